@@ -1,0 +1,33 @@
+"""What a puzzle's module provides."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+
+from solver.model import Details
+from solver.reading.text import Text
+
+
+class Likeness(IntEnum):
+    """How much a text looks like one type of puzzle, mistakes and all."""
+
+    NONE = 0
+    FAINT = 1
+    FAIR = 2
+    STRONG = 3
+    CERTAIN = 4
+
+
+@dataclass(frozen=True)
+class PuzzleType:
+    name: str
+    expected: str  # ends the sentence "Expected ..."
+    likeness: Callable[[Text], Likeness]
+    solve: Callable[[Text], tuple[str, Details]]
+    # A start that only this type has. It spares a clean file the line-by-line look.
+    opening: re.Pattern[str] | None = None
+    # The details that an answer file lists, in order, if there is more than the answer.
+    parts: tuple[str, ...] = ()
+    # The module with this type's `draw`. It is named, not imported, as the Lambda never draws.
+    drawing: str | None = None

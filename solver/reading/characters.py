@@ -1,0 +1,78 @@
+"""Gives each character its plain form, and finds the way back to its column."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_LOOK_ALIKES = {
+    "<": "←⇐⇦⬅⟵🠔🡐🡠🡰◀◁◂◄‹˂〈⟨❮﹤ᐸ￩",
+    ">": "→⇒⇨➡⮕⟶➔➜🠖🡒🡢🡲▶▷▸►›˃〉⟩❯﹥ᐳ￫",
+    "^": "↑⇑⇧⬆🠕🡑🡡🡱▲△▴ˆ˄∧⋀⌃ʌΛᐱ￪\u0302",
+    "v": "↓⇓⇩⬇🠗🡓🡣🡳▼▽▾ˇ˅∨⋁⌄νѵᐯ￬",
+    "A": "ΑА",
+    "B": "ΒВ",
+    "-": "‐‑‒–—−─",
+    '"': "“”„",
+    "'": "‘’",
+    ",": "‚、",
+    " ": "•\u2800",
+    # Word processors and TeX make one character of two.
+    "<<": "«≪",
+    ">>": "»≫",
+}
+_PLAIN = {odd: plain for plain, odd_ones in _LOOK_ALIKES.items() for odd in odd_ones}
+PAIRED_ARROWS = _LOOK_ALIKES["<<"] + _LOOK_ALIKES[">>"]
+
+# Tags are named one by one because <v> and <A> are rows of a map.
+_TAGS = "html|head|meta|title|body|div|span|pre|code|br|table|tbody|tr|td"
+_MARKUP = (
+    r"&(?:amp;){0,3}(?:[A-Za-z]{2,16}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"  # an HTML entity
+    rf"|(?i:</?(?:{_TAGS})(?: [^<>\n]{{0,300}})?/?>)"
+    r"|\\[<>^]"  # a Markdown escape
+)
+
+
+def plain(text: str) -> str:
+    """The text without markup, invisible characters or look-alikes. Its lines stay put."""
+    text = re.sub(_MARKUP, lambda found: _unescape(found[0]), text)
+    return text.translate({ord(character): _plain(character) for character in set(text)})
+
+
+def source_column(line: str, offset: int) -> int:
+    """The column in `line` of what stands at `offset` in `plain(line)`."""
+    if plain(line) == line:
+        return offset + 1
+    for piece in re.finditer(f"{_MARKUP}|.", line):
+        offset -= len(_plain_piece(piece[0]))
+        if offset < 0:
+            return piece.start() + 1
+    return len(line) + 1
+
+
+_plain_piece = lru_cache(maxsize=1024)(plain)
+
+
+@lru_cache(maxsize=1024)
+def _unescape(markup: str) -> str:
+    if markup[0] == "\\":
+        return markup[1]
+    if markup[0] == "<":
+        return " "
+    import html  # its table of entities is large, and few files need it
+
+    return html.unescape(markup.replace("amp;", "")).replace("\n", " ")
+
+
+def _plain(character: str) -> str:
+    if character == "\n":
+        return character
+    if character in _PLAIN:
+        return _PLAIN[character]
+    if character.isspace():
+        return " "
+    if "\uff01" <= character <= "\uff5e":  # full-width ASCII
+        return chr(ord(character) - 0xFEE0)
+    # The others are emoji style selectors, and the end-of-file mark of DOS.
+    if unicodedata.category(character) == "Cf" or character in "\ufe0e\ufe0f\x1a":
+        return ""
+    return character
