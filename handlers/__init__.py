@@ -1,0 +1,1 @@
+"""The Lambda. Start reading at `app.py`."""
