@@ -1,0 +1,84 @@
+"""Reads `template.yaml`, so that the local stack cannot drift from the deployed one."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import yaml
+
+from puzzledrop.stack import LOCAL_NAMES, LOCAL_REGION
+
+if TYPE_CHECKING:
+    from types_boto3_s3 import S3Client
+    from types_boto3_sqs import SQSClient
+
+FUNCTION = "SolverFunction"
+_ACCOUNT = "123456789012"  # moto's
+
+
+class _Loader(yaml.SafeLoader):
+    """Expands CloudFormation's short forms, such as `!Ref`."""
+
+
+def _long_form(loader: _Loader, tag: str, node: yaml.Node) -> dict[str, Any]:
+    value: Any = node.value
+    if isinstance(node, yaml.SequenceNode):
+        value = loader.construct_sequence(node, deep=True)
+    return {"Ref" if tag == "Ref" else f"Fn::{tag}": value.split(".") if tag == "GetAtt" else value}
+
+
+_Loader.add_multi_constructor("!", _long_form)  # type: ignore[no-untyped-call]
+
+
+def load() -> dict[str, Any]:
+    package = Path(__file__).parents[1]
+    # A wheel carries a copy inside the package.
+    places = (package / "template.yaml", package.parent / "template.yaml")
+    text = next(place for place in places if place.exists()).read_text(encoding="utf-8")
+    template: dict[str, Any] = yaml.load(text, _Loader)
+    return template
+
+
+def local_resources() -> dict[str, Any]:
+    """Each resource's properties, with references replaced by local names."""
+    template = load()
+    names = {name: parameter["Default"] for name, parameter in template["Parameters"].items()}
+    names |= LOCAL_NAMES | {"AWS::StackName": "puzzledrop"}
+
+    def resolve(value: Any) -> Any:
+        match value:
+            case {"Ref": name} if name in names:
+                return names[name]
+            case {"Fn::GetAtt": [name, "Arn"]} if name.endswith("Queue"):
+                return f"arn:aws:sqs:{LOCAL_REGION}:{_ACCOUNT}:{names[name]}"
+            case dict():
+                return {key: resolve(item) for key, item in value.items()}
+            case list():
+                return [resolve(item) for item in value]
+        return value
+
+    resources = template["Resources"]
+    return {name: resolve(resource.get("Properties", {})) for name, resource in resources.items()}
+
+
+def create(resources: dict[str, Any], s3: "S3Client", sqs: "SQSClient") -> None:
+    """moto's own CloudFormation would drop the notification and the versioning."""
+    for queue in ("DeadLetterQueue", "UploadQueue"):
+        attributes = {name: json.dumps(value) for name, value in resources[queue].items()}
+        sqs.create_queue(QueueName=LOCAL_NAMES[queue], Attributes=attributes)  # type: ignore[arg-type]
+
+    for bucket in ("ResultsBucket", "PuzzleBucket"):
+        name = LOCAL_NAMES[bucket]
+        s3.create_bucket(Bucket=name)
+        if versioning := resources[bucket].get("VersioningConfiguration"):
+            s3.put_bucket_versioning(Bucket=name, VersioningConfiguration=versioning)
+        if notification := resources[bucket].get("NotificationConfiguration"):
+            s3.put_bucket_notification_configuration(
+                Bucket=name,
+                NotificationConfiguration={
+                    "QueueConfigurations": [
+                        {"QueueArn": rule["Queue"], "Events": [rule["Event"]]}
+                        for rule in notification["QueueConfigurations"]
+                    ]
+                },
+            )

@@ -1,0 +1,1 @@
+"""How results and pictures reach a terminal, a spreadsheet or a browser."""
