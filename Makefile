@@ -45,7 +45,7 @@ sam-invoke: .venv/installed .venv-sam/installed
 
 pictures: .venv/installed
 	$(BIN)/puzzledrop show examples/map-loop.in --svg docs/treasure-map.svg
-	$(BIN)/puzzledrop show examples/snake-sample.in --part 3 --svg docs/pet-snake.svg
+	$(BIN)/puzzledrop show examples/snake-sample.in --part 2 --svg docs/pet-snake.svg
 
 # Needs uv. Keeps the pins that still fit; delete a file to renew all of its pins.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate

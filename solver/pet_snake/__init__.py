@@ -2,7 +2,7 @@
 
 from solver.model import Details
 from solver.pet_snake import reader
-from solver.pet_snake.game import LeavesGrid, head_after, play
+from solver.pet_snake.game import Game, LeavesGrid, head_after, play
 from solver.puzzle_type import PuzzleType
 from solver.reading.text import Text
 
@@ -13,7 +13,12 @@ def solve(text: Text) -> tuple[str, Details]:
         game = play(moves, sushi)
     except LeavesGrid as leaving:
         raise reader.leaves_grid(text, leaving.move) from None
+    details = describe(text, moves, game)
+    return str(details["part1"]), details
 
+
+def describe(text: Text, moves: bytes, game: Game) -> Details:
+    """The details of a whole game. What is unusual about it goes into the notes."""
     if game.oversize:
         text.notes.append("The snake or its sushi goes beyond the statement's 30 by 30 grid.")
     if game.first_meal_on_body:
@@ -23,9 +28,8 @@ def solve(text: Text) -> tuple[str, Details]:
         )
     half = len(moves) // 2
     x, y = head_after(moves, half)
-    eaten = game.eaten_by(half)
-    return str(eaten), {
-        "part1": eaten,
+    return {
+        "part1": game.eaten_by(half),
         "part2": game.length_at_first_bite or game.length,
         "part3": game.length * game.bites,
         "half_way": {"x": x, "y": y},

@@ -1,0 +1,64 @@
+"use strict";
+// Only a page of rows is laid out at a time, which keeps thousands of them quick.
+const PAGE = 200;
+const table = document.querySelector("table");
+const [filter, outcome, shown, more] = ["filter", "outcome", "shown", "more"].map(
+  (id) => document.getElementById(id),
+);
+const rows = [...table.tBodies].map((body) => {
+  const cells = [...body.rows[0].cells].map((cell) => cell.textContent.replace(/^[✓•✗!] /, ""));
+  return { body, cells, text: cells.join(" ").toLowerCase() };
+});
+const inOrder = new Intl.Collator(undefined, { numeric: true }).compare;
+let limit = PAGE;
+
+function update(newLimit) {
+  limit = newLimit;
+  const words = filter.value.toLowerCase().split(/\s+/);
+  let matches = 0;
+  for (const { body, text } of rows) {
+    const fits =
+      words.every((word) => text.includes(word)) &&
+      (!outcome.value || body.dataset.outcome === outcome.value);
+    body.hidden = !fits || ++matches > limit;
+  }
+  more.hidden = matches <= limit;
+  shown.textContent = `Showing ${Math.min(matches, limit)} of ${matches}`;
+}
+
+function sortBy(header) {
+  const direction = header.ariaSort === "ascending" ? -1 : 1;
+  for (const cell of header.parentElement.cells) cell.ariaSort = null;
+  header.ariaSort = direction > 0 ? "ascending" : "descending";
+  rows.sort((a, b) => direction * inOrder(a.cells[header.cellIndex], b.cells[header.cellIndex]));
+  update(PAGE);
+  for (const { body } of rows) table.append(body);
+}
+
+function setOpen(body, open) {
+  body.querySelector("button").ariaExpanded = String(open);
+  body.rows[1].hidden = !open;
+  const picture = body.querySelector("template");
+  picture?.replaceWith(picture.content);
+}
+
+filter.addEventListener("input", () => update(PAGE));
+outcome.addEventListener("change", () => update(PAGE));
+more.addEventListener("click", () => update(limit + 5 * PAGE));
+table.addEventListener("click", ({ target }) => {
+  const header = target.closest("thead th");
+  const body = target.closest("tbody tr:first-child")?.parentElement;
+  if (header) sortBy(header);
+  if (body) setOpen(body, body.rows[1].hidden);
+});
+document.getElementById("failures")?.addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  if (!link) return;
+  event.preventDefault();
+  const body = document.querySelector(link.hash);
+  body.hidden = false;
+  setOpen(body, true);
+  body.querySelector("button").focus();
+  body.scrollIntoView();
+});
+update(PAGE);

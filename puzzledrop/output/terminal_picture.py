@@ -1,0 +1,97 @@
+"""A picture as text. Brackets and letters carry the meaning, and colour only repeats it."""
+
+import click
+
+from puzzledrop.output.safe_text import printable, width
+from solver import PuzzleError
+from solver.picture import Cell, Picture, Style
+from solver.reading.decoding import decode
+
+# Around a map's cell; the symbol that a board has for it; and its colour.
+_LOOKS: dict[Style, tuple[str, str, str | None]] = {
+    "way": ("()", "", "cyan"),
+    "loop": ("[]", "", "yellow"),
+    "track": ("  ", "", None),
+    "body": ("()", "o", "green"),
+    "goal": ("**", "", "green"),
+    "fault": ("!!", "X", "red"),
+    "head": ("{}", "S", "bright_green"),
+    "food": ("**", "@", "magenta"),
+}
+_LARGEST_MAP_VIEW = 120
+_LARGEST_BOARD_VIEW = 1000
+_EXCERPT_REACH = 30
+
+
+def grid(picture: Picture, screen_width: int | None) -> list[str]:
+    """What is wider than the screen is cut into bands, one below the other."""
+    styles = {cell: layer.style for layer in picture.layers for cell in layer.cells}
+    margin, cell_width = (0, 1) if picture.is_board else (len(str(picture.height)) + 1, 3)
+    per_band = max((screen_width - margin) // cell_width, 1) if screen_width else picture.width
+
+    columns, rows = range(picture.width), range(picture.height)
+    if not picture.is_board and picture.width > per_band:
+        columns, rows = _around(styles, 0, picture.width), _around(styles, 1, picture.height)
+    largest = _LARGEST_BOARD_VIEW if picture.is_board else _LARGEST_MAP_VIEW
+    columns = _near(picture.focus[0], columns, largest)
+    rows = _near(picture.focus[1], rows, largest)
+
+    lines = []
+    for start in range(0, len(columns), per_band):
+        band = columns[start : start + per_band]
+        if (len(band), len(rows)) != (picture.width, picture.height):
+            lines += ["", _heading(picture, band, rows)]
+        for row in rows:
+            number = "" if picture.is_board else f"{row + 1:{margin - 1}} "
+            cells = (_cell(picture, (column, row), styles) for column in band)
+            lines.append((number + "".join(cells)).rstrip())
+    return lines if lines[0] else lines[1:]
+
+
+def legend(picture: Picture) -> str:
+    entries = []
+    for layer in picture.layers:
+        (left, right), symbol, colour = _LOOKS[layer.style]
+        if sign := symbol if picture.is_board else f"{left} {right}":
+            entries.append(f"{click.style(sign, fg=colour)} {layer.label}")
+    return "   ".join(entries)
+
+
+def excerpt(data: bytes, error: PuzzleError) -> list[str]:
+    """The error's line, with a mark under its column or else under all of it."""
+    if error.line is None:
+        return []
+    line = decode(data, []).split("\n")[error.line - 1]
+    at = (error.column or 1) - 1
+    start, end = max(at - _EXCERPT_REACH, 0), at + _EXCERPT_REACH
+    before = f"{error.line} | {'...' if start else ''}{printable(line[start:at])}"
+    after = printable(line[at:end])
+    mark = "^" * (1 if error.column else width(after))
+    return [
+        before + after + ("..." if len(line) > end else ""),
+        " " * width(before) + click.style(mark, fg="red"),
+    ]
+
+
+def _cell(picture: Picture, cell: Cell, styles: dict[Cell, Style]) -> str:
+    symbol = picture.symbol(cell)
+    (left, right), _, colour = _LOOKS[styles.get(cell, "track")]
+    text = symbol if picture.is_board else f"{left}{symbol}{right}"
+    return click.style(text, fg=colour, bold=True) if colour else text
+
+
+def _around(styles: dict[Cell, Style], axis: int, size: int) -> range:
+    places = [cell[axis] for cell in styles]
+    return range(max(min(places) - 1, 0), min(max(places) + 2, size))
+
+
+def _near(focus: int, span: range, most: int) -> range:
+    start = max(span.start, min(focus - most // 2, span.stop - most))
+    return range(start, min(start + most, span.stop))
+
+
+def _heading(picture: Picture, columns: range, rows: range) -> str:
+    if picture.is_board:
+        top = picture.height - 1
+        return f"x {columns[0]} to {columns[-1]}, y {top - rows[-1]} to {top - rows[0]}:"
+    return f"columns {columns[0] + 1} to {columns[-1] + 1}, rows {rows[0] + 1} to {rows[-1] + 1}:"

@@ -1,0 +1,50 @@
+"""A drawing of a puzzle, in terms that a terminal and an SVG can both show."""
+
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from solver.detection import identify
+from solver.model import PuzzleError
+
+Cell = tuple[int, int]  # column and row, from 0 at the top left
+Style = Literal["way", "loop", "track", "body", "goal", "fault", "head", "food"]
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A line through neighbouring cells, or a mark on one. Later layers lie on top."""
+
+    style: Style
+    label: str
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
+class Picture:
+    width: int
+    height: int
+    symbol: Callable[[Cell], str]
+    layers: list[Layer]
+    focus: Cell  # stays in view if not all can be shown
+    caption: list[str]
+    # A board's symbols show its layers already, and it counts y upwards from 0.
+    is_board: bool = False
+    error: PuzzleError | None = None  # if the picture shows why a puzzle was rejected
+
+
+class CannotDraw(Exception):
+    """The puzzle has no such picture."""
+
+
+def draw(
+    data: bytes, puzzle: str | None = None, step: int | None = None, part: int = 1
+) -> tuple[Picture, list[str]]:
+    """The picture, and the notes on reading the file."""
+    puzzle_type, text = identify(data, puzzle)
+    if not puzzle_type.drawing:
+        raise CannotDraw(f"There are no pictures of {puzzle_type.name} puzzles.")
+    if part > max(len(puzzle_type.parts), 1):
+        raise CannotDraw(f"A {puzzle_type.name} has no part {part}.")
+    return importlib.import_module(puzzle_type.drawing).draw(text, step, part), text.notes
