@@ -4,6 +4,7 @@ import io
 import random
 import zipfile
 from collections.abc import Mapping
+from itertools import pairwise
 
 STEPS = {">": (1, 0), "<": (-1, 0), "^": (0, 1), "v": (0, -1)}
 
@@ -18,7 +19,9 @@ def snake(seed: int, moves: int = 5000, size: int = 30) -> bytes:
         options = [
             (arrow, (x + across, y + up))
             for arrow, (across, up) in STEPS.items()
-            if 0 <= x + across < size and 0 <= y + up < size and [(x + across, y + up)] != trail[-2:-1]
+            if 0 <= x + across < size
+            and 0 <= y + up < size
+            and [(x + across, y + up)] != trail[-2:-1]
         ]
         recent = trail[-120:]
         arrow, head = dice.choice([way for way in options if way[1] not in recent] or options)
@@ -46,7 +49,9 @@ def wandering_map(seed: int, size: int, loop: bool = False) -> bytes:
     while walk and len(walk) < size * size // 4:
         x, y = walk[-1]
         near = [(x + across, y + down) for across, down in ways]
-        if free := [cell for cell in near if cell not in seen and 0 <= min(cell) <= max(cell) < size]:
+        if free := [
+            cell for cell in near if cell not in seen and 0 <= min(cell) <= max(cell) < size
+        ]:
             walk.append(dice.choice(free))
             seen.add(walk[-1])
             longest = max(longest, walk, key=len).copy()
@@ -57,7 +62,7 @@ def wandering_map(seed: int, size: int, loop: bool = False) -> bytes:
     grid[y][x] = "A"
     if loop:
         longest.append(next(cell for cell in longest if abs(cell[0] - x) + abs(cell[1] - y) == 1))
-    for (x, y), (next_x, next_y) in zip(longest, longest[1:], strict=False):
+    for (x, y), (next_x, next_y) in pairwise(longest):
         grid[y][x] = ways[next_x - x, next_y - y]
     return map_file(["".join(row) for row in grid])
 

@@ -18,7 +18,7 @@ from puzzledrop.local import template
 def transformed(sam_template: dict[str, Any]) -> dict[str, Any]:
     packaged = copy.deepcopy(sam_template)
     packaged["Resources"][template.FUNCTION]["Properties"]["CodeUri"] = "s3://bucket/bundle.zip"
-    return Translator({}, Parser()).translate(packaged, {})
+    return dict(Translator({}, Parser()).translate(packaged, {}))
 
 
 def findings(sam_template: dict[str, Any]) -> list[str]:

@@ -32,7 +32,13 @@ class Network:
 def run(*command: str | Path, stdin: str | None = None) -> str:
     environment = function.dummy_environment()
     return subprocess.run(
-        command, input=stdin, stdout=subprocess.PIPE, text=True, check=True, cwd=ROOT, env=environment
+        command,
+        input=stdin,
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+        cwd=ROOT,
+        env=environment,
     ).stdout.strip()
 
 
@@ -41,7 +47,9 @@ def docker_network() -> Iterator[Network]:
     name = f"puzzledrop-{uuid.uuid4().hex[:8]}"
     run("docker", "network", "create", name)
     try:
-        gateway = run("docker", "network", "inspect", name, "-f", "{{(index .IPAM.Config 0).Gateway}}")
+        gateway = run(
+            "docker", "network", "inspect", name, "-f", "{{(index .IPAM.Config 0).Gateway}}"
+        )
         try:
             socket.create_server((gateway, 0)).close()
         except OSError:  # the engine is in a virtual machine, which forwards to our loopback

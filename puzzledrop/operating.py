@@ -99,7 +99,7 @@ def outdated_uploads(stack: Stack, prefix: str) -> Iterator[tuple[int, list[Uplo
 
 def enqueue(stack: Stack, uploads: list[Upload]) -> dict[str, str]:
     """Returns why, by its key, for each upload that the queue did not take."""
-    refused = {}
+    refused: dict[str, str] = {}
     for start in range(0, len(uploads), queues.BATCH):
         batch = uploads[start : start + queues.BATCH]
         reasons = queues.send(stack, [_event(upload) for upload in batch])

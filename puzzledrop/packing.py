@@ -31,7 +31,7 @@ def split(cases: list[Case]) -> tuple[list[list[Case]], list[Case]]:
 
 def pack(cases: list[Case], unreadable: list[str]) -> bytes:
     packed = io.BytesIO()
-    written = set()
+    written: set[File] = set()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for case in cases:
             try:

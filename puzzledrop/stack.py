@@ -77,13 +77,13 @@ def local_client(service: str, endpoint_url: str, read_timeout: int = 60) -> Any
             "profile": (None, None, None, None),
             "config_file": (None, None, os.devnull, None),
             "credentials_file": (None, None, os.devnull, None),
+            "defaults_mode": (None, None, "legacy", None),  # "auto" asks the EC2 metadata service
         }
     )
     session.set_credentials(LOCAL_SECRET, LOCAL_SECRET)
     config = Config(
         region_name=LOCAL_REGION,
         proxies={},
-        defaults_mode="legacy",
         use_fips_endpoint=False,
         use_dualstack_endpoint=False,
         read_timeout=read_timeout,

@@ -92,7 +92,9 @@ def _wait(
     pause = 0.02
     while awaited := {result_key(parcel.key): parcel for parcel in parcels if parcel.awaited}:
         # One listing covers a thousand results.
-        ready = [key for key in buckets.sizes(stack, stack.results_bucket, prefix) if key in awaited]
+        ready = [
+            key for key in buckets.sizes(stack, stack.results_bucket, prefix) if key in awaited
+        ]
         fetched = pool.map(lambda key: buckets.result(stack, key), ready)
         for key, document in zip(ready, fetched, strict=True):
             parcel = awaited[key]

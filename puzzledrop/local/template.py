@@ -27,7 +27,7 @@ def _long_form(loader: _Loader, tag: str, node: yaml.Node) -> dict[str, Any]:
     return {"Ref" if tag == "Ref" else f"Fn::{tag}": value.split(".") if tag == "GetAtt" else value}
 
 
-_Loader.add_multi_constructor("!", _long_form)  # type: ignore[no-untyped-call]
+_Loader.add_multi_constructor("!", _long_form)
 
 
 def load() -> dict[str, Any]:
@@ -65,7 +65,7 @@ def create(resources: dict[str, Any], s3: "S3Client", sqs: "SQSClient") -> None:
     """moto's own CloudFormation would drop the notification and the versioning."""
     for queue in ("DeadLetterQueue", "UploadQueue"):
         attributes = {name: json.dumps(value) for name, value in resources[queue].items()}
-        sqs.create_queue(QueueName=LOCAL_NAMES[queue], Attributes=attributes)  # type: ignore[arg-type]
+        sqs.create_queue(QueueName=LOCAL_NAMES[queue], Attributes=attributes)
 
     for bucket in ("ResultsBucket", "PuzzleBucket"):
         name = LOCAL_NAMES[bucket]

@@ -35,7 +35,9 @@ def pictures(documents: list[Document], inputs: list[Input]) -> dict[int, str]:
     for index in chosen:
         document = documents[index]
         with suppress(KeyError, PuzzleError, picture.CannotDraw):  # changed, or has no drawing
-            drawing, _ = picture.draw(contents[document["source"]["sha256"]], document.get("puzzle"))
+            drawing, _ = picture.draw(
+                contents[document["source"]["sha256"]], document.get("puzzle")
+            )
             drawn[index] = svg.render(drawing)
             room -= len(drawn[index])
         if room < 0:

@@ -51,8 +51,8 @@ def grid(picture: Picture, screen_width: int | None) -> list[str]:
 def legend(picture: Picture) -> str:
     entries = []
     for layer in picture.layers:
-        (left, right), symbol, colour = _LOOKS[layer.style]
-        if sign := symbol if picture.is_board else f"{left} {right}":
+        around, symbol, colour = _LOOKS[layer.style]
+        if sign := symbol if picture.is_board else " ".join(around):
             entries.append(f"{click.style(sign, fg=colour)} {layer.label}")
     return "   ".join(entries)
 
@@ -75,8 +75,8 @@ def excerpt(data: bytes, error: PuzzleError) -> list[str]:
 
 def _cell(picture: Picture, cell: Cell, styles: dict[Cell, Style]) -> str:
     symbol = picture.symbol(cell)
-    (left, right), _, colour = _LOOKS[styles.get(cell, "track")]
-    text = symbol if picture.is_board else f"{left}{symbol}{right}"
+    around, _, colour = _LOOKS[styles.get(cell, "track")]
+    text = symbol if picture.is_board else symbol.join(around)
     return click.style(text, fg=colour, bold=True) if colour else text
 
 

@@ -44,7 +44,7 @@ def office_format(zip_data: bytes) -> str | None:
     The headers are followed one to the next, as a search would also find the members of an
     Office file that is merely stored in this zip.
     """
-    names = []
+    names: list[bytes] = []
     at = 0
     while zip_data.startswith(b"PK\x03\x04", at) and len(names) < 30:
         packed, name, extra = (

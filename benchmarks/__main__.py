@@ -1,0 +1,26 @@
+"""Prints the table. Name some of the groups to run only those."""
+
+import platform
+import sys
+
+from benchmarks import cold_start, command_line, function, solvers
+
+GROUPS = {
+    "solvers": solvers.rows,
+    "command_line": command_line.rows,
+    "cold_start": cold_start.rows,
+    "function": function.rows,
+}
+
+
+def _print(*cells: str) -> None:
+    print("| {:36} | {:52} | {:30} | {:12} | {:7} |".format(*cells), flush=True)
+
+
+print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}\n")
+_print("what", "measured", "ratio", "goal", "reached")
+_print(*["---"] * 5)
+for group in sys.argv[1:] or GROUPS:
+    for row in GROUPS[group]():
+        verdict = {True: "yes", False: "NO", None: ""}[row.reached]
+        _print(row.what, row.measured, row.ratio, row.goal, verdict)

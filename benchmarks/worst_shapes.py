@@ -1,0 +1,45 @@
+"""The 1 MiB files that cost the most time or memory."""
+
+from collections.abc import Iterable
+from itertools import count, product
+from string import ascii_lowercase
+
+from benchmarks import generators
+from handlers.limits import MAX_PUZZLE_BYTES
+
+_ROOM = MAX_PUZZLE_BYTES - 100
+HUNGRIEST = "a snake that never turns back"
+SLOWEST = "a map below a page of words"
+
+
+def _fill(lines: Iterable[str]) -> str:
+    kept, size = [], 0
+    for line in lines:
+        size += len(line.encode())
+        if size > _ROOM:
+            break
+        kept.append(line)
+    return "".join(kept)
+
+
+def all_shapes() -> dict[str, bytes]:
+    half = _ROOM // 2
+    words = _fill("".join(letters) + "\n" for letters in product(ascii_lowercase[2:], repeat=4))
+    rows = _fill("".join(cells) + "\n" for cells in product("<>^vVABab", repeat=6))
+    texts = {
+        HUNGRIEST: ">^" * half + "\n\n1,0\n",
+        "a snake of one move a line": ">\n" * half + "\n1,0\n",
+        "a snake with 130,000 different sushi": ">\n\n"
+        + _fill(f"{number % 400},{number // 400}\n" for number in count()),
+        "a snake that always bites": ">>"
+        + "<>" * (half // 5)
+        + "\n\n"
+        + "1,0\n2,0\n" * (half // 5),
+        "a snake with a page of words": f">\n\n{words}1,0\n",
+        "a map of one column": f"{half + 1}\n1\n" + "V\n" * half + "A\n",
+        "a map of all different rows": rows,
+        SLOWEST: f"{words}1\n1\nA\n",
+        "a typo after 200,000 entities": "&gt;" * (_ROOM // 4) + "x\n\n1,0\n",
+    }
+    shapes = {name: text.encode() for name, text in texts.items()}
+    return shapes | {"a map of 1,000 by 1,000": generators.winding_map(1000, 1000)}
