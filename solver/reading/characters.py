@@ -21,7 +21,8 @@ _LOOK_ALIKES = {
     ">>": "»≫",
 }
 _PLAIN = {odd: plain for plain, odd_ones in _LOOK_ALIKES.items() for odd in odd_ones}
-PAIRED_ARROWS = _LOOK_ALIKES["<<"] + _LOOK_ALIKES[">>"]
+# These change the number of arrows on a line, and might be typos.
+DOUBTFUL = (*_LOOK_ALIKES["<<"], *_LOOK_ALIKES[">>"], r"\<", r"\>", r"\^")
 
 # Tags are named one by one because <v> and <A> are rows of a map.
 _TAGS = "html|head|meta|title|body|div|span|pre|code|br|table|tbody|tr|td"

@@ -71,7 +71,7 @@ class Text:
             if (offset := shapes.first_stray(line, allowed)) is not None:
                 message = f"Expected {expected}, but found {line[offset]!r}."
                 raise self.error(message, indexes[lines.index(line)], offset)
-        for sign in characters.PAIRED_ARROWS:
+        for sign in characters.DOUBTFUL:
             if sign in self.source and any(sign in self._source_lines[i] for i in indexes):
                 self.notes.append(f"Read {sign} as {characters.plain(sign)}.")
         return shapes.without_separators("\n".join(lines)).split("\n")

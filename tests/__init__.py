@@ -1,0 +1,1 @@
+"""Mirrors the source. What several test files need is in `support`."""

@@ -1,0 +1,96 @@
+import threading
+from dataclasses import dataclass
+
+import solver
+from benchmarks.generators import zip_of
+from handlers.app import handler
+from tests.support import events
+from tests.support.driver import watching_s3
+from tests.support.samples import SUSHI
+
+ARCHIVE = zip_of({f"{number}.in": SUSHI for number in range(5)})
+
+
+@dataclass
+class Context:
+    seconds: float
+
+    def get_remaining_time_in_millis(self):
+        return int(self.seconds * 1000)
+
+
+def test_near_the_timeout_nothing_is_started(paused):
+    paused.upload("a", SUSHI)
+    with watching_s3() as calls:
+        assert paused.notify("a", context=Context(3)) == ["a"]
+    assert calls == []
+
+
+def test_slow_archives_go_back_and_their_small_neighbours_do_not(paused, monkeypatch):
+    context = Context(100)
+
+    def slowly(data, puzzle, solve=solver.solve):
+        context.seconds -= 12
+        return solve(data, puzzle)
+
+    monkeypatch.setattr(solver, "solve", slowly)
+    files = {"1.zip": ARCHIVE, "2.zip": ARCHIVE, "3.zip": ARCHIVE, "small": SUSHI}
+    for key, data in files.items():
+        paused.upload(key, data)
+
+    assert paused.notify(*files, context=context) == ["2.zip", "3.zip"]
+    assert paused.result_keys() == ["1.zip.json", "small.json"]
+    assert context.seconds > 0
+
+
+def test_large_archives_are_read_one_at_a_time_after_the_small_files(paused):
+    large = zip_of({"a.in": SUSHI, "padding.bin": bytes(2 << 20)}, method=0)
+    files = {"1.zip": large, "2.zip": large, "small": SUSHI}
+    for key, data in files.items():
+        paused.upload(key, data)
+
+    batch = events.sqs(*(events.s3(key, size=len(data)) for key, data in files.items()))
+    with watching_s3() as calls:
+        assert handler(batch, Context(300)) == {"batchItemFailures": []}
+    order = [key for _, key in calls]
+    assert order == ["small", "small.json", "1.zip", "1.zip.json", "2.zip", "2.zip.json"]
+
+
+def test_small_uploads_wait_for_s3_side_by_side(paused):
+    keys = list("0123456789")
+    for key in keys:
+        paused.upload(key, SUSHI)
+    all_waiting = threading.Barrier(len(keys), timeout=30)
+
+    def meet(operation, key):
+        all_waiting.wait()
+
+    with watching_s3(meet):
+        assert paused.notify(*keys) == []
+
+
+def test_a_request_that_hangs_does_not_take_the_batch_down(paused):
+    over = threading.Event()
+
+    def hang(operation, key):
+        if key == "stuck":
+            over.wait()
+            raise TimeoutError
+
+    class Ending:
+        """Time is nearly up for the invocation's own thread, and ample for the workers."""
+
+        asked = 0
+
+        def get_remaining_time_in_millis(self):
+            if threading.current_thread() is not threading.main_thread():
+                return 100_000
+            self.asked += 1
+            return 100_000 if self.asked == 1 else 4000
+
+    paused.upload("fine", SUSHI)
+    try:
+        with watching_s3(hang):
+            assert paused.notify("stuck", "fine", context=Ending()) == ["stuck"]
+    finally:
+        over.set()

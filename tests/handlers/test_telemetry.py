@@ -1,0 +1,44 @@
+import json
+import os
+import subprocess
+import sys
+
+from benchmarks.generators import zip_of
+from tests.support import events
+from tests.support.samples import ROOT, SUSHI
+
+INVOKE = "import json, sys; from handlers.app import handler; handler(json.load(sys.stdin), None)"
+
+
+def test_one_line_an_upload_and_three_counts_and_never_the_content(paused):
+    files = {
+        "good\x1b[2J": b"a secret title\n" + SUSHI,
+        "bad": b"1\n2\n>A\n7 secret\n>B\n",
+        "zip": zip_of({"1.in": SUSHI, "2.in": SUSHI, "3.in": b""}),
+    }
+    for key, data in files.items():
+        paused.upload(key, data)
+    batch = events.sqs(*map(events.s3, [*files, "gone"]), events.s3("lost", bucket="no-bucket"))
+
+    output = subprocess.check_output(
+        [sys.executable, "-c", INVOKE],
+        input=json.dumps(batch),
+        env=os.environ | {"POWERTOOLS_METRICS_DISABLED": "false"},
+        text=True,
+        cwd=ROOT,
+    )
+
+    *logs, metrics = map(json.loads, output.splitlines())
+    assert sorted((line["key"], line["outcome"], line.get("puzzle")) for line in logs) == [
+        ("bad", "rejected", None),
+        ("gone", "gone", None),
+        ("good\x1b[2J", "solved", "treasure_map"),
+        ("lost", "failed", None),
+        ("zip", "archive", None),
+    ]
+    assert all(line["duration_ms"] > 0 for line in logs)
+    assert "NoSuchBucket" in next(line["exception"] for line in logs if line["key"] == "lost")
+    assert [metrics[name] for name in ("Solved", "Rejected", "Failed")] == [[3], [2], [1]]
+    assert metrics["service"] == "puzzledrop"
+    assert "secret" not in output
+    assert "\x1b" not in output

@@ -1,0 +1,171 @@
+import contextlib
+import random
+
+import pytest
+
+from benchmarks.generators import map_file, zip_of
+from solver import PuzzleError, solve
+from tests.support import mutations
+from tests.support.samples import CASES, EXPECTED, SHARED, SNAKE, SUSHI, needs_shared
+
+
+def refusal(data, puzzle=None):
+    with pytest.raises(PuzzleError) as caught:
+        solve(data, puzzle)
+    return caught.value
+
+
+def outcome(data):
+    try:
+        solution = solve(data)
+    except PuzzleError as error:
+        return error.code
+    return solution.puzzle, solution.details
+
+
+def random_puzzle(dice):
+    if dice.random() < 0.5:
+        return map_file(mutations.random_rows(dice))
+    return mutations.snake_file(*mutations.random_snake(dice, may_leave=True))
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_files_as_people_save_them(name):
+    data, expected = (CASES / name).read_bytes(), dict(EXPECTED[name])
+    if "error" in expected:
+        error = refusal(data)
+        found = {"error": error.code, "line": error.line, "column": error.column}
+    else:
+        solution = solve(data)
+        found = {"puzzle": solution.puzzle, "answer": solution.answer, "note": bool(solution.notes)}
+    assert expected.items() <= found.items()
+
+
+@needs_shared
+def test_real_inputs_have_their_answers_and_no_notes():
+    paths = list((SHARED / "data").rglob("*.in"))
+    assert paths
+    for path in paths:
+        solution = solve(path.read_bytes())
+        parts = [str(value) for name, value in solution.details.items() if name.startswith("part")]
+        assert (parts or [solution.answer]) == path.with_suffix(".ans").read_text().split()
+        assert solution.notes == []
+
+
+def test_any_mix_of_harmless_changes_keeps_the_result():
+    dice = random.Random(3)
+    for _ in range(4000):
+        puzzle = random_puzzle(dice)
+        changed = mutations.harmlessly_changed(dice, puzzle)
+        assert outcome(changed) == outcome(puzzle), changed
+
+
+def test_a_mistyped_character_is_never_silently_dropped():
+    dice = random.Random(4)
+    for _ in range(4000):
+        text = random_puzzle(dice).decode()
+        at = dice.choice([at for at, sign in enumerate(text) if sign != "\n"])
+        typo = text[:at] + dice.choice("xoOl?!@$%*/\\cw") + text[at + 1 :]
+        with contextlib.suppress(PuzzleError):
+            assert solve(typo).notes, typo
+
+
+def test_any_bytes_give_a_solution_or_a_refusal_that_points_into_the_file():
+    dice = random.Random(5)
+    seeds = [(CASES / name).read_bytes() for name in EXPECTED]
+    codes = set()
+    for _ in range(6000):
+        data = dice.choice([dice.randbytes(30), mutations.damaged(dice, dice.choice(seeds))])
+        try:
+            solve(data, dice.choice([None, None, "treasure_map", "pet_snake"]))
+        except PuzzleError as error:
+            codes.add(error.code)
+            assert 1 <= (error.line or 1) <= len(data) + 1  # noqa: PT017
+    assert codes == {"empty", "not_text", "unknown_puzzle", "malformed", "leaves_grid"}
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Sample 2\n1\n2\n>A\n", 'Skipped line 1: "Sample 2".'),
+        ("1\n2\n>A # the goal\n", 'Skipped the comment on line 3: ">A # the goal".'),
+        (">v\nBA\n", "The size is missing, so it was counted: 2 by 2."),
+        (">>\n^^\n\n1,0\n", "Joined 2 lines of moves into one."),
+        ("\\>^^\n\n1,0\n", "Read \\> as >."),
+        ("»^^\n\n1,0\n", "Read » as >>."),
+        ("> 1\n> 2\n> >A\n", "Read the > at the start of each line as a quotation mark."),
+    ],
+)
+def test_what_is_skipped_or_assumed_is_noted(text, note):
+    assert solve(text).notes == [note]
+
+
+def test_notes_are_bounded_but_count_every_line():
+    notes = solve(b"some words\n" * 1000 + SUSHI).notes
+    assert notes[5:] == ["Skipped 995 more like those, up to line 1000."]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_wide_encoding_without_its_mark_is_noted(encoding):
+    solution = solve(SNAKE.decode().encode(encoding))
+    assert solution.answer == "7"
+    assert encoding.upper() in solution.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "column", "cause"),
+    [
+        ("1\n4\n&gt;&gt;?A\n", 3, 9, "found '?'"),
+        ("1\n3\n\t→\u200b x A\n", 3, 5, "found 'x'"),
+        ("Title\r\n\r\n1\r\n3\r\n>xA\r\n", 5, 2, "found 'x'"),
+        ("2\n2\n>v\n", 3, None, "cut off"),
+        ("1\n2\n>A\n>B\n", 4, None, "one puzzle"),
+        ("0\n2\n>A\n", 1, None, "at least 1 row"),
+        ("2\n>v\nBA\n", 1, None, "only one"),
+        (">>^^\n\n1,0\n2,O\n", 4, 3, "two whole numbers"),
+        (">>^^\n\nl,0\n2,0\n", 3, 1, "two whole numbers"),
+        (">>^^\n\n1,0\n1.5,2\n", 4, 2, "two whole numbers"),
+        (">>^^\n\n1,0\nsome words\n2,0\n", 4, 1, "two whole numbers"),
+        (">>^^\n\n1,0\n-1,2\n", 4, 1, "below 0"),
+        (">>^^\n\ny,x\n0,1\n", 3, None, "not x,y"),
+        (">>,^^\n\n1,0\n", 1, 3, "found ','"),
+        ("> >>^^\n\n1,0\n", 1, 1, "quotation mark"),
+        (">>^^\n\n1,0\n\n>>^^\n\n1,0\n", 5, None, "one puzzle"),
+    ],
+)
+def test_an_error_names_its_cause_and_its_place_in_the_original(text, line, column, cause):
+    error = refusal(text)
+    assert (error.code, error.line, error.column) == ("malformed", line, column)
+    assert cause in error.message
+
+
+@pytest.mark.parametrize(
+    ("data", "code", "looks_like"),
+    [
+        (b"sushi\n", "unknown_puzzle", "an answer file"),
+        (b"7\n7\n18\n", "unknown_puzzle", "an answer file"),
+        (b'{"status": "solved"}', "unknown_puzzle", "JSON"),
+        (b"Dear Ross,\nthe snake is fine.\n", "unknown_puzzle", "Expected a treasure map"),
+        (b"%PDF-1.7\n1\n1\nA\n", "not_text", "a PDF"),
+        (zip_of({"[Content_Types].xml": b"", "word/document.xml": b""}), "not_text", "a Word doc"),
+        (SNAKE.decode().encode("utf-16")[:-1], "not_text", "cut off"),
+    ],
+)
+def test_a_file_that_is_no_puzzle_is_told_what_it_looks_like(data, code, looks_like):
+    error = refusal(data)
+    assert error.code == code
+    assert looks_like in error.message
+
+
+def test_the_caller_can_choose_the_type():
+    assert solve(SNAKE, "pet_snake").answer == "7"
+    assert refusal(SNAKE, "treasure_map").code == "malformed"
+    with pytest.raises(ValueError, match="treasure_map, pet_snake"):
+        solve(SNAKE, "sudoku")
+
+
+def test_one_puzzle_may_have_exactly_one_mebibyte():
+    assert solve(SUSHI.ljust(1 << 20, b"\n")).answer == "sushi"
+    error = refusal(SUSHI.ljust((1 << 20) + 1, b"\n"))
+    assert error.code == "too_large"
+    assert "1 MiB" in error.message

@@ -1,0 +1,66 @@
+import random
+from collections import Counter
+
+import pytest
+
+from benchmarks.generators import map_file, winding_map
+from solver import PuzzleError, solve
+from tests.support import simulators
+from tests.support.mutations import random_rows
+
+
+def test_it_agrees_with_a_plain_walk():
+    dice = random.Random(1)
+    endings = Counter()
+    for _ in range(5000):
+        rows = random_rows(dice)
+        ending, facts = simulators.treasure_map(rows)
+        endings[ending] += 1
+        if ending == "leaves_grid":
+            with pytest.raises(PuzzleError) as refusal:
+                solve(map_file(rows))
+            error = refusal.value
+            assert (error.code, error.line, error.column) == (ending, facts[0] + 3, facts[1] + 1)
+        else:
+            solution = solve(map_file(rows))
+            assert (solution.answer, solution.details, solution.notes) == (ending, facts, [])
+    assert len(endings) == 4
+    assert min(endings.values()) > 300
+
+
+@pytest.mark.parametrize(
+    ("rows", "answer", "steps"),
+    [
+        (["A"], "sushi", 0),
+        (["B<", "^^"], "samuraj", 0),
+        ([">>>B"], "samuraj", 3),
+        (["v", "v", "A"], "sushi", 2),
+        ([">A^", "<v>"], "sushi", 1),
+        (["><"], "cykel", 2),
+        ([">BA", "AAB"], "samuraj", 1),
+    ],
+)
+def test_corners(rows, answer, steps):
+    solution = solve(map_file(rows))
+    assert (solution.answer, solution.details["steps"]) == (answer, steps)
+
+
+@pytest.mark.parametrize(
+    ("rows", "line", "column"),
+    [(["<A"], 3, 1), (["^", "A"], 3, 1), ([">>", "AA"], 3, 2), (["vA", "vA"], 4, 1)],
+)
+def test_no_side_wraps_around(rows, line, column):
+    with pytest.raises(PuzzleError) as refusal:
+        solve(map_file(rows))
+    error = refusal.value
+    assert (error.code, error.line, error.column) == ("leaves_grid", line, column)
+
+
+@pytest.mark.parametrize(("rows", "columns", "notes"), [(100, 100, 0), (101, 2, 1), (2, 101, 1)])
+def test_a_map_above_the_statements_size_is_solved_with_a_note(rows, columns, notes):
+    solution = solve(winding_map(rows, columns))
+    assert (solution.details["steps"], len(solution.notes)) == (rows * columns - 1, notes)
+
+
+def test_a_million_cells_can_be_walked():
+    assert solve(winding_map(1000, 1000)).details["steps"] == 999_999

@@ -1,0 +1,91 @@
+"""Seeded small puzzles, and ways to change a file: harmless ones, and damage."""
+
+import html
+import re
+
+from tests.support.simulators import STEPS
+
+
+def random_rows(dice):
+    height, width = dice.randint(1, 6), dice.randint(1, 6)
+    rows = [dice.choices("<>^vAB", (4, 7, 4, 7, 1, 1), k=width) for _ in range(height)]
+    return ["".join(row) for row in rows]
+
+
+def random_snake(dice, size=4, may_leave=False):
+    """On a grid so small, sushi often lies on the body and the tail is often chased."""
+    x = y = 0
+    moves, sushi = "", []
+    for _ in range(dice.randint(1, 70)):
+        lowest = -1 if may_leave and dice.random() < 0.02 else 0
+        near = {move: (x + across, y + up) for move, (across, up) in STEPS.items()}
+        move = dice.choice(
+            [move for move, to in near.items() if lowest <= min(to) <= max(to) < size]
+        )
+        x, y = near[move]
+        moves += move
+        if dice.random() < 0.3:
+            sushi.append((max(x, 0), max(y, 0)))
+    return moves, sushi or [(dice.randrange(size), dice.randrange(size))]
+
+
+def snake_file(moves, sushi):
+    return (moves + "\n\n" + "".join(f"{x},{y}\n" for x, y in sushi)).encode()
+
+
+def _each_line(change):
+    return lambda text: "\n".join(change(line) for line in text.split("\n"))
+
+
+def _spaced(line):
+    return " ".join(line) if re.fullmatch("[<>^vAB]+", line) else line
+
+
+# One of each group at most, in this order.
+_HARMLESS = [
+    [_each_line(_spaced), _each_line(lambda line: _spaced(line).replace(" ", "\t"))],
+    [str.upper, str.lower],
+    [
+        lambda text: text.replace(",", ", "),
+        lambda text: text.replace(",", ";"),
+        lambda text: text.replace(",", "\t"),
+        lambda text: re.sub(r"(\d+,\d+)", r"(\1)", text),
+    ],
+    [
+        html.escape,
+        lambda text: text.translate(str.maketrans("<>^v", "←→↑↓")),
+        lambda text: text.replace("^", "ˆ"),
+        lambda text: text.translate(str.maketrans("<>0123456789", "＜＞０１２３４５６７８９")),
+    ],
+    [lambda text: text.replace("\n", "\n\n"), str.strip, lambda text: f"\n\n{text}\n\n\n"],
+    [_each_line(lambda line: f"    {line}"), _each_line(lambda line: f"\t{line}\u00a0")],
+    [lambda text: f"```text\n{text}\n```\n", lambda text: f"<pre>{text}</pre>"],
+    [lambda text: f"Week 3, second puzzle\n{text}", lambda text: f"# from the site\n{text}"],
+    [lambda text: f"{text}\nGood luck!\n", lambda text: f"{text}\n// 2 of 3\n"],
+    [_each_line(lambda line: f"\u200b{line}\u2060"), _each_line(lambda line: f"{line}  ")],
+    [lambda text: text.replace("\n", "\r\n"), lambda text: text.replace("\n", "\r")],
+]
+
+
+def harmlessly_changed(dice, puzzle):
+    text = puzzle.decode()
+    for group in _HARMLESS:
+        if dice.random() < 0.35:
+            text = dice.choice(group)(text)
+    return text.encode(dice.choice(["utf-8", "utf-8", "utf-8-sig", "utf-16", "utf-32"]))
+
+
+def damaged(dice, data):
+    data = bytearray(data)
+    for _ in range(dice.randint(1, 4)):
+        start = dice.randrange(len(data) + 1)
+        end = start + dice.choice([0, 1, 1, 1, 4, len(data)])
+        data[start:end] = dice.choice(
+            [
+                b"",
+                dice.randbytes(dice.choice([1, 1, 4])),
+                bytes(dice.choices(b"<>^vAB,;-#&0123456789 \n\r\t", k=dice.randint(1, 3))),
+                data[dice.randrange(len(data) + 1) :][:20],
+            ]
+        )
+    return bytes(data)
