@@ -23,7 +23,7 @@ class Source:
     sha256: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Skipped:
     name: str
     reason: str
@@ -43,7 +43,7 @@ def archive(source: Source, members: list[Document], skipped: list[Skipped]) -> 
     fields = {
         "summary": summary(members, skipped),
         "members": members,
-        "skipped": [vars(entry) for entry in skipped],
+        "skipped": [vars(entry) for entry in sorted(skipped)],
         "notes": [],
     }
     return _document("archive", source, fields)

@@ -1,7 +1,7 @@
 """The function's S3 client. It is botocore's: boto3 would add to every cold start."""
 
 import os
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, cast
 
 import botocore.session
@@ -23,7 +23,7 @@ def client() -> "S3Client":
     return _client(endpoint)
 
 
-@cache
+@lru_cache(maxsize=1)
 def _client(endpoint: str | None) -> "S3Client":
     # Short timeouts and few tries: the queue does the patient retrying.
     config = Config(

@@ -41,7 +41,8 @@ def report(stack: Stack, prefix: str) -> Results:
 
         for case, _ in zip(cases, pool.map(check, cases), strict=True):
             _add(results, folder + case.puzzle.name, stored)
-    results.skipped += [Skipped(folder + entry.name, entry.reason) for entry in skipped + unusable]
+    for entry in sorted(skipped + unusable):
+        results.skipped.append(Skipped(folder + entry.name, entry.reason))
     return results
 
 

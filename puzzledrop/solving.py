@@ -50,6 +50,6 @@ def add_folder(
     for document in sorted(found, key=lambda document: document["source"]["name"]):
         document["source"]["archive"] = None
         results.add(document, folder.full_name(document["source"]["name"]))
-    for entry in sorted(folder.skipped + skipped, key=lambda entry: entry.name):
+    for entry in sorted(folder.skipped + skipped):
         results.skipped.append(Skipped(folder.full_name(entry.name), entry.reason))
     results.missing += folder.unreadable

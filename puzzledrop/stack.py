@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import botocore.session
@@ -72,6 +73,20 @@ def served_at(endpoint_url: str) -> Stack:
 
 def local_client(service: str, endpoint_url: str, read_timeout: int = 60) -> Any:
     """A client with dummy keys, which no profile, proxy or setting can send elsewhere."""
+    config = Config(
+        region_name=LOCAL_REGION,
+        proxies={},
+        use_fips_endpoint=False,
+        use_dualstack_endpoint=False,
+        read_timeout=read_timeout,
+        retries={"mode": "standard", "total_max_attempts": 2},
+    )
+    return _client(_local_session(), service, endpoint_url, config)
+
+
+@cache
+def _local_session() -> botocore.session.Session:
+    """Shared, as each session parses the service models anew."""
     session = botocore.session.Session(
         {
             "profile": (None, None, None, None),
@@ -81,15 +96,7 @@ def local_client(service: str, endpoint_url: str, read_timeout: int = 60) -> Any
         }
     )
     session.set_credentials(LOCAL_SECRET, LOCAL_SECRET)
-    config = Config(
-        region_name=LOCAL_REGION,
-        proxies={},
-        use_fips_endpoint=False,
-        use_dualstack_endpoint=False,
-        read_timeout=read_timeout,
-        retries={"mode": "standard", "total_max_attempts": 2},
-    )
-    return _client(session, service, endpoint_url, config)
+    return session
 
 
 def _deployed(name: str, target: Target) -> Stack:

@@ -1,0 +1,76 @@
+"""What is shipped: the Lambda's bundle, the wheel, and an install from a git URL."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.generators import zip_of
+from infra.sam_local import run
+from tests.support import events
+from tests.support.samples import EXAMPLES, ROOT, SHARED, SNAKE
+
+pytestmark = pytest.mark.slow
+
+DEPENDENCIES = {
+    *("aws_lambda_powertools", "botocore", "dateutil", "jmespath"),
+    *("six.py", "typing_extensions.py", "urllib3"),
+}
+INVOKE = "import json, sys; from handlers.app import handler; handler(json.load(sys.stdin), None)"
+
+
+@pytest.fixture(scope="module")
+def bundle(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("build")
+    run("sam", "build", "--build-dir", folder)
+    return folder / "SolverFunction"
+
+
+def files_in(folder, *packages):
+    found = (path for package in packages for path in (folder / package).rglob("*.*"))
+    return {path.relative_to(folder) for path in found if path.suffix != ".pyc"}
+
+
+def test_the_bundle_holds_its_allow_list_and_nothing_else(bundle):
+    names = {path.name for path in bundle.iterdir() if path.suffix != ".dist-info"}
+    assert names - {"__pycache__"} == {"handlers", "solver", *DEPENDENCIES}
+    assert files_in(bundle, "handlers", "solver") == files_in(ROOT, "handlers", "solver")
+    assert [path.name for path in (bundle / "botocore/data").iterdir() if path.is_dir()] == ["s3"]
+
+
+def test_the_bundle_works_with_nothing_but_python(bundle, paused):
+    paused.upload("a", zip_of({"a.in": SNAKE}))
+    subprocess.run(
+        [sys.executable, "-BS", "-c", INVOKE],
+        input=json.dumps(events.s3("a")).encode(),
+        cwd=bundle,
+        check=True,
+    )
+    assert paused.result("a")["members"][0]["answer"] == "7"
+
+
+def wheel(scratch):
+    run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", scratch, ROOT)
+    return next(scratch.glob("*.whl"))
+
+
+def git_url(scratch):
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_a_plain_install_submits_from_any_folder(tmp_path, source):
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    run(tmp_path / "venv/bin/pip", "install", "--quiet", source(tmp_path))
+    inputs = [
+        path.with_suffix(".in")
+        for top in (EXAMPLES, SHARED / "data")
+        for path in top.rglob("*.ans")
+    ]
+
+    command = [tmp_path / "venv/bin/puzzledrop", "submit", "--json", "--html=r.html", *inputs]
+    lines = subprocess.check_output(command, cwd=tmp_path).splitlines()
+    assert [json.loads(line)["verdict"] for line in lines] == ["correct"] * len(inputs)
+    assert "<svg" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    print(f"{len(inputs)} inputs correct")

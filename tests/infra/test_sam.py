@@ -1,0 +1,75 @@
+"""The built function in a container, under the real SAM CLI. SAM_IMAGE chooses the image."""
+
+import json
+import signal
+import socket
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from infra import sam_local
+from puzzledrop import buckets
+from puzzledrop.stack import served_at
+from tests.support.driver import eventually
+from tests.support.samples import CYCLE, ROOT, SNAKE
+from tests.support.schema import checked
+from tests.support.serving import serve
+
+pytestmark = pytest.mark.sam
+
+PUZZLES = {"my snake+1.txt": (SNAKE, "pet_snake", "7"), "map": (CYCLE, "treasure_map", "cykel")}
+
+
+@pytest.mark.parametrize("name", PUZZLES)
+def test_local_invoke_with_a_generated_event(tmp_path, name):
+    data, puzzle, answer = PUZZLES[name]
+    (tmp_path / name).write_bytes(data)
+    document = checked(json.loads(sam_local.invoke(tmp_path / name)))
+    assert (document["puzzle"], document["answer"]) == (puzzle, answer)
+
+
+def test_an_upload_to_serve_triggers_the_function_in_its_container(tmp_path):
+    sam_local.run("sam", "build")
+    lambda_port = free_port()
+    with (
+        sam_local.docker_network() as network,
+        serve("--host", network.host, f"--lambda-url=http://127.0.0.1:{lambda_port}") as server,
+    ):
+        options = sam_local.container_options(network, int(server.url.split(":")[-1]), tmp_path)
+        with start_lambda(lambda_port, options, tmp_path / "sam.log"):
+            stack = served_at(server.url)
+            for name, (data, _, _) in PUZZLES.items():
+                stack.s3.put_object(Bucket="puzzles", Key=name, Body=data)
+            eventually(lambda: len(buckets.sizes(stack, "results", "")) == len(PUZZLES), 180)
+            for name, (_, puzzle, answer) in PUZZLES.items():
+                document = checked(buckets.result(stack, f"{name}.json"))
+                assert (document["puzzle"], document["answer"]) == (puzzle, answer)
+            eventually(lambda: '"outcome": "solved"' in (tmp_path / "sam.log").read_text())
+
+
+def test_without_a_local_endpoint_it_refuses_to_run():
+    sam_local.run("sam", "build")
+    # The event names no upload, so that not even a broken guard could cause a request.
+    command = ("sam", "local", "invoke", "--event", "-", *sam_local.image_options())
+    assert "would reach real AWS" in sam_local.run(*command, stdin='{"Records": []}')
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def start_lambda(port, options, log):
+    command = ["sam", "local", "start-lambda", "--port", str(port), *options]
+    with (
+        log.open("w") as output,
+        subprocess.Popen(command, cwd=ROOT, stdout=output, stderr=output) as process,
+    ):
+        try:
+            eventually(lambda: "Running on" in log.read_text())
+            yield
+        finally:
+            process.send_signal(signal.SIGINT)
+            print(log.read_text())

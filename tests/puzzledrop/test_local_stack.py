@@ -1,0 +1,81 @@
+"""The poller acts as Lambda does, and the server keeps browsers out."""
+
+import http.client
+import json
+import threading
+
+import pytest
+
+from puzzledrop.local import server
+from tests.support.driver import error_reply, watching_s3
+from tests.support.samples import SUSHI
+
+
+def test_only_the_failing_message_is_redelivered_and_it_ends_as_a_dead_letter(paused):
+    for number in range(12):
+        paused.upload(str(number), SUSHI)
+    with watching_s3(lambda _, key: error_reply(503, "SlowDown") if key == "3" else None) as calls:
+        paused.drain()
+    assert (calls.count(("GetObject", "3")), calls.count(("GetObject", "4"))) == (10, 1)
+    assert (len(paused.result_keys()), paused.waiting(), paused.dead()) == (11, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("reply", "left"),
+    [
+        (lambda: None, 4),
+        (lambda: {"batchItemFailures": []}, 4),
+        (lambda: {"batchItemFailures": [{"itemIdentifier": "unknown"}]}, 14),
+        (lambda: 1 / 0, 14),
+    ],
+    ids=["no reply", "no failures", "an unknown id", "a crash"],
+)
+def test_a_batch_of_ten_is_deleted_or_kept_as_lambda_would(paused, reply, left):
+    for _ in range(14):
+        paused.upload("a", SUSHI)
+    paused.poller.invoke = lambda event: reply()
+    paused.poller.deliver_batch()
+    assert paused.waiting() == left
+
+
+def test_a_burst_waits_while_the_queue_is_deep(live, monkeypatch):
+    monkeypatch.setattr(server, "SHALLOW", 3)
+    go_on = threading.Event()
+    live.poller.invoke = lambda event: go_on.wait() and None
+    burst = threading.Thread(target=lambda: [live.upload(str(n), SUSHI) for n in range(30)])
+    burst.start()
+    burst.join(timeout=1.5)
+    depth = live.waiting()
+    go_on.set()
+    burst.join()
+    assert depth <= 3 + 1 + 10  # the limit, the upload that passed it, and the batch in flight
+
+
+def request(driver, method, path, headers):
+    connection = http.client.HTTPConnection(driver.url.removeprefix("http://"))
+    connection.request(method, path, headers=headers)
+    return connection.getresponse()
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "https://page.example"},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Host": "page.example"},
+    ],
+    ids=json.dumps,
+)
+def test_a_web_page_can_neither_read_nor_write(paused, headers):
+    paused.upload("a", SUSHI)
+    for method, path in (("GET", "/puzzles"), ("OPTIONS", "/puzzles/b"), ("PUT", "/puzzles/b")):
+        response = request(paused, method, path, headers)
+        assert response.status == 403
+        assert response.getheader("Access-Control-Allow-Origin") is None
+    assert request(paused, "GET", "/puzzles", {}).read().count(b"<Key>") == 1
+
+
+def test_motos_control_api_is_not_served(paused):
+    paused.upload("a", SUSHI)
+    request(paused, "POST", "/moto-api/reset", {})
+    assert paused.s3.get_object(Bucket="puzzles", Key="a")["Body"].read() == SUSHI

@@ -1,0 +1,103 @@
+"""The web report, in a real browser."""
+
+import shutil
+import subprocess
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.generators import zip_of
+from tests.support.samples import CYCLE, TYPO, snake_that_eats
+from tests.support.serving import PUZZLEDROP
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+TAG = "<img src=x onerror=alert(1)>.in"
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    files = {f"snake-{number}.in": snake_that_eats(number % 25 + 1) for number in range(1997)}
+    files |= {TAG: b"<b>Bold</b> title\n" + CYCLE, "typo.in": TYPO}
+    files |= {"z-wrong.in": CYCLE + b"\n", "z-wrong.ans": b"</script>"}
+    folder = tmp_path_factory.mktemp("report")
+    (folder / "z").write_bytes(zip_of(files))
+    subprocess.run([PUZZLEDROP, "solve", "z", "--html=r.html"], cwd=folder, capture_output=True)
+    return (folder / "r.html").as_uri()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        offline = ["--host-resolver-rules=MAP * ~NOTFOUND"]
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=offline)
+
+
+@pytest.fixture
+def page(browser, report):
+    """Fails the test on any console message, error, dialog or request."""
+    page = browser.new_page()
+    trouble = []
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda what: trouble.append(what))
+    page.on("request", lambda request: request.url == report or trouble.append(request))
+    page.goto(report)
+    yield page
+    page.close()
+    assert trouble == []
+
+
+def names(page):
+    return page.locator("tbody:not([hidden]) th button")
+
+
+def test_totals_come_first_and_then_failures(page):
+    expect(page.locator("#totals li")).to_have_text(
+        ["2000 puzzles", "1999 solved", "0 correct", "1 wrong", "1 rejected", "0 skipped"]
+    )
+    expect(page.locator("#failures li")).to_contain_text(["line 4, column 2", "Expected </script>"])
+    expect(page.get_by_text("only the first 50 have pictures, failures first")).to_be_visible()
+
+
+def test_filter(page):
+    page.get_by_label("Filter").fill("SNAKE-1996")
+    expect(names(page)).to_have_text(["z/snake-1996.in"])
+    page.get_by_label("Filter").fill("")
+    page.get_by_label("Result").select_option("wrong")
+    expect(names(page)).to_have_text(["z/z-wrong.in"])
+
+
+def test_sort_is_numeric_and_covers_the_rows_not_yet_shown(page):
+    page.get_by_label("Filter").fill("pet_snake")
+    first_answer = page.locator("tbody:not([hidden]) td:nth-child(4)").first
+    for answer in ("1", "25"):
+        page.locator("thead").get_by_text("Answer").click()
+        expect(first_answer).to_have_text(answer)
+    expect(page.locator("#shown")).to_have_text("Showing 200 of 1997")
+    page.locator("#more").click()
+    expect(names(page)).to_have_count(1200)
+
+
+def test_a_row_opens_by_keyboard_to_its_error_or_its_picture(page):
+    names(page).first.press("Enter")
+    expect(page.locator("#row-1").get_by_text("but found '?'")).to_be_visible()
+    page.locator("#failures a").last.press("Enter")
+    expect(page.locator("#row-2 svg")).to_be_visible()
+    page.keyboard.press("Space")
+    expect(page.locator("#row-2 svg")).to_be_hidden()
+
+
+def test_a_file_named_like_a_tag_is_shown_as_text(page):
+    page.locator("tbody").get_by_text(f"z/{TAG}", exact=True).click()
+    expect(page.get_by_text('"<b>Bold</b> title"')).to_be_visible()
+    expect(page.locator("img, tbody b")).to_have_count(0)
+
+
+def test_it_fits_a_phone_and_follows_the_colour_scheme(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    names(page).nth(1).click()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    for scheme, background in (("light", "rgb(255, 255, 255)"), ("dark", "rgb(18, 22, 28)")):
+        page.emulate_media(color_scheme=scheme)
+        expect(page.locator("body")).to_have_css("background-color", background)

@@ -1,0 +1,56 @@
+import json
+import os
+import shutil
+import socket
+import subprocess
+import time
+
+import boto3
+import pytest
+
+from tests.support.samples import SNAKE, SUSHI, snake_that_eats, write
+from tests.support.serving import serve
+
+
+def test_it_answers_any_s3_client_and_stops_cleanly(puzzledrop):
+    with serve() as server:
+        assert server.url.startswith("http://127.0.0.1:")
+        assert "live in memory" in server.welcome
+
+        s3 = boto3.Session().client("s3", endpoint_url=server.url)
+        s3.put_object(Bucket="puzzles", Key="my\x1b snake", Body=SNAKE)
+        assert server.stdout.readline() == "solved    my\\x1b snake  pet_snake  7\n"
+        stored = s3.get_object(Bucket="results", Key="my\x1b snake.json")
+        assert json.load(stored["Body"])["answer"] == "7"
+
+        assert (
+            puzzledrop("submit", "--endpoint-url", server.url, "-", input=SUSHI).stdout == "sushi\n"
+        )
+    assert (server.farewell.splitlines()[-1], server.returncode) == ("Stopped.", 0)
+
+
+def test_a_busy_port_gives_a_clear_error(puzzledrop):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        run = puzzledrop("serve", "--port", port)
+    assert f"port {port}: Address already in use" in run.stderr
+    assert run.exit_code == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("count", [200, 2000])
+def test_the_aws_cli_syncs_a_folder(puzzledrop, tmp_path, count):
+    answers = {f"{number}.in": number % 25 + 1 for number in range(count)}
+    write(tmp_path, {name: snake_that_eats(answer) for name, answer in answers.items()})
+
+    with serve() as server:
+        started = time.monotonic()
+        command = [shutil.which("aws"), "s3", "sync", "--quiet", tmp_path, "s3://puzzles/"]
+        with subprocess.Popen(command, env=os.environ | {"AWS_ENDPOINT_URL": server.url}) as sync:
+            announced = {server.stdout.readline().split()[1] for _ in range(count)}
+        print(f"{count} files synced and answered in {time.monotonic() - started:.1f} s")
+        report = puzzledrop("report", "--json", "--endpoint-url", server.url)
+
+    assert (sync.returncode, announced) == (0, answers.keys())
+    stored = map(json.loads, report.stdout.splitlines())
+    assert {item["source"]["name"]: int(item["answer"]) for item in stored} == answers

@@ -1,0 +1,163 @@
+"""`solve`, and `submit` wherever it must print the same."""
+
+import csv
+import json
+import os
+from importlib.metadata import version
+
+import pytest
+
+from benchmarks.generators import zip_of
+from tests.support.samples import CYCLE, SHARED, SNAKE, SUSHI, TYPO, needs_shared, write
+from tests.support.schema import checked
+
+both = pytest.mark.parametrize("command", ["solve", "submit"])
+
+BATCH = {
+    "a.in": SUSHI,
+    "a.ans": b"sushi\n",
+    "deep/b.txt": SNAKE,
+    "deep/b.ans": b"7\n7\n19\n",
+    "c": b"Title\n" + CYCLE,
+    "d.in": TYPO,
+    "e.ans": b"7",
+    "photo.png": b"\x89PNG",
+    ".hidden/f.in": TYPO,
+}
+BATCH_TABLE = """\
+result    file              puzzle        answer             expected
+rejected  batch/d.in        -             malformed, line 4
+wrong     batch/deep/b.txt  pet_snake     7 7 18             7 7 19
+correct   batch/a.in        treasure_map  sushi              sushi
+solved    batch/c           treasure_map  cykel
+
+4 puzzles: 3 solved, 1 rejected, 1 correct, 1 wrong, 2 skipped
+"""
+BATCH_REMARKS = """\
+batch/e.ans: skipped: an answer file with no input
+batch/photo.png: skipped: not named .in or .txt
+batch/c: note: Skipped line 1: "Title".
+batch/d.in: malformed: line 4, column 2: Expected one of the cells < > ^ v A B, but found '?'.
+"""
+
+
+def documents(run):
+    return [checked(json.loads(line)) for line in run.stdout.splitlines()]
+
+
+@both
+def test_one_puzzle_prints_its_bare_answer(puzzledrop, command):
+    run = puzzledrop(command, "-", input=SNAKE)
+    assert (run.stdout, run.stderr, run.exit_code) == ("7\n", "", 0)
+
+
+def test_a_refusal_prints_no_answer(puzzledrop):
+    run = puzzledrop("solve", "-", input=TYPO)
+    assert (run.stdout, run.exit_code) == ("", 1)
+    assert "line 4, column 2" in run.stderr
+
+
+@both
+@pytest.mark.parametrize("packed", [False, True], ids=["folder", "zip"])
+def test_a_batch_prints_failures_first_and_then_totals(puzzledrop, tmp_path, command, packed):
+    if packed:
+        write(tmp_path, {"batch": zip_of(BATCH)})
+    else:
+        write(tmp_path / "batch", BATCH)
+    run = puzzledrop(command, "batch")
+    assert (run.stdout, run.stderr, run.exit_code) == (BATCH_TABLE, BATCH_REMARKS, 1)
+
+
+@both
+def test_json_is_one_document_a_puzzle_under_the_users_names(puzzledrop, tmp_path, command):
+    files = {"1/in.txt": SUSHI, "2/in.txt": CYCLE, "2/in.ans": b"sushi"}
+    write(tmp_path, files | {"z.zip": zip_of({"in.txt": SNAKE})})
+    run = puzzledrop(command, "--json", "1/in.txt", "2/in.txt", "z.zip")
+    assert [
+        (item["source"]["archive"], item["source"]["name"], item["answer"], item.get("verdict"))
+        for item in documents(run)
+    ] == [
+        (None, "1/in.txt", "sushi", None),
+        (None, "2/in.txt", "cykel", "wrong"),
+        ("z.zip", "in.txt", "7", None),
+    ]
+    assert run.exit_code == 1
+
+
+def test_answer_files_from_a_shell_glob_are_paired_or_reported(puzzledrop, tmp_path):
+    write(tmp_path, {"a.in": SUSHI, "a.ans": b"cykel", "b.ans": b"7"})
+    run = puzzledrop("solve", "a.ans", "a.in", "b.ans")
+    assert (run.stdout, run.exit_code) == ("sushi\n", 1)
+    assert "a.in: wrong: expected cykel, got sushi" in run.stderr
+    assert "b.ans: skipped: an answer file with no input" in run.stderr
+
+
+@needs_shared
+@both
+def test_all_real_inputs_are_correct(puzzledrop, command):
+    run = puzzledrop(command, "--json", SHARED / "data")
+    count = len(list((SHARED / "data").rglob("*.in")))
+    assert [document["verdict"] for document in documents(run)] == ["correct"] * count
+    assert run.exit_code == 0
+
+
+def test_puzzle_overrides_detection(puzzledrop):
+    run = puzzledrop("solve", "--puzzle", "treasure_map", "-", input=SNAKE)
+    assert run.exit_code == 1
+    assert "malformed" in run.stderr
+
+
+@both
+def test_a_huge_file_is_refused_by_its_size(puzzledrop, tmp_path, command):
+    write(tmp_path, {"folder/huge.in": SUSHI, "folder/fine.in": SUSHI})
+    os.truncate("folder/huge.in", 8 << 30)
+    found = documents(puzzledrop(command, "--json", "folder/huge.in", "folder"))
+    codes = [document.get("error", {}).get("code") for document in found]
+    assert codes == ["too_large", None, "too_large"]
+
+
+def test_finding_no_puzzle_is_a_failure(puzzledrop):
+    run = puzzledrop("solve", ".")
+    assert run.exit_code == 1
+    assert "Found no puzzle" in run.stderr
+
+
+def test_a_missing_path_is_the_commands_own_failure(puzzledrop):
+    run = puzzledrop("solve", "nowhere.in")
+    assert (run.stderr, run.exit_code) == (
+        "Error: There is no file or folder named nowhere.in.\n",
+        2,
+    )
+
+
+def test_a_report_that_cannot_be_written_does_not_hide_the_answer(puzzledrop):
+    run = puzzledrop("solve", "-", "--csv", "nowhere/out.csv", input=SUSHI)
+    assert (run.stdout, run.exit_code) == ("sushi\n", 2)
+    assert "nowhere/out.csv" in run.stderr
+
+
+def test_users_text_reaches_the_terminal_as_text(puzzledrop, tmp_path):
+    files = {"\x1b[2J[red]\u202e\n.in": b"title \x1b]0;x\x07\xc2\x9b\n" + SUSHI, "b.in": SUSHI}
+    write(tmp_path, {"z.zip": zip_of(files | {"b.ans": b"\x1b[31m", "\x1b[1m.png": b""})})
+    run = puzzledrop("solve", "z.zip")
+    assert run.output.replace("\n", "").isprintable()
+    for shown in (r"\x1b[2J[red]\u202e\n.in", r"\x1b]0;x\x07\x9b", r"\x1b[31m", r"\x1b[1m.png"):
+        assert shown in run.output
+
+
+def test_csv_opens_as_utf8_and_holds_no_formula(puzzledrop, tmp_path):
+    names = ["+1.in", "-1.in", "=1+1.in", "@a.in", 'å,"b";=c.in']
+    files = dict.fromkeys(names, SNAKE) | {"=1+1.ans": b"=cmd()", "typo.in": TYPO}
+    write(tmp_path, {"z.zip": zip_of(files)})
+    puzzledrop("solve", "z.zip", "--csv", "out.csv")
+
+    text = (tmp_path / "out.csv").read_bytes().decode()
+    assert text.startswith("\ufeff")
+    wrong, rejected, *rest = csv.DictReader(text[1:].splitlines())
+    assert (wrong["name"], wrong["expected"], wrong["parts"]) == ("'=1+1.in", "'=cmd()", "7 7 18")
+    assert (rejected["code"], rejected["line"], rejected["column"]) == ("malformed", "4", "2")
+    assert [row["name"] for row in rest] == ["'+1.in", "'-1.in", "'@a.in", 'å,"b";=c.in']
+
+
+def test_version(puzzledrop):
+    assert puzzledrop("--version").stdout == f"puzzledrop {version('puzzledrop')}\n"
