@@ -92,7 +92,7 @@ def test_the_handler_works_under_that_role_and_cannot_write_puzzles():
         s3.put_object(Bucket="results", Key="b", Body=SUSHI)
         with (
             enable_iam_authentication(),
-            pytest.raises(ClientError, match="AccessDenied.*PutObject"),
+            pytest.raises(ClientError, match=r"AccessDenied.*PutObject"),
         ):
             handler(events.s3("b", bucket="results"), None)
 
