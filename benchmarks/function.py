@@ -114,8 +114,10 @@ def _largest(stack: Stack, snakes: list[bytes]) -> Iterator[Row]:
             what, f"{ms(run.seconds)}, {run.megabytes:.0f} MB", shares, "under half", reached
         )
 
-    shapes = worst_shapes.all_shapes()
-    yield row("batch of 10, hungriest shape", [shapes[worst_shapes.HUNGRIEST]] * 10, "solved")
+    worst = worst_shapes.all_shapes()[worst_shapes.WORST]
+    peak = _in_own_process(stack, [worst]).megabytes
+    yield Row("worst shape, in the function", f"{peak:.0f} MB", "", "under 160 MB", peak < 160)
+    yield row("batch of 10, worst shape", [worst] * 10, "solved")
 
     # Random bytes, which do not shrink, bring it near the packed limit as well.
     filler = random.Random(0).randbytes(20 << 20)
@@ -126,8 +128,8 @@ def _largest(stack: Stack, snakes: list[bytes]) -> Iterator[Row]:
     yield row("largest archive of real puzzles", [largest], "archive")
     yield row("batch of 10 of those", [largest] * 10, "archive")
 
-    slowest = dict.fromkeys(map(str, range(128)), shapes[worst_shapes.SLOWEST])
-    yield row("128 MiB archive, slowest shape", [generators.zip_of(slowest)], "archive")
+    all_worst = generators.zip_of(dict.fromkeys(map(str, range(128)), worst))
+    yield row("128 MiB archive, worst shape", [all_worst], "archive")
 
 
 def _in_own_process(stack: Stack, contents: list[bytes]) -> Process:

@@ -38,7 +38,9 @@ def _against_plain(what: str, data: bytes, plain: Callable[[bytes], object]) -> 
 def _scaling(what: str, pair: list[bytes]) -> Row:
     jobs = [partial(judging.judge_file, Source(what), data) for data in pair]
     assert all(job()["status"] != "rejected" for job in jobs)
-    small, large = fastest(*jobs, rounds=12)
+    # Equally long turns: a short one is likelier to fall in a quiet moment.
+    ten_small, large = fastest(lambda: [jobs[0]() for _ in range(10)], jobs[1], rounds=8)
+    small = ten_small / 10
     less, more = map(peak_bytes, jobs)
     ratios = f"{large / small:.1f}x time, {more / less:.1f}x memory"
     reached = max(large / small, more / less) <= 13

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from itertools import count, product
-from string import ascii_lowercase
 
 from benchmarks import generators
 from handlers.limits import MAX_PUZZLE_BYTES
 
 _ROOM = MAX_PUZZLE_BYTES - 100
-HUNGRIEST = "a snake that never turns back"
-SLOWEST = "a map below a page of words"
+_LETTERS = "cdefghijklmnopqrstuwxyz"  # none of them is a cell of a map
+WORST = "a map below a page of words"  # in both time and memory
 
 
 def _fill(lines: Iterable[str]) -> str:
@@ -24,10 +23,10 @@ def _fill(lines: Iterable[str]) -> str:
 
 def all_shapes() -> dict[str, bytes]:
     half = _ROOM // 2
-    words = _fill("".join(letters) + "\n" for letters in product(ascii_lowercase[2:], repeat=4))
+    words = _fill("".join(letters) + "\n" for letters in product(_LETTERS, repeat=4))
     rows = _fill("".join(cells) + "\n" for cells in product("<>^vVABab", repeat=6))
     texts = {
-        HUNGRIEST: ">^" * half + "\n\n1,0\n",
+        "a snake that never turns back": ">^" * half + "\n\n1,0\n",
         "a snake of one move a line": ">\n" * half + "\n1,0\n",
         "a snake with 130,000 different sushi": ">\n\n"
         + _fill(f"{number % 400},{number // 400}\n" for number in count()),
@@ -35,10 +34,11 @@ def all_shapes() -> dict[str, bytes]:
         + "<>" * (half // 5)
         + "\n\n"
         + "1,0\n2,0\n" * (half // 5),
-        "a snake with a page of words": f">\n\n{words}1,0\n",
+        "a snake above a page of words": f">\n\n1,0\n{words}",
+        "a snake as long as can be": ">" * half + "\n\n" + "1,0\n" * (half // 4),
         "a map of one column": f"{half + 1}\n1\n" + "V\n" * half + "A\n",
         "a map of all different rows": rows,
-        SLOWEST: f"{words}1\n1\nA\n",
+        WORST: f"{words}1\n1\nA\n",
         "a typo after 200,000 entities": "&gt;" * (_ROOM // 4) + "x\n\n1,0\n",
     }
     shapes = {name: text.encode() for name, text in texts.items()}

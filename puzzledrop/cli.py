@@ -1,6 +1,7 @@
 """The `puzzledrop` command. Each subcommand's module is imported only when it is run."""
 
 import errno
+import gc
 import importlib
 import io
 import sys
@@ -29,7 +30,11 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
+        # Imports make no garbage, and looking for it among them takes a tenth of a short run.
+        gc.disable()
         module = importlib.import_module(f"puzzledrop.commands.{_MODULES[cmd_name]}")
+        gc.freeze()
+        gc.enable()
         command: click.Command = getattr(module, cmd_name)
         return command
 

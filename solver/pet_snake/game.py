@@ -47,8 +47,17 @@ class Game:
 
 
 class _OpenGrid(dict[int, int]):
+    """A grid of any size. It forgets the cells that even the longest snake has left."""
+
+    def __init__(self, longest_snake: int) -> None:
+        self._room = max(longest_snake, 100)
+        self._older: dict[int, int] = {}
+
     def __missing__(self, cell: int) -> int:
-        return _NEVER
+        if len(self) > self._room:
+            self._older = dict(self)
+            self.clear()
+        return self._older.get(cell, _NEVER)
 
 
 def play(moves: bytes, sushi: list[Point]) -> Game:
@@ -64,7 +73,7 @@ def play(moves: bytes, sushi: list[Point]) -> Game:
             raise LeavesGrid(move)
         widest = x if x > widest else widest
     stride = max(widest, max(sushi)[0]) + 1
-    game = _play(moves, sushi, _OpenGrid(), stride)
+    game = _play(moves, sushi, _OpenGrid(len(sushi) + 1), stride)
     assert game, "an open grid has no walls"
     return game
 

@@ -31,7 +31,8 @@ def decode(data: bytes | str, notes: list[str]) -> str:
     for line_end in _LINE_ENDS:
         if line_end[0] in text:  # a search for one character is the quick one
             text = text.replace(line_end, "\n")
-    return text.removeprefix("\ufeff")
+    # The second is the same mark, after a program took it for Windows-1252.
+    return text.removeprefix("\ufeff").removeprefix("ï»¿")
 
 
 def _decode_bytes(data: bytes, notes: list[str]) -> str:

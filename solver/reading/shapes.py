@@ -35,8 +35,7 @@ _NUMBERS = re.compile(f"{_NUMBER}(?:{_GAP}+{_NUMBER})?")
 _SYMBOL = re.compile(f"[^{re.escape(SEPARATORS)}]")
 _ARROW_RUN = re.compile(r"[<>^vV]{5}")
 _NOT_ARROWS = re.compile(r"[^<>^vVAB]+")
-# Two letters in a row, or one of a script in which one makes a word.
-_WORD = re.compile(r"[^\W\d_]{2}|[\u3040-\ud7a3]")
+_TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 _PAIR_WITH_TYPO = re.compile(r"\d *[,;] *-?\d|\A(?:-?\d\S*+ *+|[^\s,;]++ *[,;] *-?\d)\S*+\Z")
 
 
@@ -54,7 +53,9 @@ def classify(line: str) -> str:
         return BLANK
     if 2 * len(_NOT_ARROWS.sub("", packed)) >= len(packed) or _ARROW_RUN.search(packed):
         return ARROW_TYPO
-    return WORDS if _WORD.search(core) and not _PAIR_WITH_TYPO.search(core) else NUMBER_TYPO
+    # In Chinese, Japanese and Korean, one character makes a word.
+    has_word = _TWO_LETTERS.search(core) or "\u3040" <= max(core) <= "\ud7a3"
+    return WORDS if has_word and not _PAIR_WITH_TYPO.search(core) else NUMBER_TYPO
 
 
 def without_separators(text: str) -> str:

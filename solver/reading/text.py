@@ -18,6 +18,10 @@ _COMMENT = re.compile(
 )
 # `>` before a number can only be the margin of a quoted message.
 _QUOTED_NUMBER = re.compile(r"(?m)^ *((?:> ?){1,5}) *[(\[]?[0-9][0-9,;()\] ]*$")
+# Data, and nothing else, whose line ends became spaces, as they do on a web page.
+_RUN_TOGETHER = re.compile(
+    r"(?=.*[0-9])(?=.*[<>^vAB])(?=.*\S \S)(?:[<>^vAB ]|[0-9]++(?:,[0-9]++)?)++\n*"
+)
 
 
 class Text:
@@ -33,7 +37,7 @@ class Text:
     @cached_property
     def lines(self) -> list[str]:
         """Every line of the file in plain characters, without comments or quote margins."""
-        plain = self._without_quote_margin(characters.plain(self.source))
+        plain = self._without_quote_margin(characters.plain("\n".join(self._source_lines)))
         lines = plain.split("\n")
         if "#" in plain or "//" in plain:
             bare = _COMMENT.sub("", plain).split("\n")
@@ -55,9 +59,12 @@ class Text:
         self, message: str, index: int, offset: int | None = None, code: str = "malformed"
     ) -> PuzzleError:
         """An error at `lines[index]`, or at `lines[index][offset]`."""
-        if offset is None:
-            return PuzzleError(code, message, index + 1)
-        column = characters.source_column(self._source_lines[index], offset)
+        lines = self._source_lines
+        column = None if offset is None else characters.source_column(lines[index], offset)
+        if _RUN_TOGETHER.fullmatch(self.source):
+            return PuzzleError(
+                code, message, 1, sum(map(len, lines[:index])) + index + (column or 1)
+            )
         return PuzzleError(code, message, index + 1, column)
 
     def quote(self, index: int) -> str:
@@ -96,6 +103,9 @@ class Text:
 
     @cached_property
     def _source_lines(self) -> list[str]:
+        if _RUN_TOGETHER.fullmatch(self.source):
+            self.notes.append("The file is one line, so each space was read as a line end.")
+            return self.source.rstrip("\n").split(" ")
         return self.source.split("\n")
 
     def _without_quote_margin(self, plain: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, product
 
 from solver.model import PuzzleError
 from solver.puzzle_type import Likeness
@@ -12,7 +12,11 @@ from solver.reading.text import Text
 OPENING = re.compile(r"([1-9][0-9]{0,6})\n([1-9][0-9]{0,6})\n(?=[<>^vAB])")
 
 _SIZE_THEN_ROWS = re.compile(r"(?:1[ w]*+1|2)[ w]*+(?=[agt])")
-_SIZE_AS_PRODUCT = re.compile(r" *([0-9]{1,7}) *[xX×] *([0-9]{1,7}) *")
+_SIZE_SPELLED_OUT = (  # 3 x 4; Rows: 3, C = 4; 3 rows, 4 columns
+    r"([0-9]{1,7}) *[x×] *([0-9]{1,7})",
+    r"(?:r|rows)[ :=]*+([0-9]{1,7})[ ,;]*+(?:c|cols|columns)[ :=]*+([0-9]{1,7})",
+    r"([0-9]{1,7}) *rows[ ,;]*+([0-9]{1,7}) *(?:cols|columns)",
+)
 _TRUE_CASE = str.maketrans("Vab", "vAB")
 _ROWS = shapes.ARROWS + shapes.GOALS + shapes.ARROW_TYPO
 _NUMBERS = shapes.ONE_NUMBER + shapes.TWO_NUMBERS
@@ -100,8 +104,8 @@ def _read_head(text: Text, first_row: int) -> tuple[tuple[int, int] | None, list
     head = text.find(_NOT_BLANK, 0, first_row)
     size_lines = text.find(_NUMBERS, 0, first_row)
     size = [number for index in size_lines[:3] for number in shapes.numbers(text.lines[index])]
-    if head and not size and (product := _SIZE_AS_PRODUCT.fullmatch(text.lines[head[-1]])):
-        size_lines, size = head[-1:], [int(product[1]), int(product[2])]
+    if not size:
+        size_lines, size = _spelled_out_size(text, head)
 
     titles = sorted({*head} - {*size_lines})
     for index in titles:
@@ -123,6 +127,15 @@ def _read_head(text: Text, first_row: int) -> tuple[tuple[int, int] | None, list
         index = size_lines[0 if size[0] < 1 else -1]
         raise text.error("A map has at least 1 row and 1 column.", index)
     return (size[0], size[1]), titles
+
+
+def _spelled_out_size(text: Text, head: list[int]) -> tuple[list[int], list[int]]:
+    """The last one or two lines of the head, if they say the size, and its numbers."""
+    for lines, pattern in product((head[-1:], head[-2:]), _SIZE_SPELLED_OUT):
+        words = " ".join(text.lines[index].strip() for index in lines)
+        if size := re.fullmatch(pattern, words.lower()):
+            return lines, [int(size[1]), int(size[2])]
+    return [], []
 
 
 def _check_map_without_size(text: Text, lines: list[int]) -> None:

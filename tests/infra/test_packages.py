@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 
 DEPENDENCIES = {
     *("aws_lambda_powertools", "botocore", "dateutil", "jmespath"),
-    *("six.py", "typing_extensions.py", "urllib3"),
+    *("typing_extensions.py", "tzdata", "urllib3"),
 }
 INVOKE = "import json, sys; from handlers.app import handler; handler(json.load(sys.stdin), None)"
 

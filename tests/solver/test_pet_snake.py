@@ -45,11 +45,18 @@ def test_it_agrees_with_a_plain_snake(start):
     assert min(seen.values()) > 200
 
 
-def test_it_agrees_at_full_size():
-    data = generators.snake(seed=3)
-    moves, *lines = data.decode().split()
-    sushi = [tuple(map(int, line.split(","))) for line in lines]
-    assert solve(data).details == simulators.pet_snake(moves, sushi)
+@pytest.mark.parametrize(("size", "most_sushi"), [(30, 1000), (200, 1000), (200, 12)])
+def test_it_agrees_on_long_games(size, most_sushi):
+    moves, *lines = generators.snake(seed=3, size=size).decode().split()
+    sushi = [tuple(map(int, line.split(","))) for line in lines[:most_sushi]]
+    assert solve(snake_file(moves, sushi)).details == simulators.pet_snake(moves, sushi)
+
+
+def test_a_long_snake_far_from_the_start_still_meets_its_last_segments():
+    sushi = [(x, 0) for x in range(1, 41)]
+    for distance in range(41, 400):
+        moves = ">" * distance + "^" + "<" * 19 + "v"
+        assert solve(snake_file(moves, sushi)).details["died_at"] == len(moves)
 
 
 @pytest.mark.parametrize(

@@ -92,12 +92,21 @@ def test_any_bytes_give_a_solution_or_a_refusal_that_points_into_the_file():
         (">v\nBA\n", "The size is missing, so it was counted: 2 by 2."),
         (">>\n^^\n\n1,0\n", "Joined 2 lines of moves into one."),
         ("\\>^^\n\n1,0\n", "Read \\> as >."),
+        ("2 2 >v BA\n", "The file is one line, so each space was read as a line end."),
+        (">>^^ 1,0 2,0", "The file is one line, so each space was read as a line end."),
         ("»^^\n\n1,0\n", "Read » as >>."),
         ("> 1\n> 2\n> >A\n", "Read the > at the start of each line as a quotation mark."),
     ],
 )
 def test_what_is_skipped_or_assumed_is_noted(text, note):
     assert solve(text).notes == [note]
+
+
+@pytest.mark.parametrize(
+    "size", ["2 3", "2x3", "R = 2\nC = 3", "Rows: 2, Columns: 3", "2 rows\n3 columns", "ï»¿2\n3"]
+)
+def test_ways_to_write_a_maps_size(size):
+    assert solve(f"{size}\n>>v\nB<A\n") == solve(SUSHI)
 
 
 def test_notes_are_bounded_but_count_every_line():
@@ -120,6 +129,8 @@ def test_a_wide_encoding_without_its_mark_is_noted(encoding):
         ("Title\r\n\r\n1\r\n3\r\n>xA\r\n", 5, 2, "found 'x'"),
         ("2\n2\n>v\n", 3, None, "cut off"),
         ("1\n2\n>A\n>B\n", 4, None, "one puzzle"),
+        ("Rows: 2\nColumns: 2\n>A\n", 3, None, "cut off"),
+        ("2 2 >v BAA\n", 1, 8, "has 3 cells"),
         ("0\n2\n>A\n", 1, None, "at least 1 row"),
         ("2\n>v\nBA\n", 1, None, "only one"),
         (">>^^\n\n1,0\n2,O\n", 4, 3, "two whole numbers"),

@@ -6,7 +6,7 @@ from tests.support.samples import CASES, EXAMPLES, EXPECTED
 
 # If a result changes, raise solver.__version__ and add its line. Never edit an old one.
 RESULTS_BY_VERSION = {
-    "0.1.0": "TODO",
+    "0.1.0": "c0d85bfef448b7c5",
 }
 
 
