@@ -22,7 +22,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n 2
 
 test-slow: .venv/installed-dev .venv-sam/installed
-	PATH="$(SAM_BIN):$$PATH" $(BIN)/pytest -m slow -rP
+	PATH="$(SAM_BIN):$$PATH" $(BIN)/pytest -m slow -rP --show-capture=stdout
 
 test-sam: .venv/installed-dev .venv-sam/installed
 	PATH="$(SAM_BIN):$$PATH" $(BIN)/pytest -m sam --force-enable-socket

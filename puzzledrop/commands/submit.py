@@ -31,7 +31,7 @@ def submit(
     html: Path | None,
     **where: str | None,
 ) -> None:
-    """Upload files, folders, archives or -, and wait for their results.
+    """Upload files, folders, archives or -, and await the results.
 
     With neither --stack nor --endpoint-url, this starts a stack in memory and never reaches AWS.
     """
