@@ -29,8 +29,13 @@ class Network:
     host: str  # where a server must listen for the network's containers to reach it
 
 
+def environment() -> dict[str, str]:
+    """`sam local` itself asks STS for the account's id, and does without if nothing answers."""
+    nowhere = {"AWS_ENDPOINT_URL": "http://127.0.0.1:9", "AWS_MAX_ATTEMPTS": "1"}
+    return function.dummy_environment() | nowhere
+
+
 def run(*command: str | Path, stdin: str | None = None) -> str:
-    environment = function.dummy_environment()
     return subprocess.run(
         command,
         input=stdin,
@@ -38,7 +43,7 @@ def run(*command: str | Path, stdin: str | None = None) -> str:
         text=True,
         check=True,
         cwd=ROOT,
-        env=environment,
+        env=environment(),
     ).stdout.strip()
 
 

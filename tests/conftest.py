@@ -21,7 +21,6 @@ def paused():
     """The embedded stack, which delivers messages only when the test says so."""
     with embedded.start(trigger=False) as local:
         local.poller.retry_seconds = 0
-        local.stack.sqs.purge_queue(QueueUrl=local.stack.queue_url)  # of S3's test event
         yield Driver(local)
 
 

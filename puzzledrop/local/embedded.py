@@ -33,6 +33,8 @@ def start(
         url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
         template.create(resources, local_client("s3", url), local_client("sqs", url))
         stack = served_at(url)
+        # S3's test event would die in the queue while `sam local start-lambda` is not yet up.
+        stack.sqs.purge_queue(QueueUrl=stack.queue_url)
 
         if lambda_url:
             invoke = function.in_sam(properties, lambda_url)

@@ -3,6 +3,7 @@
 import io
 import ipaddress
 import json
+import re
 import socket
 import threading
 import time
@@ -27,6 +28,10 @@ SHALLOW = 50
 _LONGEST_HOLD_SECONDS = 10
 _PUZZLES = f"/{LOCAL_NAMES['PuzzleBucket']}/"
 _RESULTS = f"/{LOCAL_NAMES['ResultsBucket']}/"
+_NO_SUCH_SERVICE = (
+    "<ErrorResponse><Error><Code>InvalidAction</Code>"
+    "<Message>puzzledrop serves only S3 and SQS.</Message></Error></ErrorResponse>"
+)
 
 
 class Gateway:
@@ -38,8 +43,7 @@ class Gateway:
         self.on_result: Callable[[bytes], None] = lambda body: None
         self.queued = threading.Event()
         werkzeug_app.DISABLE_GLOBAL_CORS = True  # type: ignore[attr-defined]
-        self._s3 = werkzeug_app.create_backend_app("s3")
-        self._sqs = werkzeug_app.create_backend_app("sqs")
+        self._services = {name: werkzeug_app.create_backend_app(name) for name in ("s3", "sqs")}
         # moto is not thread-safe: at once, requests lose messages and pass the same condition.
         self._turn = threading.Lock()
 
@@ -50,8 +54,12 @@ class Gateway:
             return Response(refusal, status=403)(environ, start_response)
 
         body = request.get_data()
+        signed_for = re.search(r"/([\w-]+)/aws4_request", request.headers.get("Authorization", ""))
+        service = self._services.get(signed_for[1] if signed_for else "s3")
+        if not service:
+            return Response(_NO_SUCH_SERVICE, status=400)(environ, start_response)
+
         action = request.headers.get("X-Amz-Target", "").removeprefix("AmazonSQS.")
-        is_sqs = bool(action) or "/sqs/" in request.headers.get("Authorization", "")
         if action == "ReceiveMessage":
             # A long poll would keep everyone else waiting for their turn.
             body = json.dumps(json.loads(body) | {"WaitTimeSeconds": 0}).encode()
@@ -63,7 +71,7 @@ class Gateway:
         if queues and self.hold_uploads:
             self._wait_until_shallow()
         with self._turn:
-            response = Response.from_app(self._sqs if is_sqs else self._s3, environ, buffered=True)
+            response = Response.from_app(service, environ, buffered=True)
         if queues:
             self.queued.set()
         if is_write and request.path.startswith(_RESULTS) and response.status_code == 200:

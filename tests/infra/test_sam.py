@@ -65,7 +65,9 @@ def start_lambda(port, options, log):
     command = ["sam", "local", "start-lambda", "--port", str(port), *options]
     with (
         log.open("w") as output,
-        subprocess.Popen(command, cwd=ROOT, stdout=output, stderr=output) as process,
+        subprocess.Popen(
+            command, cwd=ROOT, env=sam_local.environment(), stdout=output, stderr=output
+        ) as process,
     ):
         try:
             eventually(lambda: "Running on" in log.read_text())

@@ -5,8 +5,10 @@ import json
 import threading
 
 import pytest
+from botocore.exceptions import ClientError
 
 from puzzledrop.local import server
+from puzzledrop.stack import local_client
 from tests.support.driver import error_reply, watching_s3
 from tests.support.samples import SUSHI
 
@@ -73,6 +75,11 @@ def test_a_web_page_can_neither_read_nor_write(paused, headers):
         assert response.status == 403
         assert response.getheader("Access-Control-Allow-Origin") is None
     assert request(paused, "GET", "/puzzles", {}).read().count(b"<Key>") == 1
+
+
+def test_another_service_is_refused_in_words(paused):
+    with pytest.raises(ClientError, match="only S3 and SQS"):
+        local_client("sts", paused.url).get_caller_identity()
 
 
 def test_motos_control_api_is_not_served(paused):
