@@ -9,6 +9,7 @@ from handlers.documents import Skipped
 
 _MOST_HOPS = 16
 _DEEPEST = 64
+_LONGEST_NAME = 1024
 LONGEST_TARGET = 1024
 
 
@@ -23,6 +24,8 @@ Member = File | Link | Skipped
 
 def tidy(name: str) -> str:
     """A member's name as text, without `./` and doubled slashes."""
+    if len(name) > _LONGEST_NAME:  # 25,000 of them could fill the function's memory
+        name = f"{name[: _LONGEST_NAME // 2]}...{name[-_LONGEST_NAME // 2 :]}"
     name = name.encode(errors="surrogateescape").decode(errors="replace")
     return "/".join(part for part in name.split("/") if part not in ("", "."))
 

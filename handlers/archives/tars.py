@@ -83,7 +83,7 @@ def _read_members(archive: tarfile.TarFile, meter: _Meter) -> list[links.Member]
             found.append(links.Link(name, links.tidy(info.linkname)))
         elif not info.isdir():
             found.append(Skipped(name, "not a regular file"))
-        info.sparse = None  # tarfile keeps every header, and this part can be long
+        archive.members.clear()  # type: ignore[attr-defined]  # it would keep every header
     return found
 
 

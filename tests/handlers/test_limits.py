@@ -78,6 +78,14 @@ def test_entries(format_name):
     assert_too_large(judge(PACKERS[format_name](files | {"more": b""})), "25,000 entries")
 
 
+@each_format
+def test_a_very_long_name_loses_its_middle(format_name):
+    fits, over = "a" * 1021 + ".in", "b" * 1022 + ".in"
+    members = judge(PACKERS[format_name]({fits: SUSHI, over: SUSHI}))["members"]
+    shortened = "b" * 512 + "..." + "b" * 509 + ".in"
+    assert [member["source"]["name"] for member in members] == [fits, shortened]
+
+
 def test_a_declared_size_admits_nothing():
     data = bytearray(as_zip({"a.in": SUSHI + bytes(8 * MIB)}))
     struct.pack_into("<I", data, data.index(b"PK\x01\x02") + 24, len(SUSHI))
