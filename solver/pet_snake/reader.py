@@ -82,7 +82,8 @@ def _read_untidy(text: Text) -> tuple[bytes, list[Point]]:
     sushi = _read_sushi(text, text.find(_NOT_BLANK, data[0], data[-1] + 1))
 
     text.refuse_lone_quote_mark(move_lines[0])
-    _check_outer_commas(text, move_lines, data[0])
+    text.refuse_unpaired_marks(text.find(_MOVES + shapes.TWO_NUMBERS))
+    _check_empty_cells(text, move_lines, data[0])
     if len(move_lines) > 1:
         text.notes.append(f"Joined {len(move_lines):,} lines of moves into one.")
     text.skip(titles + [i for i in below if i != header and text.shape[i] == shapes.WORDS])
@@ -133,15 +134,15 @@ def _read_sushi(text: Text, indexes: list[int]) -> list[Point]:
     return list(map(points.__getitem__, lines))
 
 
-def _check_outer_commas(text: Text, move_lines: list[int], first_sushi: int) -> None:
-    """A comma at the edge of the moves is a spreadsheet's empty cell, or `<` without Shift."""
-    message = "This comma may be a mistyped <. Correct it, or remove it."
-    all_padded = all(text.lines[index].rstrip().endswith(",") for index in move_lines)
-    for index in move_lines:
-        line = text.lines[index]
-        if line.lstrip().startswith(",") and not text.lines[first_sushi].lstrip().startswith(","):
-            raise text.error(message, index, line.index(","))
-        if line.rstrip().endswith(",") and not all_padded:
-            raise text.error(message, index, line.rindex(","))
-    if all_padded and not text.lines[move_lines[-1] + 1].startswith(","):
-        text.notes.append("Read the comma after the moves as a spreadsheet's empty cell.")
+def _check_empty_cells(text: Text, move_lines: list[int], first_sushi: int) -> None:
+    """A separator at the edge of the moves is a table's empty cell, or a mistyped move."""
+    lines = [text.lines[index].strip() for index in move_lines]
+    for sign in sorted(set(",;|") & set("".join(lines))):
+        has_margin = text.lines[first_sushi].lstrip().startswith(sign)
+        all_padded = all(line[-1] == sign for line in lines)
+        for index, line in zip(move_lines, lines, strict=True):
+            if (line[0] == sign and not has_margin) or (line[-1] == sign and not all_padded):
+                message = f"This {sign!r} may be a mistyped move. Correct it, or remove it."
+                raise text.error(message, index, text.lines[index].index(sign))
+        if all_padded and not text.lines[move_lines[-1] + 1].startswith(sign):
+            text.notes.append(f"Read the {sign!r} after the moves as a table's empty cell.")

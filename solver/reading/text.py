@@ -9,6 +9,7 @@ from solver.reading.decoding import decode
 
 _MOST_SKIPPED_LINES_NOTED = 5
 _LONGEST_QUOTE = 60
+_PAIRED_MARKS = ("()", "[]", "{}", '""', "''", "``")
 
 _VISIBLE_ASCII = re.compile("[!-~]")
 # A line that starts with `# ` or `// ` is a comment. Anywhere else the sign needs a word
@@ -88,6 +89,18 @@ class Text:
             message = "This > may be an arrow or a quotation mark. Remove it, or the space."
             raise self.error(message, index, mark.start(1))
 
+    def refuse_unpaired_marks(self, indexes: list[int]) -> None:
+        """On these lines of data, a quote or bracket with no partner may stand for a value."""
+        # The partner may be on a line of its own, which counts as blank.
+        data = "".join(self.lines[index] for index in [*indexes, *self.find(shapes.BLANK)])
+        for pair in _PAIRED_MARKS:
+            for index in indexes if _is_unpaired(pair, data) else []:
+                line = self.lines[index]
+                if _is_unpaired(pair, line):
+                    offset = max(map(line.find, pair))
+                    message = f"This {line[offset]!r} has no partner. Correct it, or remove it."
+                    raise self.error(message, index, offset)
+
     def offset_of_symbol(self, index: int, symbol_index: int) -> int:
         line = self.lines[index]
         return [i for i, sign in enumerate(line) if sign not in shapes.SEPARATORS][symbol_index]
@@ -118,3 +131,8 @@ class Text:
         self.notes.append("Read the > at the start of each line as a quotation mark.")
         # Spaces take its place, so that offsets stay true.
         return re.sub(f"(?m)^{margin}", lambda found: " " * len(found[0]), plain)
+
+
+def _is_unpaired(pair: str, text: str) -> bool:
+    opened, closed = map(text.count, pair)
+    return opened % 2 == 1 if pair[0] == pair[1] else opened != closed

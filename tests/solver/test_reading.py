@@ -65,7 +65,7 @@ def test_a_mistyped_character_is_never_silently_dropped():
     for _ in range(4000):
         text = random_puzzle(dice).decode()
         at = dice.choice([at for at, sign in enumerate(text) if sign != "\n"])
-        typo = text[:at] + dice.choice("xoOl?!@$%*/\\cw") + text[at + 1 :]
+        typo = text[:at] + dice.choice("xoOl?!@$%*/\\cw']") + text[at + 1 :]
         with contextlib.suppress(PuzzleError):
             assert solve(typo).notes, typo
 
@@ -94,6 +94,7 @@ def test_any_bytes_give_a_solution_or_a_refusal_that_points_into_the_file():
         ("\\>^^\n\n1,0\n", "Read \\> as >."),
         ("2 2 >v BA\n", "The file is one line, so each space was read as a line end."),
         (">>^^ 1,0 2,0", "The file is one line, so each space was read as a line end."),
+        (">>^^;\n\n1,0\n", "Read the ';' after the moves as a table's empty cell."),
         ("»^^\n\n1,0\n", "Read » as >>."),
         ("> 1\n> 2\n> >A\n", "Read the > at the start of each line as a quotation mark."),
     ],
@@ -107,6 +108,21 @@ def test_what_is_skipped_or_assumed_is_noted(text, note):
 )
 def test_ways_to_write_a_maps_size(size):
     assert solve(f"{size}\n>>v\nB<A\n") == solve(SUSHI)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '">>^^"\n\n"1,0"\n',
+        "`>>^^\n\n1,0`",
+        '"""' + ">>^^\n\n1,0\n" + '"""',
+        "['>', '>', '^', '^']\n\n(1, 0)\n",
+        ">>^^;\n;\n1;0\n",
+        "| >>^^ | |\n|---|---|\n| 1 | 0 |\n",
+    ],
+)
+def test_quotes_and_tables_around_a_snake(text):
+    assert solve(text) == solve(">>^^\n\n1,0\n")
 
 
 def test_notes_are_bounded_but_count_every_line():
@@ -140,6 +156,10 @@ def test_a_wide_encoding_without_its_mark_is_noted(encoding):
         (">>^^\n\n1,0\n-1,2\n", 4, 1, "below 0"),
         (">>^^\n\ny,x\n0,1\n", 3, None, "not x,y"),
         (">>,^^\n\n1,0\n", 1, 3, "found ','"),
+        (">>^^]\n\n1,0\n", 1, 5, "no partner"),
+        (">>^^\n\n(1,0)\n(1,1\n", 4, 1, "no partner"),
+        ("Ross's snake\n'>^^\n\n1,0\n", 2, 1, "no partner"),
+        (">>,\n^^\n\n1,0\n", 1, 3, "mistyped move"),
         ("> >>^^\n\n1,0\n", 1, 1, "quotation mark"),
         (">>^^\n\n1,0\n\n>>^^\n\n1,0\n", 5, None, "one puzzle"),
     ],
