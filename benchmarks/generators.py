@@ -1,10 +1,9 @@
-"""Seeded puzzles, for the benchmarks, the tests and `examples/`."""
+"""Seeded puzzles, for the benchmarks and the tests."""
 
 import io
 import random
 import zipfile
 from collections.abc import Mapping
-from itertools import pairwise
 
 STEPS = {">": (1, 0), "<": (-1, 0), "^": (0, 1), "v": (0, -1)}
 
@@ -38,33 +37,6 @@ def winding_map(rows: int, columns: int) -> bytes:
     grid = [lines[row % 2] for row in range(rows)]
     grid[-1] = grid[-1].replace("v", "A")
     return map_file(grid)
-
-
-def wandering_map(seed: int, size: int, loop: bool = False) -> bytes:
-    """Random arrows, with one long walk laid through them to sushi or into itself."""
-    dice = random.Random(seed)
-    grid = [dice.choices("<>^vAB", (50, 50, 50, 50, 1, 1), k=size) for _ in range(size)]
-    walk, longest, seen = [(0, 0)], [(0, 0)], {(0, 0)}
-    ways = {(across, -up): arrow for arrow, (across, up) in STEPS.items()}
-    while walk and len(walk) < size * size // 4:
-        x, y = walk[-1]
-        near = [(x + across, y + down) for across, down in ways]
-        if free := [
-            cell for cell in near if cell not in seen and 0 <= min(cell) <= max(cell) < size
-        ]:
-            walk.append(dice.choice(free))
-            seen.add(walk[-1])
-            longest = max(longest, walk, key=len).copy()
-        else:
-            walk.pop()
-
-    x, y = longest[-1]
-    grid[y][x] = "A"
-    if loop:
-        longest.append(next(cell for cell in longest if abs(cell[0] - x) + abs(cell[1] - y) == 1))
-    for (x, y), (next_x, next_y) in pairwise(longest):
-        grid[y][x] = ways[next_x - x, next_y - y]
-    return map_file(["".join(row) for row in grid])
 
 
 def map_file(rows: list[str]) -> bytes:

@@ -63,9 +63,8 @@ class Text:
         lines = self._source_lines
         column = None if offset is None else characters.source_column(lines[index], offset)
         if _RUN_TOGETHER.fullmatch(self.source):
-            return PuzzleError(
-                code, message, 1, sum(map(len, lines[:index])) + index + (column or 1)
-            )
+            before = sum(len(line) + 1 for line in lines[:index])
+            return PuzzleError(code, message, 1, before + (column or 1))
         return PuzzleError(code, message, index + 1, column)
 
     def quote(self, index: int) -> str:
