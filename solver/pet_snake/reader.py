@@ -138,11 +138,13 @@ def _check_empty_cells(text: Text, move_lines: list[int], first_sushi: int) -> N
     """A separator at the edge of the moves is a table's empty cell, or a mistyped move."""
     lines = [text.lines[index].strip() for index in move_lines]
     for sign in sorted(set(",;|") & set("".join(lines))):
+        message = f"This {sign!r} may be a mistyped move. Correct it, or remove it."
         has_margin = text.lines[first_sushi].lstrip().startswith(sign)
         all_padded = all(line[-1] == sign for line in lines)
         for index, line in zip(move_lines, lines, strict=True):
-            if (line[0] == sign and not has_margin) or (line[-1] == sign and not all_padded):
-                message = f"This {sign!r} may be a mistyped move. Correct it, or remove it."
+            if line[0] == sign and not has_margin:
                 raise text.error(message, index, text.lines[index].index(sign))
+            if line[-1] == sign and not all_padded:
+                raise text.error(message, index, text.lines[index].rindex(sign))
         if all_padded and not text.lines[move_lines[-1] + 1].startswith(sign):
             text.notes.append(f"Read the {sign!r} after the moves as a table's empty cell.")

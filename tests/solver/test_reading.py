@@ -160,6 +160,7 @@ def test_a_wide_encoding_without_its_mark_is_noted(encoding):
         (">>^^\n\n(1,0)\n(1,1\n", 4, 1, "no partner"),
         ("Ross's snake\n'>^^\n\n1,0\n", 2, 1, "no partner"),
         (">>,\n^^\n\n1,0\n", 1, 3, "mistyped move"),
+        (">,>,\n^,^\n\n1,0\n", 1, 4, "mistyped move"),
         ("> >>^^\n\n1,0\n", 1, 1, "quotation mark"),
         (">>^^\n\n1,0\n\n>>^^\n\n1,0\n", 5, None, "one puzzle"),
     ],
