@@ -55,11 +55,11 @@ class Gateway:
 
         body = request.get_data()
         signed_for = re.search(r"/([\w-]+)/aws4_request", request.headers.get("Authorization", ""))
-        service = self._services.get(signed_for[1] if signed_for else "s3")
+        action = request.headers.get("X-Amz-Target", "").removeprefix("AmazonSQS.")
+        service = self._services.get(signed_for[1] if signed_for else "sqs" if action else "s3")
         if not service:
             return Response(_NO_SUCH_SERVICE, status=400)(environ, start_response)
 
-        action = request.headers.get("X-Amz-Target", "").removeprefix("AmazonSQS.")
         if action == "ReceiveMessage":
             # A long poll would keep everyone else waiting for their turn.
             body = json.dumps(json.loads(body) | {"WaitTimeSeconds": 0}).encode()

@@ -53,9 +53,9 @@ def test_a_burst_waits_while_the_queue_is_deep(live, monkeypatch):
     assert depth <= 3 + 1 + 10  # the limit, the upload that passed it, and the batch in flight
 
 
-def request(driver, method, path, headers):
+def request(driver, method, path, headers, body=None):
     connection = http.client.HTTPConnection(driver.url.removeprefix("http://"))
-    connection.request(method, path, headers=headers)
+    connection.request(method, path, body, headers)
     return connection.getresponse()
 
 
@@ -75,6 +75,11 @@ def test_a_web_page_can_neither_read_nor_write(paused, headers):
         assert response.status == 403
         assert response.getheader("Access-Control-Allow-Origin") is None
     assert request(paused, "GET", "/puzzles", {}).read().count(b"<Key>") == 1
+
+
+def test_an_unsigned_request_reaches_the_queue(paused):
+    headers = {"X-Amz-Target": "AmazonSQS.ListQueues", "Content-Type": "application/x-amz-json-1.0"}
+    assert b"dead-letters" in request(paused, "POST", "/", headers, "{}").read()
 
 
 def test_another_service_is_refused_in_words(paused):
