@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import yaml
+from moto.core.models import DEFAULT_ACCOUNT_ID
 
 from puzzledrop.stack import LOCAL_NAMES, LOCAL_REGION
 
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from types_boto3_sqs import SQSClient
 
 FUNCTION = "SolverFunction"
-_ACCOUNT = "123456789012"  # moto's
 
 
 class _Loader(yaml.SafeLoader):
@@ -50,7 +50,7 @@ def local_resources() -> dict[str, Any]:
             case {"Ref": name} if name in names:
                 return names[name]
             case {"Fn::GetAtt": [name, "Arn"]} if name.endswith("Queue"):
-                return f"arn:aws:sqs:{LOCAL_REGION}:{_ACCOUNT}:{names[name]}"
+                return f"arn:aws:sqs:{LOCAL_REGION}:{DEFAULT_ACCOUNT_ID}:{names[name]}"
             case dict():
                 return {key: resolve(item) for key, item in value.items()}
             case list():

@@ -5,9 +5,8 @@ import sys
 
 from benchmarks.generators import zip_of
 from tests.support import events
+from tests.support.driver import INVOKE
 from tests.support.samples import ROOT, SUSHI
-
-INVOKE = "import json, sys; from handlers.app import handler; handler(json.load(sys.stdin), None)"
 
 
 def test_one_line_an_upload_and_three_counts_and_never_the_content(paused):

@@ -9,6 +9,7 @@ import pytest
 from benchmarks.generators import zip_of
 from infra.sam_local import run
 from tests.support import events
+from tests.support.driver import INVOKE
 from tests.support.samples import EXAMPLES, ROOT, SHARED, SNAKE
 
 pytestmark = pytest.mark.slow
@@ -17,7 +18,6 @@ DEPENDENCIES = {
     *("aws_lambda_powertools", "botocore", "dateutil", "jmespath"),
     *("typing_extensions.py", "tzdata", "urllib3"),
 }
-INVOKE = "import json, sys; from handlers.app import handler; handler(json.load(sys.stdin), None)"
 
 
 @pytest.fixture(scope="module")

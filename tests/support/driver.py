@@ -13,6 +13,9 @@ from puzzledrop import buckets, queues
 from tests.support import events
 from tests.support.schema import checked
 
+# For `python -c`, with the event on standard input.
+INVOKE = "import json, sys; from handlers.app import handler; handler(json.load(sys.stdin), None)"
+
 
 class Driver:
     def __init__(self, local):
