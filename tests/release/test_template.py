@@ -1,4 +1,4 @@
-"""Today's template against `template.yaml` in this folder, which is that of release 0.1.0."""
+"""Today's template against those of the releases."""
 
 from pathlib import Path
 
@@ -17,27 +17,31 @@ class Loader(yaml.SafeLoader):
 
 
 Loader.add_multi_constructor("!", Loader.intrinsic)
-RELEASED = yaml.load((Path(__file__).parent / "template.yaml").read_bytes(), Loader)
 TODAY = yaml.load((ROOT / "template.yaml").read_bytes(), Loader)
 
 
-def test_parameters_keep_their_defaults_and_new_ones_are_optional():
-    for name, released in RELEASED["Parameters"].items():
+@pytest.fixture(params=["template.yaml", "a97c5c8/template.yaml"])
+def release(request):
+    return yaml.load((Path(__file__).parent / request.param).read_bytes(), Loader)
+
+
+def test_parameters_keep_their_defaults_and_new_ones_are_optional(release):
+    for name, released in release["Parameters"].items():
         today = TODAY["Parameters"][name]
         assert (today["Type"], today["Default"]) == (released["Type"], released["Default"])
     assert all("Default" in parameter for parameter in TODAY["Parameters"].values())
 
 
-def test_outputs_and_the_handler_keep_their_names():
-    assert RELEASED["Outputs"].keys() <= TODAY["Outputs"].keys()
+def test_outputs_and_the_handler_keep_their_names(release):
+    assert release["Outputs"].keys() <= TODAY["Outputs"].keys()
     assert TODAY["Resources"]["SolverFunction"]["Properties"]["Handler"] == "handlers.app.handler"
 
 
 @pytest.mark.parametrize(
     "name", ["PuzzleBucket", "ResultsBucket", "UploadQueue", "DeadLetterQueue"]
 )
-def test_an_upgrade_replaces_no_bucket_or_queue(name):
-    today, released = TODAY["Resources"][name], RELEASED["Resources"][name]
+def test_an_upgrade_replaces_no_bucket_or_queue(release, name):
+    today, released = TODAY["Resources"][name], release["Resources"][name]
     assert today["Type"] == released["Type"]
     for field in ("BucketName", "QueueName"):
         assert today["Properties"].get(field) == released["Properties"].get(field)
