@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks import worst_shapes
 from benchmarks.measuring import ROOT, Row, fastest, ms, process
+from tests.support import worst_shapes
 
 _SOLVE = (Path(sys.executable).with_name("puzzledrop"), "solve")
 

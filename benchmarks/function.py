@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import solver
-from benchmarks import generators, worst_shapes
 from benchmarks.measuring import Process, Row, fastest, ms, process
 from handlers import clients
 from handlers.app import handler
 from puzzledrop.local import embedded, template
 from puzzledrop.remote.stack import Stack
-from solver.judging import limits
+from solver.files import limits
+from tests.support import generators, worst_shapes
 
 _INVOKE = """
 import json, sys

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import solver
-from benchmarks import baselines, generators
+from benchmarks import baselines
 from benchmarks.measuring import Row, fastest, ms, peak_bytes
 from solver.judging import uploads
-from solver.judging.results import Source
+from solver.results import Source
+from tests.support import generators
 
 
 def rows() -> Iterator[Row]:

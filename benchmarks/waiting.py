@@ -13,10 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from benchmarks import generators
 from benchmarks.measuring import PACKAGES, ROOT, Row, fastest, ms
-from puzzledrop.local.function import dummy_environment
-from puzzledrop.remote.stack import local_client
+from puzzledrop.local.addresses import dummy_environment, local_clients
+from tests.support import generators
 
 _RELEASE = "ab94607"
 _COMMAND = (sys.executable, "-P", "-c", "from puzzledrop.cli import main; main()")
@@ -80,7 +79,7 @@ def _burst(tree: Path, files: list[bytes]) -> float:
         assert run.stdout
         try:
             url = next(filter(None, (re.search(r"URL=(\S+)", line) for line in run.stdout)))[1]
-            s3, started = local_client("s3", url), time.perf_counter()
+            s3, started = local_clients(url)("s3"), time.perf_counter()
             with ThreadPoolExecutor(10) as pool:
                 for number, data in enumerate(files):
                     pool.submit(s3.put_object, Bucket="puzzles", Key=f"{number}.in", Body=data)

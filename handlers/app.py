@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 import solver
-from handlers import clients, events, retries, schedule, telemetry
+from handlers import clients, events, retries, scheduler, telemetry
 from handlers.deadline import Context, Deadline
 from handlers.process import process
 from handlers.store import Store
@@ -25,7 +25,7 @@ def handler(event: dict[str, Any], context: Context | None) -> dict[str, Any]:
 
     telemetry.log_start(uploads)
     outcomes = {}
-    for outcome in schedule.run(partial(process, store), uploads, Deadline.of(context)):
+    for outcome in scheduler.run(partial(process, store), uploads, Deadline.of(context)):
         telemetry.log(outcome)
         outcomes[outcome.upload] = outcome
     telemetry.log_end(messages, list(outcomes.values()))
@@ -33,7 +33,7 @@ def handler(event: dict[str, Any], context: Context | None) -> dict[str, Any]:
     errors = {upload: outcome.error for upload, outcome in outcomes.items() if outcome.error}
     if events.is_from_queue(event):
         failed = [item for item in messages if item.error or errors.keys() & item.uploads]
-        retries.give_back(failed)
+        retries.retry_later(failed)
         return {"batchItemFailures": [{"itemIdentifier": item.id} for item in failed]}
     if errors:  # without a queue, only an exception brings a retry
         raise next(iter(errors.values()))

@@ -1,13 +1,12 @@
-"""The function's AWS clients. They are botocore's: boto3 would add to every cold start."""
+"""The function's AWS clients."""
 
 import os
 import threading
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, cast
 
-import botocore.session
+import boto3
 from botocore.config import Config
-from botocore.loaders import Loader
 
 if TYPE_CHECKING:
     from types_boto3_s3 import S3Client
@@ -38,12 +37,6 @@ def local_endpoint() -> str | None:
     return endpoint
 
 
-@cache
-def shared_loader() -> Loader:
-    """With a loader of its own, each session would parse the service models again."""
-    return Loader()
-
-
 @lru_cache(maxsize=1)
 def _s3(endpoint: str | None) -> "S3Client":
     # Short timeouts and few tries: the queue does the patient retrying.
@@ -69,10 +62,8 @@ def _signing_s3(endpoint: str | None) -> "S3Client":
     return cast("S3Client", _create("s3", endpoint, Config(signature_version="s3v4", s3=style)))
 
 
-def _create(service: str, endpoint: str | None, config: Config) -> object:
-    session = botocore.session.get_session()
-    session.register_component("data_loader", shared_loader())
-    client = session.create_client(service, endpoint_url=endpoint, config=config)
+def _create(service: Any, endpoint: str | None, config: Config) -> object:
+    client = boto3.client(service, endpoint_url=endpoint, config=config)
     _load_certificates_once(client)
     return client
 

@@ -3,10 +3,17 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from botocore.exceptions import ClientError
 
 import solver
-from solver.judging.results import Document, Rejected, Source
+from solver.results import Document, Source
 
+if TYPE_CHECKING:
+    from types_boto3_s3 import S3Client
+
+NOT_FOUND = {"404", "NoSuchKey", "NotFound"}
 UNREADABLE = "unreadable"  # the error code for an upload that S3 will not give out
 
 DROPS = "drops/"  # what comes through the drop page
@@ -26,7 +33,7 @@ def result_key(key: str) -> str:
     return f"{start}~{hashlib.sha256(encoded).hexdigest()}.json"
 
 
-def source_of(bucket: str, key: str, version_id: str | None, etag: str, size: int) -> Source:
+def source_of(bucket: str, key: str, version_id: str | None, etag: str, size: int | None) -> Source:
     """An upload is known by its version id or, where it has none, by its ETag."""
     if version_id in (None, "", "null"):
         return Source(key, None, bucket, key, None, size, etag=etag.strip('"'))
@@ -42,8 +49,13 @@ class StoredResult:
 
     @staticmethod
     def metadata_for(document: Document) -> dict[str, str]:
-        metadata = _identity(document.source) | {"solver-version": document.solver_version}
-        if isinstance(document, Rejected) and document.error.code == UNREADABLE:
+        metadata = {
+            "source-version-id": document.source.version_id or "null",
+            "solver-version": document.solver_version,
+        }
+        if document.source.etag:
+            metadata["source-etag"] = document.source.etag
+        if document.error and document.error.code == UNREADABLE:
             metadata[UNREADABLE] = "true"
         return metadata
 
@@ -52,13 +64,24 @@ class StoredResult:
         return self.metadata.get("solver-version")
 
     def is_of(self, upload: Source) -> bool:
-        return all(self.metadata.get(name) == value for name, value in _identity(upload).items())
+        version_id, etag = (self.metadata.get(f"source-{name}") for name in ("version-id", "etag"))
+        return upload.is_same_upload(source_of("", "", version_id, etag or "", None))
 
     def is_final(self) -> bool:
         """Whether this solver, reading the same upload again, would say the same."""
         return self.solver_version == solver.__version__ and UNREADABLE not in self.metadata
 
 
-def _identity(upload: Source) -> dict[str, str]:
-    etag = {"source-etag": upload.etag} if upload.etag else {}
-    return {"source-version-id": upload.version_id or "null"} | etag
+def head_result(s3: "S3Client", bucket: str, key: str) -> StoredResult | None:
+    """The result of the upload at this key, if it has one."""
+    try:
+        response = s3.head_object(Bucket=bucket, Key=result_key(key))
+    except ClientError as error:
+        if error_code(error) in NOT_FOUND:
+            return None
+        raise
+    return StoredResult(response["ETag"], response["Metadata"])
+
+
+def error_code(error: ClientError) -> str:
+    return error.response.get("Error", {}).get("Code", "")

@@ -6,7 +6,7 @@ from typing import Any
 
 from handlers.events import Upload
 from handlers.keys import result_key
-from solver.judging.results import Archive, Document, Report, Solved
+from solver.results import Archive, Document, Report, Solved
 
 
 class Status(StrEnum):
@@ -34,7 +34,7 @@ class Outcome:
     def of_writing(cls, upload: Upload, document: Document) -> "Outcome":
         report = document.report if isinstance(document, Archive) else Report((document,))
         counts = report.summary()
-        kind = document.puzzle_type if isinstance(document, Solved) else None
+        kind = document.puzzle if isinstance(document, Solved) else None
         return cls(
             upload, Status(document.status), None, kind, counts["solved"], counts["rejected"]
         )

@@ -17,7 +17,7 @@ def pause_after(deliveries: int) -> int:
     return min(_FIRST_PAUSE << max(deliveries - 1, 0), _LONGEST_PAUSE)
 
 
-def give_back(failed: list[Message]) -> None:
+def retry_later(failed: list[Message]) -> None:
     """Never fails: at worst, the messages come back later."""
     messages = [message for message in failed if message.receipt and message.queue_arn]
     try:

@@ -1,4 +1,4 @@
-"""The S3 requests: look at a result, open an upload, and write its result conditionally."""
+"""The S3 requests: open an upload, and write its result conditionally."""
 
 import io
 from collections.abc import Iterator
@@ -11,9 +11,9 @@ from botocore.exceptions import ClientError
 from urllib3.exceptions import SSLError
 
 from handlers.events import Upload
-from handlers.keys import UNREADABLE, StoredResult, result_key, source_of
-from solver.judging.results import Document, Fault, Rejected, Source
+from handlers.keys import NOT_FOUND, UNREADABLE, StoredResult, error_code, result_key, source_of
 from solver.judging.uploads import Encoded, Stream
+from solver.results import Document, Error, Source
 
 if TYPE_CHECKING:
     from types_boto3_s3 import S3Client
@@ -26,23 +26,25 @@ BROKEN_DOWNLOAD = (
     exceptions.FlexibleChecksumError,
     SSLError,
 )
-_NOT_FOUND = {"404", "NoSuchKey", "NotFound"}
-_LOST_THE_RACE = {"PreconditionFailed", "ConditionalRequestConflict", "412", "409", *_NOT_FOUND}
+_LOST_THE_RACE = {"PreconditionFailed", "ConditionalRequestConflict", "412", "409", *NOT_FOUND}
 
 
 @dataclass(frozen=True)
-class Current:
+class S3Object:
     """What the key holds now."""
 
     source: Source
     body: Stream
-    fault: Fault | None = None  # why S3 will not give out the body, however often we ask
+    error: Error | None = None  # why S3 will not give out the body, however often we ask
 
     def is_read_in(self, document: Document) -> bool:
         """Whether the document is surely made from this very content."""
-        was_read = not isinstance(document, Rejected) or document.error.code != UNREADABLE
-        version_id = self.source.version_id
-        return was_read and version_id is not None and version_id == document.source.version_id
+        was_read = not document.error or document.error.code != UNREADABLE
+        return (
+            was_read
+            and bool(self.source.version_id)
+            and self.source.is_same_upload(document.source)
+        )
 
 
 @dataclass(frozen=True)
@@ -55,17 +57,8 @@ class Store:
     s3: "S3Client"
     results_bucket: str
 
-    def look(self, key: str) -> StoredResult | None:
-        try:
-            response = self.s3.head_object(Bucket=self.results_bucket, Key=result_key(key))
-        except ClientError as error:
-            if _code(error) in _NOT_FOUND:
-                return None
-            raise
-        return StoredResult(response["ETag"], response["Metadata"])
-
     @contextmanager
-    def open(self, upload: Upload) -> Iterator[Current | Absent]:
+    def open(self, upload: Upload) -> Iterator[S3Object | Absent]:
         try:
             response = self.s3.get_object(Bucket=upload.bucket, Key=upload.key)
         except ClientError as error:
@@ -74,7 +67,7 @@ class Store:
         with closing(response["Body"]) as body:
             version_id, size = response.get("VersionId"), response["ContentLength"]
             source = source_of(upload.bucket, upload.key, version_id, response["ETag"], size)
-            yield Current(source, body)
+            yield S3Object(source, body)
 
     def write(self, key: str, result: Encoded, replacing: StoredResult | None) -> bool:
         """Write unless the result is no longer `replacing`, and say whether it was written."""
@@ -91,27 +84,27 @@ class Store:
                 **condition,
             )
         except ClientError as error:
-            if _code(error) in _LOST_THE_RACE:
+            if error_code(error) in _LOST_THE_RACE:
                 return False
             raise
         return True
 
-    def _explain(self, upload: Upload, error: ClientError) -> Current | Absent:
+    def _explain(self, upload: Upload, error: ClientError) -> S3Object | Absent:
         """What a refused GET means, by the bucket's listing. Raises it if a retry may help."""
         headers = error.response.get("ResponseMetadata", {}).get("HTTPHeaders", {})
         if headers.get("x-amz-delete-marker") == "true":
             return Absent(has_delete_marker=True)
-        code = _code(error)
+        code = error_code(error)
         is_locked = code == "InvalidRequest" and "Server Side Encryption" in str(error)
         # A role that may list only one prefix can get 403 in place of 404.
-        if code not in {*_NOT_FOUND, "AccessDenied", "InvalidObjectState"} and not is_locked:
+        if code not in {*NOT_FOUND, "AccessDenied", "InvalidObjectState"} and not is_locked:
             raise error
         try:
             listing = self.s3.list_object_versions(
                 Bucket=upload.bucket, Prefix=upload.key, MaxKeys=1
             )
         except ClientError as refusal:
-            if code in _NOT_FOUND and _code(refusal) == "AccessDenied":
+            if code in NOT_FOUND and error_code(refusal) == "AccessDenied":
                 return Absent(has_delete_marker=False)
             raise error from None
 
@@ -131,8 +124,4 @@ class Store:
         source = source_of(
             upload.bucket, upload.key, listed.get("VersionId"), listed["ETag"], listed["Size"]
         )
-        return Current(source, io.BytesIO(), Fault(UNREADABLE, message))
-
-
-def _code(error: ClientError) -> str:
-    return error.response.get("Error", {}).get("Code", "")
+        return S3Object(source, io.BytesIO(), Error(UNREADABLE, message))

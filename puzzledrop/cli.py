@@ -1,6 +1,5 @@
-"""The `puzzledrop` command. Each subcommand's module is imported only when it is run."""
+"""The `puzzledrop` command."""
 
-import importlib
 import io
 import os
 import sys
@@ -8,34 +7,45 @@ from typing import Any
 
 import click
 
-from puzzledrop.errors import CommandError
-from puzzledrop.startup import without_garbage_collection
+from puzzledrop.commands import (
+    attach,
+    backfill,
+    generate,
+    invite,
+    redrive,
+    report,
+    serve,
+    show,
+    solve,
+    status,
+    submit,
+)
+from puzzledrop.errors import PuzzledropError
+from puzzledrop.output.safe_text import printable
 
-_VERBS = (
-    *("solve", "submit", "show", "generate", "serve", "invite"),
-    *("status", "report", "backfill", "redrive", "attach"),
+_COMMANDS = (
+    *(solve.solve, submit.submit, show.show, generate.generate, serve.serve, invite.invite),
+    *(status.status, report.report, backfill.backfill, redrive.redrive, attach.attach),
 )
 _CLOSED_PIPE = 141  # as a shell reports any other command that SIGPIPE ends
 
 
+class _Failure(click.ClickException):
+    exit_code = 2
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_VERBS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _VERBS:
-            return None
-        with without_garbage_collection():
-            module = importlib.import_module(f"puzzledrop.commands.{cmd_name}")
-        command: click.Command = getattr(module, cmd_name)
-        return command
+        return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
         # Status 1 is for puzzles, so click may not use it for these.
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
-            raise CommandError("Interrupted.") from None
+            raise _Failure("Interrupted.") from None
+        except PuzzledropError as error:
+            raise _Failure(printable(str(error))) from error
         except BrokenPipeError:
             # Python would flush into the closed pipe once more as it ends.
             for stream in (sys.stdout, sys.stderr):
@@ -43,10 +53,12 @@ class _Commands(click.Group):
             sys.exit(_CLOSED_PIPE)
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            raise CommandError(f"{place}{error.strerror or error}") from error
+            raise _Failure(printable(f"{place}{error.strerror or error}")) from error
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="puzzledrop", message="puzzledrop %(version)s")
 def main() -> None:
     """Solve Treasure Map and Pet Snake puzzles, here or through an S3 bucket.

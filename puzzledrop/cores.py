@@ -1,86 +1,59 @@
 """Solves cases in order: in this process, or if there is enough work, on every core."""
 
+import multiprocessing
 import os
-from collections import deque
+import signal
+import threading
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 from puzzledrop import disk
-from solver.judging import files, verdicts
+from solver import files
+from solver.files import File
+from solver.judging import verdicts
 from solver.judging.cases import Case
-from solver.judging.files import File
-from solver.judging.limits import MAX_PUZZLE_BYTES
-from solver.judging.results import Missing, Result
+from solver.results import NoResult, Result
 
 _WORTH_A_POOL = 2 << 20  # bytes of puzzles, which take about a quarter of a second
-_CHUNK = 256 << 10
-_LEAST_WEIGHT = 1000  # even the smallest puzzle takes some time
 _MOST_WORKERS = 8  # more would wait for the one process that reads and prints
+_READ_AHEAD = 16 << 20
+_CHUNK = 128 << 10
 
 
-def solve_all(cases: Sequence[Case], puzzle_type: str | None) -> Iterator[Result | Missing]:
-    workers = min(_cores(), _MOST_WORKERS)
-    if workers < 2 or sum(map(_weight, cases)) < _WORTH_A_POOL:
-        yield from (_solve(case.puzzle, puzzle_type) for case in cases)
+def solve_all(cases: Sequence[Case], puzzle: str | None) -> Iterator[Result | NoResult]:
+    solve, largest = partial(_solve, puzzle=puzzle), max((c.puzzle.size for c in cases), default=0)
+    if sum(case.puzzle.size for case in cases) < _WORTH_A_POOL:
+        yield from (solve(case.puzzle) for case in cases)
         return
-
-    from concurrent.futures import ProcessPoolExecutor  # slow to import
-
-    pool = ProcessPoolExecutor(workers, initializer=_follow_the_parent)
+    pool = ProcessPoolExecutor(min(os.cpu_count() or 1, _MOST_WORKERS), initializer=_follow_parent)
+    at_once, chunk = max(_READ_AHEAD // largest, 16), max(_CHUNK // largest, 1)
     try:
-        started = (pool.submit(_solve_chunk, chunk, puzzle_type) for chunk in _chunks(cases))
-        running = deque(islice(started, 3 * workers))
-        while running:
-            results = running.popleft().result()
-            running.extend(islice(started, 1))
-            yield from results
+        for start in range(0, len(cases), at_once):
+            group = (_loaded(case.puzzle) for case in cases[start : start + at_once])
+            yield from pool.map(solve, group, chunksize=chunk)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _solve_chunk(chunk: list[File | Missing], puzzle_type: str | None) -> list[Result | Missing]:
-    return [item if isinstance(item, Missing) else _solve(item, puzzle_type) for item in chunk]
-
-
-def _solve(file: File, puzzle_type: str | None) -> Result | Missing:
+def _solve(file: File | NoResult, puzzle: str | None) -> Result | NoResult:
+    if isinstance(file, NoResult):
+        return file
     try:
-        return verdicts.solve_file(file, puzzle_type)
+        return verdicts.solve_file(file, puzzle)
     except OSError as error:
-        return disk.missing(file.path, error)
+        return disk.no_result(file.path, error)
 
 
-def _for_a_worker(file: File) -> File | Missing:
-    """A worker reads a plain file itself, but each would have to unpack a whole archive."""
+def _loaded(file: File) -> File | NoResult:
     try:
-        return file if disk.is_plain(file) else files.loaded(file)
+        return files.loaded(file)
     except OSError as error:
-        return disk.missing(file.path, error)
+        return disk.no_result(file.path, error)
 
 
-def _chunks(cases: Sequence[Case]) -> Iterator[list[File | Missing]]:
-    chunk, weight = [], 0
-    for case in cases:
-        chunk.append(_for_a_worker(case.puzzle))
-        weight += _weight(case)
-        if weight >= _CHUNK:
-            yield chunk
-            chunk, weight = [], 0
-    yield chunk
-
-
-def _weight(case: Case) -> int:
-    return min(max(case.puzzle.size, _LEAST_WEIGHT), MAX_PUZZLE_BYTES)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _follow_the_parent() -> None:
+def _follow_parent() -> None:
     """A worker leaves Ctrl-C to the command, and ends if that is killed."""
-    import multiprocessing
-    import signal
-    import threading
 
     def end_with_it() -> None:
         if parent := multiprocessing.parent_process():

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from solver import PuzzleError
-from solver.judging import archives, files, uploads
-from solver.judging.files import Entry, File
-from solver.judging.limits import MAX_ANSWER_BYTES
-from solver.judging.results import Missing, Skipped
+from solver import PuzzleError, files
+from solver.files import Entry, File, archives
+from solver.files.limits import MAX_ANSWER_BYTES
+from solver.judging import uploads
+from solver.results import NoResult, Skipped
 
 FileId = tuple[int, int]
 
@@ -24,29 +24,24 @@ class Contents:
     name: str
     entries: tuple[Entry, ...]
     whole: File | None = None  # unless it is a folder, or was refused
-    unreadable: tuple[Missing, ...] = ()
+    unreadable: tuple[NoResult, ...] = ()
     refusal: str | None = None
 
 
 def contents(path: str, ignored: Collection[FileId] = ()) -> Contents:
     if path != "-" and Path(path).is_dir():
         found = sorted(_walk(path, ignored), key=lambda entry: entry.name)
-        entries = tuple(entry for entry in found if not isinstance(entry, Missing))
-        unreadable = tuple(entry for entry in found if isinstance(entry, Missing))
+        entries = tuple(entry for entry in found if not isinstance(entry, NoResult))
+        unreadable = tuple(entry for entry in found if isinstance(entry, NoResult))
         return Contents(name_of(Path(path)), entries, None, unreadable)
     try:
         return _named(path)
     except OSError as error:
-        return Contents(name_of(path), (), None, (missing(name_of(path), error),))
+        return Contents(name_of(path), (), None, (no_result(name_of(path), error),))
 
 
 def file_at(path: str, size: int) -> File:
     return File(name_of(path), size, partial(_load, path, size))
-
-
-def is_plain(file: File) -> bool:
-    """Whether it is a file of its own, and neither a member nor a pipe."""
-    return isinstance(file.load, partial) and file.load.func is _load
 
 
 def name_of(path: str | Path) -> str:
@@ -62,8 +57,8 @@ def id_of(place: str | Path | int) -> FileId | None:
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
-def missing(name: str, error: OSError) -> Missing:
-    return Missing(name_of(error.filename) if error.filename else name, error.strerror or "")
+def no_result(name: str, error: OSError) -> NoResult:
+    return NoResult(name_of(error.filename) if error.filename else name, error.strerror or "")
 
 
 def _named(path: str) -> Contents:
@@ -88,36 +83,27 @@ def _named(path: str) -> Contents:
         return Contents(name, (files.refused(name, size or 0, error),), refusal=str(error))
 
 
-def _walk(root: str, ignored: Collection[FileId]) -> Iterator[Entry | Missing]:
-    folders = [str(Path(root))]
-    while folders:
-        folder = folders.pop()
-        try:
-            with os.scandir(folder) as listing:
-                children = [child for child in listing if not files.is_hidden(child.name)]
-        except OSError as error:
-            yield missing(name_of(folder), error)
-            continue
-        for child in children:
-            path = child.name if folder == "." else child.path
+def _walk(root: str, ignored: Collection[FileId]) -> Iterator[Entry | NoResult]:
+    errors: list[OSError] = []
+    for folder, folders, names in os.walk(Path(root), onerror=errors.append):
+        folders[:] = [name for name in folders if not files.is_hidden(name)]
+        symlinks = [name for name in folders if Path(folder, name).is_symlink()]
+        for name in names + symlinks:
             try:
-                if child.is_dir(follow_symlinks=False):
-                    folders.append(path)
-                else:
-                    yield from _in_folder(path, child, ignored)
+                yield from () if files.is_hidden(name) else _in_folder(Path(folder, name), ignored)
             except OSError as error:
-                yield missing(name_of(path), error)
+                errors.append(error)
+    yield from (no_result(root, error) for error in errors)
 
 
-def _in_folder(path: str, child: os.DirEntry[str], ignored: Collection[FileId]) -> list[Entry]:
-    if child.is_symlink() and not Path(path).is_file():
-        return [Skipped(name_of(path), "a link that leads to no file")]
-    status = child.stat()
-    if not stat.S_ISREG(status.st_mode):
-        return [Skipped(name_of(path), "not a regular file")]
+def _in_folder(path: Path, ignored: Collection[FileId]) -> list[Entry]:
+    if not path.is_file():
+        reason = "a symlink that leads to no file" if path.is_symlink() else "not a regular file"
+        return [Skipped(name_of(path), reason)]
+    status = path.stat()
     if (status.st_dev, status.st_ino) in ignored:
         return []
-    file = file_at(path, status.st_size)
+    file = file_at(str(path), status.st_size)
     return list(_members(file, is_named=False)) if archives.may_be_packed(file) else [file]
 
 
@@ -128,7 +114,7 @@ def _members(archive: File, is_named: bool) -> Iterator[Entry]:
             yield Skipped(f"{archive.name}/{entry.name}", entry.reason) if is_named else entry
             continue
         load = partial(_load_member, archive, is_named, index, entry.name)
-        member = replace(entry, load=load, archive=archive.name if is_named else None)
+        member = replace(entry, loader=load, archive=archive.name if is_named else None)
         # Answers are read in their puzzles' order, which may go from archive to archive.
         yield files.loaded(member) if member.size <= MAX_ANSWER_BYTES else member
 

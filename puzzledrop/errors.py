@@ -1,12 +1,13 @@
-"""The error that ends a command with one line and exit status 2."""
-
-import click
-
-from puzzledrop.output.safe_text import printable
+"""Errors that say in one line what went wrong. A command that meets one ends with status 2."""
 
 
-class CommandError(click.ClickException):
-    exit_code = 2
+class PuzzledropError(Exception):
+    pass
 
-    def __init__(self, message: str) -> None:
-        super().__init__(printable(message))
+
+class CommandError(PuzzledropError):
+    """The command was asked for something that it cannot do."""
+
+
+class StackError(PuzzledropError):
+    """The stack cannot be found or reached, or it refused a request."""

@@ -6,40 +6,39 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from puzzledrop import disk
 from puzzledrop.disk import Contents, FileId
 from puzzledrop.errors import CommandError
-from solver.judging import cases, roles, verdicts
+from puzzledrop.output.safe_text import printable
+from solver.files import Entry, File, is_hidden
+from solver.judging import cases, hand_ins, roles, verdicts
 from solver.judging.cases import Case
-from solver.judging.files import Entry, File, is_hidden
-from solver.judging.results import Missing, Report, Result
+from solver.judging.hand_ins import HandIn
 from solver.judging.roles import Role
-
-if TYPE_CHECKING:
-    from solver.judging.hand_ins import HandIn
+from solver.results import NoResult, Report, Result
 
 
 class Inputs(NamedTuple):
     paths: tuple[Contents, ...]
     cases: tuple[Case, ...]
     remarks: Report  # what was skipped, or could not be read
-    hand_ins: tuple["HandIn", ...] = ()
+    hand_ins: tuple[HandIn, ...] = ()
 
-    def reports(self, results: Iterable[tuple[Case, Result | Missing]]) -> Iterator[Report]:
+    def reports(self, results: Iterable[tuple[Case, Result | NoResult]]) -> Iterator[Report]:
         """Each result with its verdict, or with one for each hand-in."""
         yield self.remarks
         for case, result in results:
             try:
-                if isinstance(result, Missing):
-                    yield Report(missing=(result,))
+                if isinstance(result, NoResult):
+                    yield Report(no_result=(result,))
                 elif self.hand_ins:
                     yield Report.join(each.compare(result, case.puzzle) for each in self.hand_ins)
                 else:
                     yield verdicts.compare(result, case)
             except OSError as error:
-                yield Report(missing=(disk.missing(case.puzzle.path, error),))
+                yield Report(no_result=(disk.no_result(case.puzzle.path, error),))
 
 
 def gather(paths: Sequence[str], answers: str | None, outputs: Collection[Path]) -> Inputs:
@@ -62,26 +61,25 @@ def gather(paths: Sequence[str], answers: str | None, outputs: Collection[Path])
     beside = _neighbours([p for p, item in zip(paths, named, strict=True) if item.whole], ignored)
     for entry in entries:
         beside.pop(entry.name, None)
-    batch = cases.sort_out([*entries, *beside.values()])
+    batch = cases.pair_files([*entries, *beside.values()])
     found = tuple(case for case in batch.cases if case.puzzle.path not in beside)
     skipped = tuple(entry for entry in batch.skipped if entry.name not in beside)
-    return Inputs(tuple(named), found, Report(skipped=skipped, missing=unreadable))
+    return Inputs(tuple(named), found, Report(skipped=skipped, no_result=unreadable))
 
 
 def _with_hand_ins(
     named: list[Contents],
     entries: list[Entry],
-    unreadable: tuple[Missing, ...],
+    unreadable: tuple[NoResult, ...],
     path: str,
     ignored: Collection[FileId],
 ) -> Inputs:
-    from solver.judging import hand_ins  # most runs have none, and start sooner without
 
     answers = disk.contents(path, ignored)
     if answers.refusal:
         raise CommandError(f"{path} cannot be opened. {answers.refusal}")
     # The hand-ins may lie in the inputs' folder, or the inputs in theirs.
-    batch = cases.sort_out([entry for entry in entries if not _is_in(entry, path)] or entries)
+    batch = cases.pair_files([entry for entry in entries if not _is_in(entry, path)] or entries)
     puzzles = [case.puzzle for case in batch.cases]
     if answers.whole and _is_one_file(answers):
         found = [hand_ins.of_one_file(answers.whole, puzzles)]
@@ -96,9 +94,9 @@ def _with_hand_ins(
             if child.is_dir() and not (child.is_symlink() or is_hidden(child.name))
         ]
         handed = [e for e in answers.entries if not any(_is_in(e, top / name) for name in inputs)]
-        found = hand_ins.sort_out(answers.name, handed, puzzles, sorted(set(folders) - inputs))
+        found = hand_ins.pair_files(answers.name, handed, puzzles, sorted(set(folders) - inputs))
     skipped = batch.skipped + tuple(entry for each in found for entry in each.skipped)
-    remarks = Report(skipped=skipped, missing=unreadable + answers.unreadable)
+    remarks = Report(skipped=skipped, no_result=unreadable + answers.unreadable)
     return Inputs(tuple(named), tuple(map(Case, puzzles)), remarks, tuple(found))
 
 
@@ -159,3 +157,24 @@ def _descriptors() -> Iterator[int]:
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError, AttributeError):
             yield stream.fileno()
+
+
+def find(path: str) -> File:
+    """The file at this path, or the one that a report calls so."""
+    if path != "-" and Path(path).is_dir():
+        raise CommandError("`show` draws one puzzle. For a folder, use `solve --html FILE`.")
+    places = [path, *map(str, Path(path).parents)]
+    outer = next((place for place in places if place == "-" or Path(place).exists()), ".")
+    # A name in a folder differs from its path only if the report had to escape it.
+    if outer != path and Path(outer).is_dir() and "\\" not in path:
+        raise CommandError(f"There is no file named {path}.")
+    contents = disk.contents(outer)
+    for entry in contents.unreadable if outer == path else ():
+        raise CommandError(f"{entry.name}: {entry.reason}")
+    names = {contents.name} if outer == path else {disk.name_of(Path(path)), str(Path(path))}
+    for file in contents.entries:
+        if isinstance(file, File) and {file.path, printable(file.path)} & names:
+            return file
+    if outer == path:
+        raise CommandError(f"{path} is an archive. Name a file in it, as in {path}/NAME.in.")
+    raise CommandError(f"There is no file named {path}.")

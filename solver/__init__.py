@@ -1,19 +1,19 @@
-"""Bytes in, solution out. Pure, and made of the standard library alone."""
+"""Bytes in, solution out. Pure: it touches no file, network, clock or environment.
 
-from solver.detection import identify
+Each folder imports only from those below it.
+
+judging   files to cases to verdicts. The Lambda enters at `uploads`
+files     a file in memory, archives, and their limits
+results   the frozen result types, their JSON, and their wording
+puzzles   detection, and a folder for each type
+pictures  a drawing as data, and its SVG
+reading   bytes to plain lines
+"""
+
 from solver.model import PuzzleError, Solution
+from solver.puzzles.detection import solve
 
 __all__ = ["PuzzleError", "Solution", "__version__", "solve"]
 
 # Raise this whenever a result could change: `backfill` redoes the results of other versions.
-__version__ = "0.2.0"
-
-
-def solve(data: bytes | str, puzzle: str | None = None) -> Solution:
-    """Solve one puzzle file, of the type that `puzzle` names or else the one detected.
-
-    Raises PuzzleError for bad input, and ValueError if `puzzle` is no known type.
-    """
-    puzzle_type, text = identify(data, puzzle)
-    answer, details, notes = puzzle_type.solve(text)
-    return Solution(puzzle_type.name, answer, details, [*text.notes, *notes])
+__version__ = "0.2.1"

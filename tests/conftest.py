@@ -6,13 +6,19 @@ from click.testing import CliRunner
 
 from puzzledrop.cli import main
 from puzzledrop.local import embedded
-from puzzledrop.local.function import dummy_environment
+from puzzledrop.local.addresses import dummy_environment
 from tests.support.driver import Driver
 
 
 @pytest.fixture(autouse=True, scope="session")
 def _no_aws_account():
     with patch.dict(os.environ, dummy_environment(), clear=True):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _no_settings_from_earlier_tests():
+    with patch("boto3.DEFAULT_SESSION", None):
         yield
 
 

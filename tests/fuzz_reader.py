@@ -10,11 +10,9 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["solver", "zipfile", "tarfile"]):
-    import solver.judging.archives.tars
-    import solver.judging.archives.zips  # noqa: F401
     from solver.judging import uploads, verdicts
-    from solver.judging.results import Rejected, Source
     from solver.reading.decoding import decode
+    from solver.results import Rejected, Source
 
 from tests.support.packers import PACKERS, Link
 from tests.support.samples import CASES, EXPECTED, SNAKE, SUSHI, write
@@ -25,7 +23,7 @@ def check(data):
     forced = [verdicts.solve(source, data, kind) for kind in ("treasure_map", "pet_snake")]
     for result in (uploads.judge(source, data), *forced):
         if isinstance(result, Rejected) and result.error.line:
-            line = decode(data).text.split("\n")[result.error.line - 1]
+            line = decode(data).split("\n")[result.error.line - 1]
             assert (result.error.column or 1) <= len(line)
 
 

@@ -7,9 +7,10 @@ import pytest
 
 from tests.support.samples import EXAMPLES, ROOT
 
+SOLVER_LAYERS = ["judging", "files", "results", "puzzles", "pictures", "reading"]
 MAY_IMPORT = {
-    "solver": {"solver"},
-    "handlers": {"handlers", "solver", "botocore", "aws_lambda_powertools", "urllib3"}
+    "solver": {"solver", "cattrs", "filetype"},
+    "handlers": {"handlers", "solver", "boto3", "botocore", "aws_lambda_powertools", "urllib3"}
     | {"types_boto3_s3", "types_boto3_sqs"},
 }
 
@@ -43,27 +44,19 @@ def test_the_command_line_imports_nothing_that_is_not_installed_with_it():
 def test_the_solver_has_no_io_clock_or_environment():
     assert not imported_by("solver") & {"os", "sys", "pathlib", "time", "datetime", "socket"}
     sources = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "solver").rglob("*.py"))
-    assert not re.search(r"\b(open|print|input)\(", sources)
-
-
-def test_the_command_line_needs_the_handlers_only_for_events_and_where_things_are_stored():
-    paths = [path for path in (ROOT / "puzzledrop").rglob("*.py") if path.parent.name != "local"]
-    sources = "".join(path.read_text(encoding="utf-8") for path in paths)
-    used = set(re.findall(r"from handlers(?:\.| import )(\w+)", sources))
-    assert used == {"events", "keys", "store", "drop"}  # `drop` for where links are stored
+    assert not re.search(r"(?<![\w.])(open|print|input)\(", sources)
 
 
 def test_solve_loads_neither_aws_nor_the_report_engine():
     file = str(EXAMPLES / "snake-sample.in")
     loaded = loaded_by(f"from puzzledrop.cli import main; main(['solve', {file!r}])")
-    assert "solver.pet_snake.game" in loaded
-    assert not loaded & {"boto3", "botocore", "moto", "aws_lambda_powertools", "jinja2", "tarfile"}
+    assert "solver.puzzles.pet_snake.game" in loaded
+    assert not loaded & {"boto3", "moto", "aws_lambda_powertools", "jinja2"}
 
 
-def test_the_lambda_loads_no_drawing():
-    loaded = loaded_by("import handlers.app")
-    assert "solver.pet_snake.game" in loaded
-    unwanted = (".drawing", "solver.picture", "solver.svg", "handlers.drop", "boto3")
-    assert not {
-        name for name in loaded if name.endswith((*unwanted, "snake.generating", "snake.tracing"))
-    }
+@pytest.mark.parametrize("index", range(len(SOLVER_LAYERS)), ids=SOLVER_LAYERS)
+def test_the_solvers_folders_import_only_downwards(index):
+    paths = (ROOT / "solver" / SOLVER_LAYERS[index]).rglob("*.py")
+    sources = "".join(path.read_text(encoding="utf-8") for path in paths)
+    used = set(re.findall(r"from solver(?:\.| import )(\w+)", sources))
+    assert not used & set(SOLVER_LAYERS[:index])

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from benchmarks import worst_shapes
-from tests.support.hard_uploads import LATIN, LONE_ODDITIES, UPLOADS
+from tests.support import worst_shapes
+from tests.support.hard_uploads import LATIN, TYPOS, UPLOADS
 from tests.support.judging import outcome
 from tests.support.samples import write
 
@@ -22,22 +22,24 @@ def both_ways(paused, puzzledrop, tmp_path):
     return judge
 
 
-def test_as_people_pack_them(both_ways):
-    for name, (data, expected) in UPLOADS.items():
-        stored, printed, run = both_ways(name, data)
-        for results in (stored, printed):
-            found = {item["source"]["name"].removeprefix(name): outcome(item) for item in results}
-            assert (found, len(results)) == (expected, len(expected)), name
-        is_fine = set(expected.values()) <= {"correct", "sushi", "samuraj"}
-        assert run.exit_code == (0 if is_fine else 1), name
-        assert run.stderr.count("skipped") == (2 if name == "appended.tar" else 0), name
+@pytest.mark.parametrize("name", UPLOADS)
+def test_as_people_pack_them(both_ways, name):
+    data, expected = UPLOADS[name]
+    stored, printed, run = both_ways(name, data)
+    for results in (stored, printed):
+        found = {item["source"]["name"].removeprefix(name): outcome(item) for item in results}
+        assert (found, len(results)) == (expected, len(expected))
+    is_fine = set(expected.values()) <= {"correct", "sushi", "samuraj"}
+    assert run.exit_code == (0 if is_fine else 1)
+    assert run.stderr.count("skipped") == (2 if name == "appended.tar" else 0)
 
 
-def test_a_lone_oddity_gets_a_note(both_ways):
-    for name, (data, place) in LONE_ODDITIES.items():
-        (stored,), (printed,), _ = both_ways(name, data)
-        assert stored["notes"] == printed["notes"]
-        assert stored["notes"][0].startswith(place), name
+@pytest.mark.parametrize("name", TYPOS)
+def test_a_typo_gets_a_note(both_ways, name):
+    data, place = TYPOS[name]
+    (stored,), (printed,), _ = both_ways(name, data)
+    assert stored["notes"] == printed["notes"]
+    assert stored["notes"][0].startswith(place)
 
 
 @pytest.mark.slow

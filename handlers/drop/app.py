@@ -38,5 +38,5 @@ def handler(event: dict[str, Any], context: object) -> web.Reply:
 @cache
 def _file(path: str) -> str:
     own = resources.files("handlers.drop") / "static" / (path[1:] or "page.html")
-    shared = [resources.files("solver") / "theme.css"] if path == "/page.css" else []
+    shared = [resources.files("solver.pictures") / "theme.css"] if path == "/page.css" else []
     return "".join(file.read_text(encoding="utf-8") for file in [*shared, own])

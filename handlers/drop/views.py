@@ -4,20 +4,22 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from solver import PuzzleError, picture, svg
+from solver import PuzzleError
 from solver.judging import roles
-from solver.judging.results import Archive, Rejected, Result, Solved
 from solver.judging.roles import Role
 from solver.model import NotOffered
+from solver.pictures import svg
+from solver.puzzles import practice
 from solver.reading.excerpt import excerpt
-from solver.wording import comparison, failures_first
+from solver.results import Archive, Rejected, Result
+from solver.results.rows import Row, failures_first, is_failure, row_of
 
 _MOST_ROWS = 100
 _LONGEST_TEXT = 300  # a reply may have 6 MB
 
 
 def of_result(result: Result, data: bytes | None) -> dict[str, Any]:
-    view = _row(result) | {"notes": result.notes}
+    view = _shown(row_of(result)) | {"notes": result.notes}
     name = result.source.name.rpartition("/")[2]
     if isinstance(result, Rejected) and roles.role(name) in (Role.ANSWER, Role.PUZZLE_OR_ANSWER):
         view["notes"] = [*result.notes, "To check an answer here, zip it together with its puzzle."]
@@ -25,7 +27,7 @@ def of_result(result: Result, data: bytes | None) -> dict[str, Any]:
         view["excerpt"] = asdict(excerpt(data, result.error.line, result.error.column))
     with suppress(PuzzleError, NotOffered):
         if data:
-            drawing, _ = picture.draw(data)
+            drawing, _ = practice.draw(data)
             view["picture"] = {"svg": svg.render(drawing), "text": ". ".join(drawing.caption)}
     return view
 
@@ -36,7 +38,7 @@ def of_archive(archive: Archive) -> dict[str, Any]:
         "status": archive.status,
         "summary": report.summary(),
         "count": len(report.results),
-        "rows": [_row(result) for result in failures_first(report.results)[:_MOST_ROWS]],
+        "rows": [_shown(row_of(result)) for result in failures_first(report.results)[:_MOST_ROWS]],
         "skipped": [
             f"{entry.name[-_LONGEST_TEXT:]}: {entry.reason[:_LONGEST_TEXT]}"
             for entry in report.skipped[:_MOST_ROWS]
@@ -44,10 +46,12 @@ def of_archive(archive: Archive) -> dict[str, Any]:
     }
 
 
-def _row(result: Result) -> dict[str, Any]:
-    row = {"status": result.grade, "name": result.source.name[-_LONGEST_TEXT:]}
-    if not isinstance(result, Solved):
-        return row | {"text": str(result.error)[: 2 * _LONGEST_TEXT]}
-    text = comparison(result) if result.verdict == "wrong" else " ".join(result.parts)
-    kind = result.puzzle_type.replace("_", " ")
-    return row | {"puzzle": kind, "parts": result.parts, "text": text[:_LONGEST_TEXT]}
+def _shown(row: Row) -> dict[str, Any]:
+    text = row.explanation if is_failure(row.result) else " ".join(row.parts)
+    return {
+        "status": row.grade,
+        "name": row.result.source.name[-_LONGEST_TEXT:],
+        "text": text[: 2 * _LONGEST_TEXT],
+        "puzzle": row.puzzle.replace("_", " "),
+        "parts": row.parts or None,
+    }

@@ -22,9 +22,8 @@ from handlers.drop import links, views
 from handlers.drop.links import Invitation
 from handlers.drop.web import Refusal
 from handlers.keys import DROPS, result_key
-from solver.judging import documents
-from solver.judging.limits import MAX_PACKED_BYTES, MAX_PUZZLE_BYTES
-from solver.judging.results import Archive
+from solver.files.limits import MAX_PACKED_BYTES, MAX_PUZZLE_BYTES
+from solver.results import Archive, documents
 
 _FORM_SECONDS = 300
 _MOST_FILES = 100

@@ -1,22 +1,16 @@
-from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
 import click
 
 import solver
-from handlers import events
-from handlers.events import Cause, Upload
-from handlers.keys import UNREADABLE
-from handlers.store import Store
 from puzzledrop.commands import options
 from puzzledrop.errors import CommandError
-from puzzledrop.output.progress import counted
+from puzzledrop.output.progress import with_progress
 from puzzledrop.output.safe_text import printable, warn
-from puzzledrop.remote import buckets, diagnosis, queues
-from puzzledrop.remote.buckets import Listed
-from puzzledrop.remote.stack import Stack, connect
-from puzzledrop.remote.target import Target
+from puzzledrop.remote import backfilling, buckets, diagnosis
+from puzzledrop.remote.connecting import Target, connect
+from puzzledrop.remote.stack import Stack
 from puzzledrop.remote.threads import in_order
 
 _CHECKED_BETWEEN_SENDS = 1000
@@ -31,14 +25,14 @@ def backfill(target: Target, prefix: str, dry_run: bool) -> None:
     checked = outdated = refused = 0
     with connect(target) as stack:
         listed = buckets.uploads(stack, stack.below_prefix(prefix))
-        work = in_order(partial(_work_for, stack, _version_to_reach(stack)), listed)
-        checks = counted("Checking uploads", work, None)
+        work = in_order(partial(backfilling.work_for, stack, _version_to_reach(stack)), listed)
+        checks = with_progress("Checking uploads", work)
         while page := list(islice(checks, _CHECKED_BETWEEN_SENDS)):
             uploads = [upload for upload in page if upload]
             checked, outdated = checked + len(page), outdated + len(uploads)
             for upload in uploads if dry_run else ():
                 click.echo(printable(upload.key))
-            for key, reason in () if dry_run else _enqueue(stack, uploads):
+            for key, reason in () if dry_run else backfilling.enqueue(stack, uploads):
                 warn(f"Not queued: {key}: {reason}")
                 refused += 1
     verb = "Would queue" if dry_run else "Queued"
@@ -52,26 +46,3 @@ def _version_to_reach(stack: Stack) -> str:
         return deployed
     warn(f"The deployed solver's version is unknown, so this compares with {solver.__version__}.")
     return solver.__version__
-
-
-def _work_for(stack: Stack, version: str, listed: Listed) -> Upload | None:
-    source = listed.source
-    stored = Store(stack.s3, stack.results_bucket).look(source.name)
-    if stored and stored.is_of(source):
-        is_outdated = stored.solver_version != version
-        if listed.is_archived:  # until it is restored, the result that it has is the best there is
-            is_outdated = is_outdated or UNREADABLE in stored.metadata
-            is_outdated = is_outdated and buckets.is_restored(stack, source.name)
-        if not is_outdated:
-            return None
-    # Told that there is a result, the function looks first, and no PUT is refused.
-    cause = Cause.OUTDATED if stored else Cause.CREATED
-    return Upload(stack.puzzle_bucket, source.name, source.size or 0, cause)
-
-
-def _enqueue(stack: Stack, uploads: list[Upload]) -> Iterator[tuple[str, str]]:
-    """The key of each upload that the queue did not take, and why."""
-    for start in range(0, len(uploads), queues.BATCH):
-        batch = uploads[start : start + queues.BATCH]
-        sent = queues.send(stack, [events.body_for(upload) for upload in batch])
-        yield from ((batch[index].key, reason) for index, reason in sent.refused.items())

@@ -6,11 +6,11 @@ import click
 
 from puzzledrop.commands import options
 from puzzledrop.errors import CommandError
-from puzzledrop.output.progress import counted
+from puzzledrop.output.progress import with_progress
 from puzzledrop.output.safe_text import printable
-from solver import practice
 from solver.model import NotOffered
-from solver.practice import Generated
+from solver.puzzles import practice
+from solver.puzzles.practice import Generated
 
 
 @click.command()
@@ -32,7 +32,7 @@ def generate(puzzle: str, folder: Path, seed: int, count: int | None) -> None:
         for path in (folder / f"{name}{ending}" for name in names for ending in (".in", ".ans")):
             if os.path.lexists(path):
                 raise CommandError(f"{path} exists, so nothing was written. Choose another folder.")
-        for case in counted("Generating", cases, len(names)):
+        for case in with_progress("Generating", cases, len(names)):
             _write(folder, case)
     except NotOffered as error:
         raise CommandError(str(error)) from error

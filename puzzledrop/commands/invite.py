@@ -8,8 +8,8 @@ from puzzledrop.commands import options
 from puzzledrop.errors import CommandError
 from puzzledrop.output.safe_text import printable, warn
 from puzzledrop.remote import invitations
-from puzzledrop.remote.stack import Stack, connect
-from puzzledrop.remote.target import Target
+from puzzledrop.remote.connecting import Target, connect
+from puzzledrop.remote.stack import Stack
 
 
 @click.command()

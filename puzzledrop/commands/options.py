@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from puzzledrop.output.outputs import Outputs
-from puzzledrop.remote.target import Target
-from solver import registry
+from puzzledrop.remote.connecting import Target
+from solver.puzzles import registry
 
 Command = Callable[..., None]
 

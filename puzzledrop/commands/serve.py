@@ -1,15 +1,14 @@
 import signal
 import threading
 import time
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 
 import click
 
+from puzzledrop.local.addresses import LOCAL_REGION, LOCAL_SECRET
 from puzzledrop.output import table
 from puzzledrop.remote import invitations
-from puzzledrop.remote.stack import LOCAL_REGION, LOCAL_SECRET
-from puzzledrop.startup import on_one_core, without_garbage_collection
-from solver.judging import documents
+from solver.results import documents
 
 _LINK_NAME, _LINK_DAYS = "local", 365
 _WELCOME = """\
@@ -64,14 +63,10 @@ def serve(
     if page_port is not None and not page_host:
         raise click.UsageError("--page-port needs --page-host.")
     page_address = (page_host, 8080 if page_port is None else page_port) if page_host else None
-    with suppress(KeyboardInterrupt), on_one_core(), ExitStack() as exits:
-        with without_garbage_collection():
-            from puzzledrop.local import embedded  # moto is slow to import
+    from puzzledrop.local import embedded  # with moto, it would add a second to every command
 
-            starting = embedded.start(
-                host, port, lambda_url, not no_trigger, page_address, announce
-            )
-            local = exits.enter_context(starting)
+    starting = embedded.start(host, port, lambda_url, not no_trigger, page_address, announce)
+    with suppress(KeyboardInterrupt), starting as local:
         link = f"{local.page_url}#{invitations.create(local.stack, _LINK_NAME, _LINK_DAYS)}"
         click.echo(
             _WELCOME.format(link=link, url=local.url, secret=LOCAL_SECRET, region=LOCAL_REGION)

@@ -5,15 +5,17 @@ from typing import NoReturn
 
 import click
 
-from puzzledrop import disk
+from puzzledrop import inputs
 from puzzledrop.commands import options
 from puzzledrop.errors import CommandError
 from puzzledrop.output import safe_files, terminal_picture
-from puzzledrop.output.safe_text import printable, warn
-from solver import PuzzleError, practice, solve, svg
-from solver.judging.files import File
+from puzzledrop.output.safe_text import warn
+from solver import PuzzleError, solve
+from solver.files import File
 from solver.model import NotOffered
-from solver.picture import Picture, draw
+from solver.pictures import Picture, svg
+from solver.puzzles import practice
+from solver.puzzles.practice import draw
 
 
 @click.command()
@@ -39,7 +41,7 @@ def show(
         raise CommandError("--trace prints every move as text, so it takes no --step or --svg.")
     if svg_file:
         safe_files.check(svg_file, [path])
-    file, data = _find(path), b""
+    file, data = inputs.find(path), b""
     try:
         data = file.read_as_puzzle()
         if trace:
@@ -59,27 +61,6 @@ def show(
         warn(f"{file.path}: note: {note}")
     if picture.error:
         _refuse(file, data, picture.error)
-
-
-def _find(path: str) -> File:
-    """The file at this path, or the one that a report calls so."""
-    if path != "-" and Path(path).is_dir():
-        raise CommandError("`show` draws one puzzle. For a folder, use `solve --html FILE`.")
-    places = [path, *map(str, Path(path).parents)]
-    outer = next((place for place in places if place == "-" or Path(place).exists()), ".")
-    # A name in a folder differs from its path only if the report had to escape it.
-    if outer != path and Path(outer).is_dir() and "\\" not in path:
-        raise CommandError(f"There is no file named {path}.")
-    contents = disk.contents(outer)
-    for entry in contents.unreadable if outer == path else ():
-        raise CommandError(f"{entry.name}: {entry.reason}")
-    names = {contents.name} if outer == path else {disk.name_of(Path(path)), str(Path(path))}
-    for file in contents.entries:
-        if isinstance(file, File) and {file.path, printable(file.path)} & names:
-            return file
-    if outer == path:
-        raise CommandError(f"{path} is an archive. Name a file in it, as in {path}/NAME.in.")
-    raise CommandError(f"There is no file named {path}.")
 
 
 def _print(picture: Picture, board_alone: bool) -> None:

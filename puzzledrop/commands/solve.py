@@ -3,7 +3,7 @@ import click
 from puzzledrop import cores, inputs
 from puzzledrop.commands import options
 from puzzledrop.output.outputs import Outputs, deliver
-from puzzledrop.output.progress import counted
+from puzzledrop.output.progress import with_progress
 
 
 @click.command()
@@ -26,6 +26,6 @@ def solve(
     """
     outputs.check([*paths, answers])
     found = inputs.gather(paths, answers, outputs.files)
-    results = counted("Solving", cores.solve_all(found.cases, puzzle_type), len(found.cases))
+    results = with_progress("Solving", cores.solve_all(found.cases, puzzle_type), len(found.cases))
     reports = found.reports(zip(found.cases, results, strict=True))
     deliver(reports, outputs, found.cases, part)

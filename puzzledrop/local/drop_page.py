@@ -4,23 +4,25 @@ import base64
 import hashlib
 import hmac
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from functools import reduce
+from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
-from puzzledrop.local.function import SIGNING_SECRET, UPLOAD_PATH, Invoke
-from puzzledrop.remote.stack import LOCAL_PAGE, Stack
-from solver.judging.limits import MAX_PACKED_BYTES
+from puzzledrop.local.addresses import LOCAL_NAMES, LOCAL_PAGE, SIGNING_SECRET
+from puzzledrop.local.function import UPLOAD_PATH, Invoke
+from solver.files.limits import MAX_PACKED_BYTES
 
+_PUZZLES = LOCAL_NAMES["PuzzleBucket"]
 _LARGEST_REQUEST = 6 << 20  # as for a function URL
 _LARGEST_FORM = MAX_PACKED_BYTES + (1 << 20)
 
 
-def application(stack: Stack, invoke: Invoke) -> WSGIApplication:
+def application(client: Callable[[str], Any], invoke: Invoke) -> WSGIApplication:
     """It serves nothing else, so it is safe to offer to a network."""
 
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -30,7 +32,7 @@ def application(stack: Stack, invoke: Invoke) -> WSGIApplication:
             elif not request.path.startswith(LOCAL_PAGE):
                 response = Response("Only the drop page is served here.\n", 404)
             elif request.path == LOCAL_PAGE + UPLOAD_PATH:
-                response = _store(request, stack)
+                response = _store(request, client("s3"))
             else:
                 response = _call(request, invoke)
         return response(environ, start_response)
@@ -53,7 +55,7 @@ def _call(request: Request, invoke: Invoke) -> Response:
     return Response(reply["body"], reply["statusCode"], reply["headers"])
 
 
-def _store(request: Request, stack: Stack) -> Response:
+def _store(request: Request, s3: Any) -> Response:
     request.max_content_length = _LARGEST_FORM
     started = datetime.now(UTC)  # a slow upload may end after its form has expired
     origin = request.headers.get("Origin")
@@ -69,13 +71,13 @@ def _store(request: Request, stack: Stack) -> Response:
     data = request.files["file"].read()
     for condition in policy["conditions"]:
         if isinstance(condition, dict):
-            if not condition.items() <= (fields | {"bucket": stack.puzzle_bucket}).items():
+            if not condition.items() <= (fields | {"bucket": _PUZZLES}).items():
                 return _refusal(403, "AccessDenied", "The form is not as it was signed.")
         elif (
             condition[0] != "content-length-range" or not condition[1] <= len(data) <= condition[2]
         ):
             return _refusal(400, "EntityTooLarge", "The file is not of the size that was signed.")
-    stack.s3.put_object(Bucket=stack.puzzle_bucket, Key=fields["key"], Body=data)
+    s3.put_object(Bucket=_PUZZLES, Key=fields["key"], Body=data)
     return Response(status=204)
 
 

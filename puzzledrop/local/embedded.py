@@ -6,19 +6,18 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from handlers import clients
 from puzzledrop.local import (
     drop_page,
     function,
     lambda_api,
     moto_backend,
     server,
-    shortcut,
     template,
 )
+from puzzledrop.local.addresses import LOCAL_PAGE, local_clients, served_at
 from puzzledrop.local.gateway import Gateway
 from puzzledrop.local.poller import Poller
-from puzzledrop.remote.stack import LOCAL_PAGE, Stack, local_clients, local_session, local_stack
+from puzzledrop.remote.stack import Stack
 
 
 @dataclass(frozen=True)
@@ -60,17 +59,12 @@ def start(
         services["lambda"] = lambda_api.application(mapping["Queue"], trigger, page_url)
         gateway = Gateway(host, services, on_result, hold_uploads=trigger)
         exits.enter_context(function.environment([solving, page], url))
-        local_session().register_component("data_loader", clients.shared_loader())
-        client = local_clients(url)
-        exits.enter_context(shortcut.connected(gateway, client("s3"), client("sqs"), clients.s3()))
-        template.create(resources, client("s3"), client("sqs"))
-        stack = local_stack(client)
-        # S3's test event would die in the queue while `sam local start-lambda` is not yet up.
-        stack.sqs.purge_queue(QueueUrl=stack.queue_url)
-
-        # Only now are requests taken, so the first upload finds the stack whole.
-        page_site = drop_page.application(stack, function.in_process(page))
+        # The port's clients wait until the stack is whole, so it is set up through another.
+        with server.bind("127.0.0.1", 0) as private, server.serving(private, gateway):
+            template.create(resources, local_clients(server.url_of("127.0.0.1", private)))
+        page_site = drop_page.application(local_clients(url), function.in_process(page))
         exits.enter_context(server.serving(listener, _with_page(gateway, page_site)))
+        stack = served_at(url)
         if page_listener:
             exits.enter_context(server.serving(page_listener, page_site))
         invoke = (

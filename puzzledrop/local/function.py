@@ -12,13 +12,17 @@ from dataclasses import dataclass
 from typing import Any
 from unittest.mock import patch
 
-from handlers import telemetry
+from handlers import clients, telemetry
 from puzzledrop.local import template
-from puzzledrop.remote.stack import LOCAL_LINK_BUCKET, LOCAL_REGION, LOCAL_SECRET, local_client
+from puzzledrop.local.addresses import (
+    LOCAL_LINK_BUCKET,
+    dummy_environment,
+    local_clients,
+    local_session,
+)
 
 Invoke = Callable[[dict[str, Any]], Any]
 
-SIGNING_SECRET = os.urandom(24).hex()  # with a known one, anyone could sign the page's forms
 UPLOAD_PATH = "upload"  # beside the page, so that a classroom needs no way to S3
 
 
@@ -30,20 +34,6 @@ class LambdaContext:
         return int((self.timeout_at - time.monotonic()) * 1000)
 
 
-def dummy_environment() -> dict[str, str]:
-    """This process's environment with nothing in it that leads to an AWS account."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")}
-    return kept | {
-        "AWS_ACCESS_KEY_ID": LOCAL_SECRET,
-        "AWS_SECRET_ACCESS_KEY": LOCAL_SECRET,
-        "AWS_DEFAULT_REGION": LOCAL_REGION,
-        "AWS_CONFIG_FILE": os.devnull,
-        "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
-        "AWS_EC2_METADATA_DISABLED": "true",
-        "SAM_CLI_TELEMETRY": "0",
-    }
-
-
 @contextmanager
 def environment(functions: list[dict[str, Any]], endpoint_url: str) -> Iterator[None]:
     """The environment that the template gives these functions. Only their failures are logged."""
@@ -52,7 +42,6 @@ def environment(functions: list[dict[str, Any]], endpoint_url: str) -> Iterator[
         variables |= properties["Environment"]["Variables"]
     variables |= {
         "AWS_ENDPOINT_URL_S3": endpoint_url,
-        "AWS_SECRET_ACCESS_KEY": SIGNING_SECRET,
         "LINK_BUCKET": LOCAL_LINK_BUCKET,
         "UPLOAD_URL": UPLOAD_PATH,
         "no_proxy": "*",
@@ -61,8 +50,10 @@ def environment(functions: list[dict[str, Any]], endpoint_url: str) -> Iterator[
     log = telemetry.logger.registered_handler
     with (
         patch.dict(os.environ, variables, clear=True),
+        patch("boto3.DEFAULT_SESSION", local_session()),
         patch.multiple(log, level=logging.ERROR, stream=sys.stderr),
     ):
+        clients.s3(), clients.sqs(), clients.signing_s3()  # now, as threads must not make them
         yield
 
 
@@ -78,7 +69,7 @@ def in_process(properties: dict[str, Any]) -> Invoke:
 
 def in_sam(properties: dict[str, Any], lambda_url: str) -> Invoke:
     # The first invocation may have an image to build.
-    client = local_client("lambda", lambda_url, read_timeout=2 * properties["Timeout"])
+    client = local_clients(lambda_url, read_timeout=2 * properties["Timeout"])("lambda")
 
     def invoke(event: dict[str, Any]) -> Any:
         response = client.invoke(FunctionName=template.FUNCTION, Payload=json.dumps(event))

@@ -14,7 +14,7 @@ from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
 from puzzledrop.local import moto_backend
-from puzzledrop.remote.stack import LOCAL_NAMES, LOCAL_PAGE
+from puzzledrop.local.addresses import LOCAL_NAMES, LOCAL_PAGE
 
 # Each of moto's SQS calls walks the whole queue, so uploads wait while it is deeper than this.
 SHALLOW = 50

@@ -8,10 +8,11 @@ from typing import Any
 
 from botocore.exceptions import BotoCoreError, ClientError
 
+from puzzledrop.local.addresses import LOCAL_REGION
 from puzzledrop.local.function import Invoke
 from puzzledrop.output.safe_text import warn
 from puzzledrop.remote import queues
-from puzzledrop.remote.stack import LOCAL_REGION, Stack
+from puzzledrop.remote.stack import Stack
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Poller:
         done = [message for message in messages if message["MessageId"] not in failed]
         again = [message for message in messages if message["MessageId"] in failed]
         queues.delete(self.stack, self.stack.queue_url, done)
-        queues.give_back(self.stack, self.stack.queue_url, again, self.retry_seconds)
+        queues.release(self.stack, self.stack.queue_url, again, self.retry_seconds)
         return True
 
     @contextmanager

@@ -1,17 +1,14 @@
 """Reads `template.yaml`, so that the local stack cannot drift from the deployed one."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import yaml
 
+from puzzledrop.local.addresses import LOCAL_FUNCTION, LOCAL_LINK_BUCKET, LOCAL_NAMES, LOCAL_REGION
 from puzzledrop.local.moto_backend import ACCOUNT
-from puzzledrop.remote.stack import LOCAL_FUNCTION, LOCAL_LINK_BUCKET, LOCAL_NAMES, LOCAL_REGION
-
-if TYPE_CHECKING:
-    from types_boto3_s3 import S3Client
-    from types_boto3_sqs import SQSClient
 
 FUNCTION = LOCAL_FUNCTION
 PAGE_FUNCTION = "DropFunction"
@@ -68,11 +65,12 @@ def local_resources() -> dict[str, Any]:
     return {name: resolve(resource.get("Properties", {})) for name, resource in resources.items()}
 
 
-def create(resources: dict[str, Any], s3: "S3Client", sqs: "SQSClient") -> None:
+def create(resources: dict[str, Any], client: Callable[[str], Any]) -> None:
     """moto's own CloudFormation would drop the notification and the versioning."""
+    s3, sqs = client("s3"), client("sqs")
     for queue in ("DeadLetterQueue", "UploadQueue"):
         attributes = {name: json.dumps(value) for name, value in resources[queue].items()}
-        sqs.create_queue(QueueName=LOCAL_NAMES[queue], Attributes=attributes)
+        url = sqs.create_queue(QueueName=LOCAL_NAMES[queue], Attributes=attributes)["QueueUrl"]
 
     s3.create_bucket(Bucket=LOCAL_LINK_BUCKET)
     for bucket in ("ResultsBucket", "PuzzleBucket"):
@@ -90,3 +88,5 @@ def create(resources: dict[str, Any], s3: "S3Client", sqs: "SQSClient") -> None:
                     ]
                 },
             )
+    # S3's test event would die in the queue while `sam local start-lambda` is not yet up.
+    sqs.purge_queue(QueueUrl=url)

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from puzzledrop.errors import CommandError
-from puzzledrop.output import terminal
+from puzzledrop.output import page, safe_files, spreadsheet, terminal
 from puzzledrop.output.safe_text import warn
 from solver.judging.cases import Case
-from solver.judging.results import Report
-from solver.wording import is_failure
+from solver.results import Report
+from solver.results.rows import is_failure
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,6 @@ class Outputs:
         if self.csv and self.html and self.csv.resolve() == self.html.resolve():
             raise CommandError("--csv and --html name the same file.")
         for path in self.files:
-            from puzzledrop.output import safe_files
-
             safe_files.check(path, list(filter(None, inputs)))
 
 
@@ -70,23 +68,18 @@ def _printed_as_json(reports: Iterable[Report]) -> Iterator[Report]:
 
 
 def _write(report: Report, outputs: Outputs, cases: Sequence[Case] | None) -> None:
-    # What only one form needs is imported only for it.
     if outputs.csv:
-        from puzzledrop.output import safe_files, spreadsheet
-
         safe_files.replace(outputs.csv, spreadsheet.render(report))
     if outputs.html:
-        from puzzledrop.output import page, safe_files
-
         safe_files.replace(outputs.html, page.render(report, cases, outputs.title))
 
 
 def _exit_status(reports: Iterable[Report]) -> int:
-    has_results = has_failures = has_missing = False
+    has_results = has_failures = lacks_results = False
     for report in reports:
         has_results |= bool(report.results)
         has_failures |= any(map(is_failure, report.results))
-        has_missing |= bool(report.missing)
-    if not has_results and not has_missing:
+        lacks_results |= bool(report.no_result)
+    if not has_results and not lacks_results:
         warn("Found no puzzle. In a folder or archive, one ends in .in, .txt or has no extension.")
-    return 2 if has_missing else 1 if has_failures or not has_results else 0
+    return 2 if lacks_results else 1 if has_failures or not has_results else 0

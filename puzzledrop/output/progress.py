@@ -1,7 +1,6 @@
 """A progress bar on standard error, if that is a terminal."""
 
 import sys
-import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -9,35 +8,17 @@ import click
 
 Item = TypeVar("Item")
 
-_SECONDS_BEFORE_IT_SHOWS = 0.3
-_SECONDS_BETWEEN_UPDATES = 0.1
 
-
-def counted(label: str, items: Iterable[Item], total: int | None) -> Iterator[Item]:
+def with_progress(label: str, items: Iterable[Item], total: int | None = None) -> Iterator[Item]:
     """The same items. Quick work shows no bar."""
-    rest = iter(items)
-    done, due = 0, time.monotonic() + _SECONDS_BEFORE_IT_SHOWS
-    # Lines of JSON on the same terminal show the progress themselves, and would tear the bar.
-    is_shown = sys.stderr.isatty() and not (sys.stdout.isatty() and _prints_as_it_goes())
-    for item in rest:
-        yield item
-        done += 1
-        if is_shown and time.monotonic() > due:
-            break
-    else:
-        return
-
-    steps = iter(int, 1) if total is None else range(total)
-    with click.progressbar(steps, label=label, show_pos=True, file=sys.stderr) as bar:
-        for item in rest:
-            if time.monotonic() > due:
-                bar.update(done - bar.pos)
-                due = time.monotonic() + _SECONDS_BETWEEN_UPDATES
-            yield item
-            done += 1
-        bar.update(done - bar.pos)
-
-
-def _prints_as_it_goes() -> bool:
     context = click.get_current_context(silent=True)
-    return bool(context and context.params.get("as_json"))
+    # Lines of JSON on the same terminal would tear the bar.
+    if (
+        not context
+        or not sys.stderr.isatty()
+        or (sys.stdout.isatty() and context.params.get("as_json"))
+    ):
+        return iter(items)
+    from tqdm import tqdm  # slow to import
+
+    return iter(tqdm(items, label, total, leave=False, unit="", delay=0.3))

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from puzzledrop import disk
 from puzzledrop.errors import CommandError
-from solver.judging import archives, cases, roles
-from solver.judging.files import suffix
+from solver.files import archives, suffix
+from solver.judging import cases, roles
 from solver.judging.roles import Role
 
 # How the CSV, the page and the picture start.
@@ -30,29 +30,29 @@ def check(path: Path, inputs: Sequence[str]) -> None:
         if not os.access(path, os.W_OK):
             raise CommandError(f"Cannot write {path}: {os.strerror(errno.EACCES)}.")
     try:
-        (draft := _draft_of(path)).touch(exist_ok=False)
-        draft.unlink()
+        (temporary := _temporary_beside(path)).touch(exist_ok=False)
+        temporary.unlink()
     except OSError as error:
         raise CommandError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def replace(path: Path, text: str) -> None:
     """The old file stays until the new one is whole."""
-    data, draft = text.encode(errors="backslashreplace"), _draft_of(path)
+    data, temporary = text.encode(errors="backslashreplace"), _temporary_beside(path)
     try:
         if _is_a_stream(path):
             path.write_bytes(data)
             return
         try:
-            with draft.open("xb") as file:
+            with temporary.open("xb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             if path.exists():
-                draft.chmod(path.stat().st_mode)
-            draft.replace(path.resolve())
+                temporary.chmod(path.stat().st_mode)
+            temporary.replace(path.resolve())
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -82,5 +82,5 @@ def _is_a_stream(path: Path) -> bool:
     return is_descriptor or (path.exists() and not path.is_file())
 
 
-def _draft_of(path: Path) -> Path:
+def _temporary_beside(path: Path) -> Path:
     return path.resolve().with_name(f".puzzledrop-{os.urandom(6).hex()}")

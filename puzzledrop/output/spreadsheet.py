@@ -4,8 +4,8 @@ import csv
 import io
 
 from puzzledrop.output.safe_text import printable
-from solver import wording
-from solver.judging.results import Rejected, Report, Result
+from solver.results import Report
+from solver.results.rows import Row, failures_first, row_of
 
 _COLUMNS = (
     *("name", "archive", "status", "puzzle", "answer", "parts", "expected", "verdict"),
@@ -20,27 +20,27 @@ def render(report: Report) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
-    for result in wording.failures_first(report.results):
-        writer.writerow({column: _cell(value or "") for column, value in _row(result).items()})
+    for result in failures_first(report.results):
+        writer.writerow(
+            {name: _cell(value or "") for name, value in _cells(row_of(result)).items()}
+        )
     return "\ufeff" + text.getvalue()
 
 
-def _row(result: Result) -> dict[str, str | int | None]:
-    common: dict[str, str | int | None] = {
+def _cells(row: Row) -> dict[str, str | int | None]:
+    result = row.result
+    return {
         "name": result.source.name,
         "archive": result.source.archive,
         "status": result.status,
+        "puzzle": row.puzzle,
+        "answer": result.answer,
+        "parts": " ".join(row.parts),
+        "expected": row.file_says if getattr(result, "expected", None) else "",
+        "verdict": result.verdict,
+        **(vars(result.error) if result.error else {}),
         "notes": " ".join(result.notes),
         "hand_in": result.hand_in,
-    }
-    if isinstance(result, Rejected):
-        return common | vars(result.error)
-    return common | {
-        "puzzle": result.puzzle_type,
-        "answer": result.answer,
-        "parts": " ".join(result.parts),
-        "expected": wording.expected(result) if result.expected else "",
-        "verdict": result.verdict,
     }
 
 

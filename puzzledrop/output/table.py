@@ -6,21 +6,22 @@ import click
 
 from puzzledrop.output import tallies
 from puzzledrop.output.safe_text import printable, width
-from solver import wording
-from solver.judging.results import Archive, Document, Result, Solved
+from solver.results import Archive, Document, Result, Solved, wording
+from solver.results.rows import Row, row_of
 
 _COLOURS = {"correct": "green", "wrong": "red", "rejected": "red", "missing": "yellow"}
 _WIDEST_COLUMN = 72  # one long name should not push every row apart
 
 
 def of_results(results: Sequence[Result], part: int | None) -> list[str]:
+    texts = list(map(row_of, results))
     columns: dict[str, list[str]] = {
-        "result": [result.grade for result in results],
+        "result": [row.grade for row in texts],
         "hand-in": [result.hand_in or "" for result in results],
         "file": [result.source.path for result in results],
-        "puzzle": [r.puzzle_type if isinstance(r, Solved) else "-" for r in results],
-        "answer": [wording.answer(result, part) for result in results],
-        "file says": [wording.expected(result) for result in results],
+        "puzzle": [row.puzzle or "-" for row in texts],
+        "answer": [_answer(row, part) for row in texts],
+        "file says": [row.file_says for row in texts],
     }
     header, *rows = _aligned([[title, *cells] for title, cells in columns.items() if any(cells)])
     for index, result in enumerate(results):
@@ -39,9 +40,9 @@ def of_tallies(groups: tallies.Tallies) -> list[str]:
 
 def one_line(document: Document) -> str:
     if isinstance(document, Archive):
-        detail = wording.counts(document.report.summary())
+        detail = wording.counts(document.summary)
     elif isinstance(document, Solved):
-        detail = f"{document.puzzle_type}  {document.answer}"
+        detail = f"{document.puzzle}  {document.answer}"
     else:
         detail = str(document.error)
     return printable(f"{document.status:8}  {document.source.path}  {detail}")
@@ -55,3 +56,9 @@ def _aligned(columns: list[list[str]]) -> list[str]:
         padded.append([cell + " " * (size - width(cell)) for cell in cells])
     header, *rows = ("  ".join(row).rstrip() for row in zip(*padded, strict=True))
     return [click.style(header, bold=True), *rows]
+
+
+def _answer(row: Row, part: int | None) -> str:
+    if part and row.parts and not row.file_says:
+        return " ".join(row.parts[part - 1 : part]) or "-"
+    return row.answer

@@ -3,10 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from solver import wording
-from solver.judging import roles
-from solver.judging.files import common_folder
-from solver.judging.results import Report, Result, Solved
+from solver.files import common_folder, is_named_as_archive
+from solver.results import Report, Result, Solved
+from solver.results.rows import row_of
 
 COLUMNS = ("correct", "wrong", "missing", "rejected")
 
@@ -55,26 +54,26 @@ def hardest(report: Report, most: int) -> list[HardCase]:
         if wrong and len(results) > 1:
             first = max(wrong, key=lambda result: len(result.expected or ()))
             name = first.source.name if first.hand_in else first.source.name.rpartition("/")[2]
-            said = tuple(Counter(map(wording.expected, wrong)).most_common(3))
-            found.append(HardCase(name, wording.answer(first), len(wrong), len(results), said))
+            said = tuple(Counter(row_of(each).file_says for each in wrong).most_common(3))
+            found.append(HardCase(name, row_of(first).answer, len(wrong), len(results), said))
     return sorted(found, key=lambda case: (-case.wrong, case.name))[:most]
 
 
 def _grades(report: Report) -> list[tuple[str, str]]:
     """Each group's name with one grade. A puzzle with no answer file counts as missing."""
-    paths = [item.source.path for item in report.results] + [item.name for item in report.missing]
+    paths = [item.source.path for item in report.results] + [item.name for item in report.no_result]
     root = common_folder(paths)
 
     def group(path: str) -> str:
         top, slash, _ = path.removeprefix(root).partition("/")
-        return top if slash or roles.is_named_as_archive(top) else "."
+        return top if slash or is_named_as_archive(top) else "."
 
     def grade(result: Result) -> str:
         return "missing" if result.grade == "solved" else result.grade
 
     found = [(item.hand_in or group(item.source.path), grade(item)) for item in report.results]
     has_hand_ins = any(result.hand_in for result in report.results)
-    return found + [(group(item.name), "missing") for item in report.missing if not has_hand_ins]
+    return found + [(group(item.name), "missing") for item in report.no_result if not has_hand_ins]
 
 
 def _tally(kind: str, grades: list[tuple[str, str]]) -> Tallies:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import click
 
 from puzzledrop.errors import CommandError
+from puzzledrop.output import table, tallies
 from puzzledrop.output.safe_text import printable, warn
-from solver import wording
-from solver.judging.results import Rejected, Report, Solved
+from solver.results import Rejected, Report, Solved, documents, wording
+from solver.results.rows import failures_first, is_failure, row_of
 
 _ROWS_ON_A_SCREEN = 30
 _MOST_ALIKE = 10
@@ -15,8 +16,6 @@ _NAMES_OF_A_GROUP = 5
 
 
 def print_json(report: Report) -> None:
-    from solver.judging import documents  # the other forms start sooner without json
-
     for result in report.results:
         click.echo(documents.as_line(result))
     _warn_of(report, most_alike=None)
@@ -24,17 +23,15 @@ def print_json(report: Report) -> None:
 
 def print_report(report: Report, part: int | None) -> None:
     results = report.results
-    if not results or (len(results) + len(report.missing) == 1 and not results[0].hand_in):
+    if not results or (len(results) + len(report.no_result) == 1 and not results[0].hand_in):
         _print_bare(report, part)
         return
-    from puzzledrop.output import table, tallies  # one puzzle starts sooner without them
-
-    click.echo("\n".join(table.of_results(wording.failures_first(results), part)))
+    click.echo("\n".join(table.of_results(failures_first(results), part)))
     _warn_of(report, _MOST_ALIKE)
     if groups := tallies.by_group(report):
         click.echo("\n" + "\n".join(table.of_tallies(groups)))
     click.echo(f"\n{wording.totals(report)}")
-    failures = [wording.label(result) for result in results if wording.is_failure(result)]
+    failures = [row_of(result).label for result in results if is_failure(result)]
     if failures and len(results) > _ROWS_ON_A_SCREEN and not groups:
         warn(f"Failed: {wording.some_of(failures, _NAMES_OF_A_GROUP)}")
 
@@ -43,12 +40,12 @@ def _print_bare(report: Report, part: int | None) -> None:
     solved = [result for result in report.results if isinstance(result, Solved)]
     for result in solved:
         if part and part > len(result.parts):
-            raise CommandError(f"A {result.puzzle_type} has no part {part}.")
+            raise CommandError(f"A {result.puzzle} has no part {part}.")
         click.echo(printable(result.parts[part - 1] if part else result.answer))
     _warn_of(report, _MOST_ALIKE)
     for result in solved:
         if result.verdict:
-            warn(f"{result.source.path}: {result.verdict}: {wording.comparison(result)}")
+            warn(f"{result.source.path}: {result.verdict}: {row_of(result).explanation}")
 
 
 def _warn_of(report: Report, most_alike: int | None) -> None:
@@ -59,7 +56,7 @@ def _warn_of(report: Report, most_alike: int | None) -> None:
         else:
             for name in names:
                 warn(f"{name}: {remark}")
-    for entry in report.missing:
+    for entry in report.no_result:
         warn(f"No result for {entry.name}: {entry.reason}")
 
 

@@ -4,7 +4,7 @@ import click
 
 from puzzledrop.output.safe_text import printable, width
 from solver import PuzzleError
-from solver.picture import Cell, Picture, Style
+from solver.pictures import Cell, Picture, Style
 from solver.reading.excerpt import excerpt
 
 # Around a map's cell; the symbol that a board has for it; and its colour.

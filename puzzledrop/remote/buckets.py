@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from handlers.keys import source_of
 from puzzledrop.remote.stack import Stack
-from solver.judging import documents
-from solver.judging.results import Document, Source
+from solver.results import Document, Source, documents
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Uploads parcels, and waits for their results."""
+"""Uploads batches, and waits for their results."""
 
 import threading
 import time
@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from handlers.keys import result_key
+from handlers.keys import result_key, source_of
 from puzzledrop import disk
-from puzzledrop.output.progress import counted
+from puzzledrop.output.progress import with_progress
 from puzzledrop.output.safe_text import warn
 from puzzledrop.remote import buckets
-from puzzledrop.remote.packing import Parcel
+from puzzledrop.remote.packing import UploadBatch
 from puzzledrop.remote.stack import Stack
 from puzzledrop.remote.threads import in_order
-from solver.judging.results import Document, Missing
+from solver.results import Document, NoResult, Source
 
 # A new bucket notification takes about five minutes to start, and drops the events until then.
 FIRST_RESEND_SECONDS = 10.0
@@ -28,38 +28,38 @@ _packing = threading.Lock()  # one archive is unpacked at a time
 
 @dataclass(frozen=True)
 class _Sent:
-    parcel: Parcel
+    batch: UploadBatch
     size: int
-    version_ids: frozenset[str | None]
+    uploads: tuple[Source, ...]  # one for each time that it was sent
 
 
 def send_and_wait(
-    stack: Stack, parcels: list[Parcel], timeout: float
-) -> dict[str, Document | Missing]:
-    """By each sent parcel's key."""
-    worth = [parcel for parcel in parcels if parcel.is_worth_sending]
-    uploads = list(counted("Uploading", in_order(partial(_send, stack), worth), len(worth)))
+    stack: Stack, batches: list[UploadBatch], timeout: float
+) -> dict[str, Document | NoResult]:
+    """By each sent batch's key."""
+    worth = [batch for batch in batches if batch.is_worth_sending]
+    uploads = list(with_progress("Uploading", in_order(partial(_send, stack), worth), len(worth)))
     sent = [item for item in uploads if isinstance(item, _Sent)]
-    replies: dict[str, Document | Missing] = {
-        parcel.key: item if isinstance(item, Missing) else _late(stack, parcel, timeout)
-        for parcel, item in zip(worth, uploads, strict=True)
+    replies: dict[str, Document | NoResult] = {
+        batch.key: item if isinstance(item, NoResult) else _late(stack, batch, timeout)
+        for batch, item in zip(worth, uploads, strict=True)
     }
-    return replies | dict(counted("Solving", _arrivals(stack, sent, timeout), len(sent)))
+    return replies | dict(with_progress("Solving", _arrivals(stack, sent, timeout), len(sent)))
 
 
-def _send(stack: Stack, parcel: Parcel) -> _Sent | Missing:
+def _send(stack: Stack, batch: UploadBatch) -> _Sent | NoResult:
     try:
         with _packing:
-            data = parcel.content()
+            data = batch.content()
     except OSError as error:
-        return disk.missing(parcel.description, error)
-    reply = stack.s3.put_object(Bucket=stack.puzzle_bucket, Key=parcel.key, Body=data)
-    version_id = reply.get("VersionId")
-    return _Sent(parcel, len(data), frozenset([None if version_id == "null" else version_id]))
+        return disk.no_result(batch.description, error)
+    reply = stack.s3.put_object(Bucket=stack.puzzle_bucket, Key=batch.key, Body=data)
+    upload = source_of("", batch.key, reply.get("VersionId"), reply["ETag"], len(data))
+    return _Sent(batch, len(data), (upload,))
 
 
 def _arrivals(stack: Stack, sent: list[_Sent], timeout: float) -> Iterator[tuple[str, Document]]:
-    awaited = {result_key(item.parcel.key): item for item in sent}
+    awaited = {result_key(item.batch.key): item for item in sent}
     folder = "".join(key.rsplit("/", 2)[0] + "/" for key in list(awaited)[:1])
     started = last_news = time.monotonic()
     pause, patience = 0.02, FIRST_RESEND_SECONDS
@@ -68,9 +68,9 @@ def _arrivals(stack: Stack, sent: list[_Sent], timeout: float) -> Iterator[tuple
         # One listing covers a thousand results.
         ready = [key for key in buckets.keys(stack, stack.results_bucket, folder) if key in awaited]
         for key, found in zip(ready, in_order(partial(buckets.result, stack), ready), strict=True):
-            if found and found.source.version_id in awaited[key].version_ids:
+            if found and any(map(found.source.is_same_upload, awaited[key].uploads)):
                 last_news = time.monotonic()
-                yield awaited.pop(key).parcel.key, found
+                yield awaited.pop(key).batch.key, found
         now = time.monotonic()
         if not awaited or now >= started + timeout:
             return
@@ -94,12 +94,12 @@ def _may_drop_events(stack: Stack) -> bool:
 
 
 def _resend(stack: Stack, earlier: _Sent) -> _Sent:
-    later = _send(stack, earlier.parcel)
-    if isinstance(later, Missing):
+    later = _send(stack, earlier.batch)
+    if isinstance(later, NoResult):
         return earlier
-    return _Sent(later.parcel, later.size, earlier.version_ids | later.version_ids)
+    return _Sent(later.batch, later.size, earlier.uploads + later.uploads)
 
 
-def _late(stack: Stack, parcel: Parcel, timeout: float) -> Missing:
-    place = f"s3://{stack.results_bucket}/{result_key(parcel.key)}"
-    return Missing(parcel.description, f"none after {timeout:g} s. It may yet come, as {place}")
+def _late(stack: Stack, batch: UploadBatch, timeout: float) -> NoResult:
+    place = f"s3://{stack.results_bucket}/{result_key(batch.key)}"
+    return NoResult(batch.description, f"none after {timeout:g} s. It may yet come, as {place}")

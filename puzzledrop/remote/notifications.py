@@ -4,6 +4,8 @@ from typing import Any
 
 from botocore.exceptions import ClientError
 
+from handlers.events import NOTIFICATIONS
+from puzzledrop.errors import StackError
 from puzzledrop.remote.stack import Stack
 
 Settings = dict[str, Any]
@@ -43,3 +45,32 @@ def _admits_all(stack: Stack, item: Settings) -> bool:
         not rule["Value"] or (rule["Name"].lower(), rule["Value"]) == ("prefix", stack.prefix)
         for rule in item.get("Filter", {}).get("Key", {}).get("FilterRules", [])
     )
+
+
+def attach(stack: Stack) -> int | None:
+    """Turns the events on, and counts the bucket's other notifications. None if they were on."""
+    if not stack.has_own_bucket and (problem := wrong_region(stack)):
+        raise StackError(problem)
+    if are_on(stack, found := read(stack)):
+        return None
+    # S3 can only replace the whole configuration, so all that is there is written back.
+    wanted: Any = found | _lacking(stack, found)
+    # An old destination, such as a deleted stack's queue, would fail the validation.
+    stack.s3.put_bucket_notification_configuration(
+        Bucket=stack.puzzle_bucket, NotificationConfiguration=wanted, SkipDestinationValidation=True
+    )
+    kinds = ("QueueConfigurations", "TopicConfigurations", "LambdaFunctionConfigurations")
+    return sum(len(wanted.get(kind, [])) for kind in kinds) - stack.has_own_bucket
+
+
+def _lacking(stack: Stack, found: Settings) -> Settings:
+    if not stack.has_own_bucket:
+        return {"EventBridgeConfiguration": {}}
+    # The stack's own bucket lacks them only if someone has changed its configuration.
+    reply = stack.sqs.get_queue_attributes(QueueUrl=stack.queue_url, AttributeNames=["QueueArn"])
+    ours: Settings = {"QueueArn": reply["Attributes"]["QueueArn"], "Events": list(NOTIFICATIONS)}
+    if stack.prefix:
+        ours["Filter"] = {"Key": {"FilterRules": [{"Name": "prefix", "Value": stack.prefix}]}}
+    present = found.get("QueueConfigurations", [])
+    others = [item for item in present if not stack.is_its_queue(item["QueueArn"])]
+    return {"QueueConfigurations": [*others, ours]}

@@ -1,25 +1,28 @@
 """What `submit` uploads: a named file as it is, and a folder as zips that fit the limits."""
 
+import hashlib
 import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from puzzledrop import disk
 from puzzledrop.disk import Contents
 from puzzledrop.inputs import Inputs
 from solver import PuzzleError
-from solver.judging import limits, roles
+from solver.files import File, limits
+from solver.judging import roles, verdicts
 from solver.judging.cases import Case
-from solver.judging.files import File
 from solver.judging.roles import Role
+from solver.results import Archive, Document, NoResult, Rejected, Result
 
 _HEADERS = 256  # of one member, rounded up
 _MADE_ON_UNIX = 3
 
 
 @dataclass(frozen=True)
-class Parcel:
+class UploadBatch:
     """One upload, and the cases whose results it brings."""
 
     key: str
@@ -45,18 +48,20 @@ class Parcel:
         return self.origin.whole.read() if self.origin.whole else _zip(self.origin.name, self.cases)
 
 
-def parcels(inputs: Inputs, prefix: str) -> list[Parcel]:
-    case_of = {id(case.puzzle): case for case in inputs.cases}
+def batches(inputs: Inputs, prefix: str) -> list[UploadBatch]:
+    case_of = {case.puzzle: case for case in inputs.cases}
     found = []
     # The numbers keep files of the same name apart.
     for number, origin in enumerate(inputs.paths, 1):
-        cases = [case_of[id(entry)] for entry in origin.entries if id(entry) in case_of]
+        cases = [
+            case_of[file] for file in origin.entries if isinstance(file, File) and file in case_of
+        ]
         if origin.whole and cases:
             name = "stdin" if origin.name == "-" else origin.name.rpartition("/")[2]
-            found.append(Parcel(f"{prefix}{number}/{name}", origin, tuple(cases)))
+            found.append(UploadBatch(f"{prefix}{number}/{name}", origin, tuple(cases)))
         else:
             for part, group in enumerate(_split(cases), 1):
-                found.append(Parcel(f"{prefix}{number}/part-{part}.zip", origin, tuple(group)))
+                found.append(UploadBatch(f"{prefix}{number}/part-{part}.zip", origin, tuple(group)))
     return found
 
 
@@ -114,3 +119,33 @@ def _room_for(file: File) -> int:
     # Counted so, the names stay within their own limit too.
     weight_of_names = 2 * limits.MAX_PACKED_BYTES // limits.MAX_NAME_BYTES
     return size + size // 100 + max(weight_of_names, 2) * len(file.name.encode()) + _HEADERS
+
+
+def results(
+    batch: UploadBatch, reply: Document | NoResult | None
+) -> Iterator[tuple[Case, Result | NoResult]]:
+    if isinstance(reply, Rejected) and batch.is_archive:
+        reply = NoResult(batch.description, reply.error.message)
+    if isinstance(reply, NoResult):
+        yield batch.cases[0], reply
+        return
+    stored = reply.report.results if isinstance(reply, Archive) else [reply] if reply else []
+    by_hash = {result.source.sha256: result for result in stored}
+    for case in batch.cases:
+        try:
+            yield case, _result(case, by_hash)
+        except OSError as error:
+            yield case, disk.no_result(case.puzzle.path, error)
+
+
+def _result(case: Case, by_hash: dict[str | None, Result]) -> Result | NoResult:
+    """The stack's result for this file's bytes, under the name that the user knows it by."""
+    file = case.puzzle
+    try:
+        data = file.read_as_puzzle()
+    except PuzzleError:  # the function would only say the same, after a long upload
+        return verdicts.solve_file(file)
+    if result := by_hash.get(hashlib.sha256(data).hexdigest()):
+        source = replace(result.source, name=file.name, archive=file.archive)
+        return replace(verdicts.without_verdict(result), source=source)
+    return NoResult(file.path, "it changed meanwhile, or the stack's solver is too old to find it")

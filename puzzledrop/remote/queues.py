@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
+from puzzledrop.errors import StackError
 from puzzledrop.remote.stack import Stack
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ def delete(stack: Stack, url: str, messages: Sequence[Message]) -> None:
         )
 
 
-def give_back(stack: Stack, url: str, messages: Sequence[Message], seconds: int = 0) -> None:
+def release(stack: Stack, url: str, messages: Sequence[Message], seconds: int = 0) -> None:
     for start in range(0, len(messages), BATCH):
         stack.sqs.change_message_visibility_batch(
             QueueUrl=url,
@@ -90,3 +91,25 @@ def give_back(stack: Stack, url: str, messages: Sequence[Message], seconds: int 
                 for i, item in enumerate(messages[start : start + BATCH])
             ],
         )
+
+
+def redrive(stack: Stack) -> Iterator[Message]:
+    """Moves the dead letters back. Each is deleted only once it is sent, so none can be lost."""
+    # A message keeps its id when it dies, and one that dies again must not go round for ever.
+    sent_ids: set[str] = set()
+    held: dict[str, Message] = {}
+    try:
+        for messages in dead_letters(stack):
+            held |= {message["MessageId"]: message for message in messages}
+            fresh = [message for message in messages if message["MessageId"] not in sent_ids]
+            sent = send(stack, [message["Body"] for message in fresh])
+            sent_ids |= sent.message_ids
+            moved = [message for index, message in enumerate(fresh) if index not in sent.refused]
+            delete(stack, stack.dead_letter_url, moved)
+            yield from (held.pop(message["MessageId"]) for message in moved)
+            for reason in sent.refused.values():
+                raise StackError(
+                    f"The queue refused a message, which stays a dead letter: {reason}"
+                )
+    finally:
+        release(stack, stack.dead_letter_url, list(held.values()))

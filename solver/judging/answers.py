@@ -3,8 +3,8 @@
 import re
 
 from solver import PuzzleError
-from solver.judging.files import File
-from solver.judging.limits import MAX_ANSWER_BYTES
+from solver.files import File
+from solver.files.limits import MAX_ANSWER_BYTES
 from solver.reading import characters, decoding
 
 NOT_GIVEN = ""  # in place of part 1, where a file labels part 2 alone
@@ -31,7 +31,7 @@ def read(file: File) -> tuple[str, ...]:
     too_large = PuzzleError("too_large", "It is over the limit of 1 KiB for an answer.")
     if file.size > MAX_ANSWER_BYTES:
         raise too_large
-    text = decoding.decode(file.read()).text
+    text = decoding.decode(file.read())
     if len(text) > MAX_ANSWER_BYTES:  # it was gzipped
         raise too_large
     text = _DECORATION.sub(" ", characters.plain(text))

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from solver import PuzzleError
-from solver.detection import identify, is_answer
+from solver.files import Entry, File, common_folder
+from solver.files.limits import MAX_PUZZLE_BYTES
 from solver.judging import roles
 from solver.judging.answers import read as read_answer
-from solver.judging.files import Entry, File, common_folder
-from solver.judging.limits import MAX_PUZZLE_BYTES
-from solver.judging.results import Skipped
 from solver.judging.roles import Role
+from solver.puzzles import detection, registry
+from solver.puzzles.puzzle_type import PuzzleType
+from solver.results import Skipped
 
 NO_INPUT = "an answer file with no input"
 NOT_NAMED = "not named as a puzzle or an answer"
@@ -20,7 +21,6 @@ NOT_NAMED = "not named as a puzzle or an answer"
 class Case(NamedTuple):
     puzzle: File
     answer: File | None = None
-    doubt: str | None = None  # why it has no answer, although there are some that fit
 
 
 class Batch(NamedTuple):
@@ -28,7 +28,7 @@ class Batch(NamedTuple):
     skipped: tuple[Skipped, ...]
 
 
-def sort_out(entries: Sequence[Entry]) -> Batch:
+def pair_files(entries: Sequence[Entry]) -> Batch:
     """The cases keep the order of their puzzles."""
     files = [entry for entry in entries if isinstance(entry, File)]
     skipped = [entry for entry in entries if isinstance(entry, Skipped)]
@@ -45,9 +45,9 @@ def sort_out(entries: Sequence[Entry]) -> Batch:
         for file in members:
             groups[roles.case_name(file.path[start:])][side].append(file)
     paired = [batch for group in groups.values() for batch in _pair(*group)]
-    cases = {id(case.puzzle): case for batch in paired for case in batch.cases}
+    cases = {case.puzzle: case for batch in paired for case in batch.cases}
     skipped += [entry for batch in paired for entry in batch.skipped]
-    ordered = tuple(cases.get(id(file)) or Case(file) for file in puzzles)
+    ordered = tuple(cases.get(file) or Case(file) for file in puzzles)
     return Batch(ordered, tuple(sorted(skipped)))
 
 
@@ -56,6 +56,9 @@ def role_of(file: File, name: str) -> Role:
     if file.always_judged:
         return Role.PUZZLE
     role = roles.role(name)
+    if role is Role.OTHER and (owners := registry.owners_of(name)):
+        is_theirs = file.size <= MAX_PUZZLE_BYTES and holds_a_puzzle(file, owners)
+        return Role.PUZZLE if is_theirs else role
     if role is Role.PUZZLE_OR_ANSWER:
         return Role.PUZZLE if holds_a_puzzle(file) else Role.ANSWER
     if role is Role.PUZZLE_OR_OTHER:
@@ -63,22 +66,22 @@ def role_of(file: File, name: str) -> Role:
     return role
 
 
-def holds_a_puzzle(file: File) -> bool:
+def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = registry.PUZZLES) -> bool:
     """With or without mistakes. One that cannot be read counts, so that it gets a result."""
     if file.size > MAX_PUZZLE_BYTES:
         return True
     try:
-        identify(file.read(), None)
+        text = detection.read(file.read())
     except PuzzleError as error:
-        return error.code not in ("unknown_puzzle", "empty", "not_text")
+        return error.code not in ("empty", "not_text")
     except OSError:
         return True
-    return True
+    return any(kind.confidence(text) for kind in types)
 
 
 def holds_an_answer(file: File) -> bool:
     try:
-        return is_answer(" ".join(read_answer(file)))
+        return detection.is_answer(" ".join(read_answer(file)))
     except PuzzleError:
         return False
 
@@ -117,7 +120,7 @@ def _pair(puzzles: list[File], answers: list[File]) -> Iterator[Batch]:
 def ambiguous(puzzles: Iterable[File], answers: Iterable[File], cause: str) -> Batch:
     reason = f"the pairing is ambiguous: {cause}"
     return Batch(
-        tuple(Case(file, doubt=reason) for file in puzzles),
+        tuple(Case(file) for file in puzzles),
         tuple(Skipped(file.path, reason) for file in answers),
     )
 

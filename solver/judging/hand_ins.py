@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from solver.files import Entry, File, common_folder, is_named_as_archive, suffix
 from solver.judging import cases, roles, verdicts
 from solver.judging.cases import Case
-from solver.judging.files import Entry, File, common_folder, suffix
-from solver.judging.results import Rejected, Report, Result, Skipped, Solved
 from solver.judging.roles import Role
+from solver.results import Rejected, Report, Result, Skipped, Solved
 
 Ending = tuple[str, ...]
 
@@ -62,7 +62,7 @@ class _Puzzles:
         return not all(self.folders.issuperset(_folder_names(name)) for name in folders)
 
 
-def sort_out(
+def pair_files(
     root: str, entries: Sequence[Entry], files: Sequence[File], folders: Sequence[str] = ()
 ) -> list[HandIn]:
     """Each top folder or archive under `root` is a hand-in, and so are the files beside them.
@@ -85,7 +85,7 @@ def _split(
     groups: dict[str, list[Entry]] = {name: [] for name in folders}
     for entry in entries:
         top, slash, _ = _path(entry).removeprefix(f"{root}/").partition("/")
-        groups.setdefault(top if slash or roles.is_named_as_archive(top) else "", []).append(entry)
+        groups.setdefault(top if slash or is_named_as_archive(top) else "", []).append(entry)
     own_name, beside = root.rpartition("/")[2], groups.pop("", [])
     each = [_match(name, f"{root}/{name}", groups[name], puzzles) for name in sorted(groups)]
     if not (puzzles.are_people(groups) or _share_a_puzzle(each)):

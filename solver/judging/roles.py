@@ -9,9 +9,8 @@ import re
 import unicodedata
 from enum import Enum, auto
 
-from solver.judging.files import suffix
-
-ARCHIVE_ENDING = r"\.(?:zip|tar|tgz|7z|rar|tbz2?|txz|tar\.(?:gz|bz2|xz|zst|lz|z))"
+from solver.files import ARCHIVE_ENDING, suffix
+from solver.puzzles import registry
 
 
 def _words(long: str, short: str, endings: str) -> str:
@@ -60,16 +59,13 @@ def role(path: str) -> Role:
 
 def case_name(path: str) -> tuple[str, ...]:
     """The path's folders and name, without the words for "input" and "answer"."""
+    path = stem(path) if registry.owners_of(path) else path
     bare = _SPACING.sub(" ", _NOT_OF_THE_CASE.sub(" ", _ANY_FOLDER_OF_CASES.sub("", _plain(path))))
     return tuple(filter(None, map(str.strip, bare.split("/"))))
 
 
 def is_ans(path: str) -> bool:
     return _plain(path).endswith((".ans", ".ans.txt"))
-
-
-def is_named_as_archive(path: str) -> bool:
-    return re.search(f"{ARCHIVE_ENDING}$", path[-12:].lower()) is not None
 
 
 def stem(path: str) -> str:

@@ -6,9 +6,10 @@ from itertools import chain
 from typing import NamedTuple, Protocol
 
 from solver import PuzzleError
-from solver.judging import archives, cases, limits, verdicts
-from solver.judging.results import Archive, Document, Fault, Rejected, Report, Source
+from solver.files import archives, limits
+from solver.judging import cases, verdicts
 from solver.reading import decoding
+from solver.results import Archive, Document, Error, Rejected, Report, Source, documents
 
 _PIECE = 64 << 10
 
@@ -45,34 +46,32 @@ def judge(
 ) -> Document:
     """`data` is from `read`. To give up on a long archive, raise from `before_each_puzzle`."""
     if refusal := refusal_by_size(source.size, data):
-        return Rejected(source, Fault.of(refusal))
+        return Rejected(source, Error.of(refusal))
     before_each_puzzle()
     if not archives.is_archive(data):
         return verdicts.solve(source, data)
 
     source = verdicts.with_hash(source, data)
     try:
-        batch = cases.sort_out(archives.unpack(data))
+        batch = cases.pair_files(archives.unpack(data))
     except PuzzleError as error:
-        return Rejected(source, Fault.of(error))
+        return Rejected(source, Error.of(error))
     reports = [Report(skipped=batch.skipped)]
     for case in batch.cases:
         before_each_puzzle()
         reports.append(verdicts.compare(verdicts.solve_file(case.puzzle, upload=source), case))
     report = Report.join(reports)
-    return Archive(source, Report(report.results, tuple(sorted(report.skipped))))
+    return Archive(source, report.results, tuple(sorted(report.skipped)))
 
 
 def encode(document: Document, write_id: str) -> Encoded:
     """The document as it is stored, or its refusal if it is too large to store."""
-    from solver.judging import documents  # the command line starts sooner without json
-
     body = io.BytesIO()
     for piece in documents.encode(document, write_id):
         body.write(piece)
         if body.tell() > limits.MAX_RESULT_BYTES:
             error = limits.OverLimit(f"{limits.MAX_RESULT_BYTES >> 20} MiB of results")
-            return encode(Rejected(document.source, Fault.of(error)), write_id)
+            return encode(Rejected(document.source, Error.of(error)), write_id)
     return Encoded(document, body.getvalue())
 
 

@@ -4,13 +4,12 @@ import hashlib
 from dataclasses import replace
 
 import solver
+from solver.files import File
 from solver.judging import answers
 from solver.judging.cases import Case
-from solver.judging.files import File
-from solver.judging.results import Fault, Rejected, Report, Result, Skipped, Solved, Source
+from solver.results import Error, Rejected, Report, Result, Skipped, Solved, Source
 
 _NOWHERE = Source("")
-_NO_VERDICT = "There is no verdict, as "
 
 
 def solve_file(file: File, puzzle_type: str | None = None, upload: Source = _NOWHERE) -> Result:
@@ -18,7 +17,7 @@ def solve_file(file: File, puzzle_type: str | None = None, upload: Source = _NOW
     try:
         data = file.read_as_puzzle()
     except solver.PuzzleError as error:
-        return Rejected(source, Fault.of(error))
+        return Rejected(source, Error.of(error))
     return solve(source, data, puzzle_type)
 
 
@@ -27,32 +26,26 @@ def solve(source: Source, data: bytes, puzzle_type: str | None = None) -> Result
     try:
         found = solver.solve(data, puzzle_type)
     except solver.PuzzleError as error:
-        return Rejected(source, Fault.of(error))
+        return Rejected(source, Error.of(error))
     return Solved(source, found.puzzle, found.answer, found.details, tuple(found.notes))
 
 
 def compare(result: Result, case: Case) -> Report:
     """The result with its verdict or, if the answer file is of no use, with the reason."""
-    if isinstance(result, Rejected) or not (case.answer or case.doubt):
+    if isinstance(result, Rejected) or not case.answer:
         return Report((result,))
-    if not case.answer:
-        return Report((replace(result, notes=(*result.notes, f"{_NO_VERDICT}{case.doubt}.")),))
     try:
         expected = answers.read(case.answer)
     except solver.PuzzleError as error:
-        note = f"{_NO_VERDICT}the answer file cannot be used."
         unused = Skipped(case.answer.path, f"an answer file that cannot be used. {error}")
-        return Report((replace(result, notes=(*result.notes, note)),), (unused,))
+        return Report((result,), (unused,))
     is_right = answers.agree(expected, result.parts)
     return Report((replace(result, expected=expected, verdict="correct" if is_right else "wrong"),))
 
 
 def without_verdict(result: Result) -> Result:
     """As it was before `compare`."""
-    if isinstance(result, Rejected):
-        return result
-    notes = tuple(note for note in result.notes if not note.startswith(_NO_VERDICT))
-    return replace(result, notes=notes, expected=None, verdict=None)
+    return replace(result, expected=None, verdict=None) if isinstance(result, Solved) else result
 
 
 def source_of(file: File, upload: Source = _NOWHERE) -> Source:

@@ -1,22 +1,28 @@
 """Gives each character its plain form, and finds the way back to its column."""
 
+import html
 import re
 import unicodedata
 from functools import lru_cache
 
+from solver.reading.decoding import without_surrogates
+
+# Each \udcXX is the byte XX of a file in Windows-1252.
 _LOOK_ALIKES = {
-    "<": "←⇐⇦⬅⟵🠔🡐🡠🡰◀◁◂◄‹˂〈⟨❮﹤ᐸ￩",
-    ">": "→⇒⇨➡⮕⟶➔➜🠖🡒🡢🡲▶▷▸►›˃〉⟩❯﹥ᐳ￫",
-    "^": "↑⇑⇧⬆🠕🡑🡡🡱▲△▴ˆ˄∧⋀⌃ʌΛᐱ￪\u0302",
+    "<": "←⇐⇦⬅⟵🠔🡐🡠🡰◀◁◂◄‹˂〈⟨❮﹤ᐸ￩\udc8b",
+    ">": "→⇒⇨➡⮕⟶➔➜🠖🡒🡢🡲▶▷▸►›˃〉⟩❯﹥ᐳ￫\udc9b",
+    "^": "↑⇑⇧⬆🠕🡑🡡🡱▲△▴ˆ˄∧⋀⌃ʌΛᐱ￪\u0302\udc88",
     "v": "↓⇓⇩⬇🠗🡓🡣🡳▼▽▾ˇ˅∨⋁⌄νѵᐯ￬",
-    "-": "‐‑‒–—−─",
-    '"': "“”„",
-    "'": "‘’",
-    ",": "‚、",
-    " ": "•\u2800",
+    "-": "‐‑‒–—−─\udc96\udc97",
+    '"': "“”„\udc84\udc93\udc94",
+    "'": "‘’\udc91\udc92",
+    ",": "‚、\udc82",
+    " ": "•\u2800\udc95\udca0",
+    "×": "\udcd7",
+    "": "\udcad",
     # Word processors and TeX make one character of two.
-    "<<": "«≪",
-    ">>": "»≫",
+    "<<": "«≪\udcab",
+    ">>": "»≫\udcbb",
 }
 _PLAIN = {odd: plain for plain, odd_ones in _LOOK_ALIKES.items() for odd in odd_ones}
 _PLAIN.update(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEZHIKMNOPTYX", strict=True))  # Greek
@@ -25,10 +31,9 @@ _PLAIN.update(zip("АВЕКМНОРСТХ", "ABEKMHOPCTX", strict=True))  # Cyri
 _VISIBLE_ASCII = re.compile("[!-~]")
 # Tags are named one by one because a line of data, such as <v>, can look like one.
 _TAGS = "html|head|meta|title|body|div|span|pre|code|br|table|tbody|tr|td"
-_TAG = re.compile(rf"(?i:</?(?:{_TAGS})(?: [^<>\n]{{0,300}})?/?>)")
 _MARKUP = (
     r"&(?:amp;){0,3}(?:[A-Za-z]{2,16}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"  # an HTML entity
-    f"|{_TAG.pattern}"
+    rf"|(?i:</?(?:{_TAGS})(?: [^<>\n]{{0,300}})?/?>)"
     r"|\\[<>^]"  # a Markdown escape
 )
 
@@ -50,32 +55,13 @@ def source_column(line: str, offset: int) -> int:
     if plain(line) == line:
         return offset + 1
     for piece in re.finditer(f"{_MARKUP}|.", line):
-        offset -= len(plain_piece(piece[0]))
+        offset -= len(_plain_piece(piece[0]))
         if offset < 0:
             return piece.start() + 1
     return len(line) + 1
 
 
-plain_piece = lru_cache(maxsize=1024)(plain)
-
-
-def piece_pattern(text: str) -> re.Pattern[str]:
-    """Matches what is tidied as one: markup, a run of invisible characters, or one character."""
-    invisible = "".join(sorted(sign for sign in set(text) if not _plain(sign)))
-    run = f"|[{invisible}]+" if invisible else ""
-    return re.compile(f"{_MARKUP}{run}|.[\ufe0e\ufe0f]?")
-
-
-def family(piece: str) -> str:
-    """A name shared by the pieces that one program would write, such as all four arrows."""
-    meaning = plain_piece(piece)
-    source = piece[0] if piece.isascii() else f"page {ord(piece[0]) >> 8}"
-    return f"{source} {len(piece) > 1} {len(meaning)} {meaning.isspace()}"
-
-
-def without_tags(line: str) -> str:
-    """Spaces take the place of each HTML tag, so that columns stay true."""
-    return _TAG.sub(lambda found: " " * len(found[0]), line)
+_plain_piece = lru_cache(maxsize=1024)(plain)
 
 
 @lru_cache(maxsize=1024)
@@ -84,8 +70,6 @@ def _unescape(markup: str) -> str:
         return markup[1]
     if markup[0] == "<":
         return " "
-    import html  # its table of entities is large, and few files need it
-
     return html.unescape(markup.replace("amp;", "")).replace("\n", " ")
 
 
@@ -101,4 +85,4 @@ def _plain(character: str) -> str:
     # The others are emoji style selectors, and the end-of-file mark of DOS.
     if unicodedata.category(character) == "Cf" or character in "\ufe0e\ufe0f\x1a":
         return ""
-    return character
+    return without_surrogates(character)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from solver.reading.decoding import decode
+from solver.reading.decoding import decode, without_surrogates
 
 _REACH = 30
 
@@ -16,7 +16,7 @@ class Excerpt:
 
 
 def excerpt(data: bytes, line: int, column: int | None) -> Excerpt:
-    text = "".join(decode(data).text.split("\n")[line - 1 : line])
+    text = without_surrogates("".join(decode(data).split("\n")[line - 1 : line]))
     at = (column or 1) - 1
     start, end = max(at - _REACH, 0), at + _REACH
     marked_to = at + 1 if column else end

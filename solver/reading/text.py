@@ -1,7 +1,6 @@
 """One decoded file."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 from solver.reading.lines import Lines
 from solver.reading.tidying import tidy
@@ -9,11 +8,11 @@ from solver.reading.tidying import tidy
 
 @dataclass(frozen=True)
 class Text:
-    source: str
-    notes: tuple[str, ...]  # on its encoding
-    alphabet: str  # the symbols that count as data, and never as words
+    source: str  # as it was written, with \n for every line end
+    _tidied: dict[str, Lines] = field(default_factory=dict)
 
-    @cached_property
-    def lines(self) -> Lines:
-        """Made on demand, so that a clean file never pays for tidying."""
-        return tidy(self.source, self.alphabet)
+    def tidied(self, alphabet: str) -> Lines:
+        """For a puzzle type that wants its lines tidied. The alphabet's symbols count as data."""
+        if alphabet not in self._tidied:
+            self._tidied[alphabet] = tidy(self.source, alphabet)
+        return self._tidied[alphabet]

@@ -2,7 +2,7 @@
 
 import re
 
-from solver.reading import characters, shapes
+from solver.reading import characters, line_kinds
 from solver.reading.lines import Lines
 
 # `>` before a number can only be the margin of a quoted message.
@@ -22,7 +22,7 @@ def tidy(source: str, alphabet: str) -> Lines:
         notes.append("Read the > at the start of each line as a quotation mark.")
 
     lines, comments = _without_comments(plain, alphabet)
-    return Lines(lines, shapes.shape_of(lines, alphabet), comments, source, run_together, notes)
+    return Lines(lines, line_kinds.kinds_of(lines, alphabet), comments, source, run_together, notes)
 
 
 def _is_run_together(source: str, alphabet: str) -> bool:
@@ -51,7 +51,7 @@ def _without_comments(plain: str, alphabet: str) -> tuple[list[str], list[bool]]
     lines = plain.split("\n")
     if "#" not in plain and "//" not in plain:
         return lines, [False] * len(lines)
-    word = rf"(?![{re.escape(shapes.either_case(alphabet))}]+\b)[^\W\d_]{{2}}"
+    word = rf"(?![{re.escape(line_kinds.either_case(alphabet))}]+\b)(?:[^\W\d_]|\ufffd){{2}}"
     comment = rf"(?m)^ *(?:#+|//+)(?: .*|$)|(?<![^ \n])(?:#|//) ?{word}.*"
     bare = re.sub(comment, "", plain).split("\n")
     return bare, [line != kept for line, kept in zip(lines, bare, strict=True)]

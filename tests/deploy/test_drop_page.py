@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.generators import zip_of
 from tests.deploy import manual, ministack
 from tests.deploy.account import Stack
+from tests.support.generators import zip_of
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO
 
 pytestmark = pytest.mark.deploy

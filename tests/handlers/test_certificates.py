@@ -7,9 +7,8 @@ import pytest
 from botocore import httpsession
 from botocore.exceptions import SSLError
 
-from benchmarks import https
 from handlers.app import handler
-from tests.support import events
+from tests.support import events, https
 from tests.support.samples import SUSHI
 
 

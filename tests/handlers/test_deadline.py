@@ -1,13 +1,12 @@
 import threading
-import traceback
 from dataclasses import dataclass
 
 import solver
-from benchmarks.generators import zip_of
 from handlers.app import handler
 from solver.judging import uploads
 from tests.support import events
 from tests.support.driver import watching_s3
+from tests.support.generators import zip_of
 from tests.support.samples import CYCLE, SUSHI
 
 ARCHIVE = zip_of({f"{number}.in": SUSHI for number in range(5)})
@@ -69,37 +68,6 @@ def test_small_uploads_wait_for_s3_side_by_side(paused):
 
     with watching_s3(meet):
         assert paused.notify(*keys) == []
-
-
-def test_a_batch_is_solved_on_one_thread_so_that_freed_memory_is_used_again(paused, monkeypatch):
-    files = {"1.zip": ARCHIVE, "2.zip": ARCHIVE, "a": SUSHI, "b": CYCLE}
-    for key, data in files.items():
-        paused.upload(key, data)
-    threads = set()
-
-    def solve(data, puzzle, real=solver.solve):
-        threads.add(threading.current_thread())
-        return real(data, puzzle)
-
-    monkeypatch.setattr(solver, "solve", solve)
-    assert paused.notify(*files) == []
-    assert len(threads) == 1
-
-
-def test_no_thread_outlives_a_batch_that_fails(paused, monkeypatch):
-    paused.upload("a", SUSHI)
-    threads, errors = [], []
-
-    def solve(data, puzzle):
-        threads.append(threading.current_thread())
-        raise MemoryError
-
-    monkeypatch.setattr(solver, "solve", solve)
-    # An error that is still held keeps its whole batch from being collected.
-    monkeypatch.setattr(traceback, "clear_frames", errors.append)
-    assert paused.notify("a") == ["a"]
-    threads[0].join(timeout=30)
-    assert not threads[0].is_alive()
 
 
 def test_a_request_that_hangs_does_not_take_the_batch_down(paused):

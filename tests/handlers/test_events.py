@@ -132,7 +132,9 @@ def test_a_delete_event_is_never_an_error(paused):
     assert (calls, paused.result_keys()) == ([], [])
 
 
-@pytest.mark.parametrize(("data", "code"), [(b"\xff\x00\x80\x01", "not_text"), (TYPO, "malformed")])
+@pytest.mark.parametrize(
+    ("data", "code"), [(b"\xff\x01\x80\x00\x01", "not_text"), (TYPO, "malformed")]
+)
 def test_a_bad_puzzle_gets_a_result_and_no_retry(paused, data, code):
     assert paused.solve("a", data)["error"]["code"] == code
 

@@ -66,15 +66,15 @@ class Faults:
 
 @pytest.mark.parametrize("uploads", [80, pytest.param(1000, marks=pytest.mark.slow)])
 def test_none_is_lost_or_stale_after_redrive(paused, puzzledrop, uploads):
-    dice, faults = random.Random(6), Faults()
+    rng, faults = random.Random(6), Faults()
     keys = [f"week {number}/a+b.in" for number in range(uploads * 6 // 10)]
-    order = keys + dice.choices(keys, k=uploads - len(keys))
-    dice.shuffle(order)
+    order = keys + rng.choices(keys, k=uploads - len(keys))
+    rng.shuffle(order)
     faults.outage = set(keys[::25])
     newest, late = {}, []
 
     def send_events(keep):
-        dice.shuffle(late)
+        rng.shuffle(late)
         while len(late) > keep:
             assert not queues.send(paused.stack, [late.pop()]).refused
         paused.drain()
@@ -89,9 +89,9 @@ def test_none_is_lost_or_stale_after_redrive(paused, puzzledrop, uploads):
     paused.poller.invoke = mortal
     with watching_s3(faults.before) as calls, hooked("after-call.s3.GetObject", faults.after_get):
         for key in order:
-            answer = dice.randint(2, 25)
+            answer = rng.randint(2, 25)
             newest[key] = paused.upload(key, snake_that_eats(answer)), str(answer)
-            late += [json.dumps(events.s3(key))] * dice.choice([1, 1, 2])
+            late += [json.dumps(events.s3(key))] * rng.choice([1, 1, 2])
             if len(late) > 40:
                 send_events(keep=20)
         send_events(keep=0)

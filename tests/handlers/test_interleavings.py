@@ -8,13 +8,14 @@ on those replies and stopped at the first call that has none. S3 itself is the f
 import hashlib
 import io
 import json
+import os
 from functools import cache
 from typing import NamedTuple
 
 import pytest
 from botocore.exceptions import ClientError
 
-from handlers import clients, process, telemetry
+from handlers import clients, telemetry
 from handlers.app import handler
 from tests.support import events
 from tests.support.samples import CYCLE, SUSHI
@@ -208,5 +209,5 @@ def test_a_plain_put_leaves_stale_results(search):
 
 @pytest.mark.parametrize(("actions", "is_versioned"), [((A, B, UNDO), True), ((A, B, A), False)])
 def test_so_does_a_result_whose_bytes_can_come_back(search, monkeypatch, actions, is_versioned):
-    monkeypatch.setattr(process.os, "urandom", bytes)
+    monkeypatch.setattr(os, "urandom", bytes)
     assert search(actions, is_versioned=is_versioned)

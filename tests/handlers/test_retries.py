@@ -115,8 +115,8 @@ def test_an_archived_file_is_refused_once_and_solved_after_a_restore(paused, sto
     assert (error["code"], storage_class in error["message"]) == ("unreadable", True)
     assert paused.waiting() == 0
 
-    paused.s3.restore_object(Bucket="puzzles", Key="a", RestoreRequest={"Days": 1})
-    paused.drain()
+    paused.restore("a")
+    assert paused.notify("a", name="ObjectRestore:Completed") == []
     assert paused.result("a")["answer"] == "sushi"
 
 

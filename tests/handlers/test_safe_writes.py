@@ -1,8 +1,8 @@
 import pytest
 
 import solver
-from benchmarks.generators import zip_of
 from tests.support.driver import error_reply, watching_s3
+from tests.support.generators import zip_of
 from tests.support.samples import CYCLE, SAMURAI, SUSHI
 
 

@@ -3,9 +3,9 @@ import os
 import subprocess
 import sys
 
-from benchmarks.generators import zip_of
 from tests.support import events
 from tests.support.driver import INVOKE
+from tests.support.generators import zip_of
 from tests.support.samples import ROOT, SUSHI
 
 

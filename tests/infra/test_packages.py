@@ -9,11 +9,11 @@ import tomllib
 import pytest
 import requests
 
-from benchmarks.generators import zip_of
 from infra import find_python
 from infra.sam_local import environment, run
 from tests.support import events
 from tests.support.driver import INVOKE, eventually
+from tests.support.generators import zip_of
 from tests.support.samples import EXAMPLES, JUDGE_DATA, ROOT, SNAKE
 from tests.support.serving import serve
 from tests.support.visitor import Visitor
@@ -22,6 +22,7 @@ pytestmark = pytest.mark.slow
 
 DEPENDENCIES = {
     *("aws_lambda_powertools", "botocore", "dateutil", "jmespath"),
+    *("attr", "attrs", "boto3", "cattr", "cattrs", "filetype", "s3transfer"),
     *("typing_extensions.py", "tzdata", "urllib3"),
 }
 

@@ -4,7 +4,7 @@ import pytest
 
 from infra import build_bundle, lint_template
 from puzzledrop.local import template
-from solver.judging import limits
+from solver.files import limits
 from tests.support.cloudformation import REGION, Deployment, each_deployment, source
 from tests.support.policies import listed
 from tests.support.samples import ROOT

@@ -106,7 +106,7 @@ class TestOnTheLocalStack:
 def test_the_handler_works_under_its_role_on_moto_and_cannot_write_puzzles(monkeypatch):
     admin = boto3.Session()
     s3, iam = admin.client("s3"), admin.client("iam")
-    template.create(template.local_resources(), s3, admin.client("sqs"))
+    template.create(template.local_resources(), admin.client)
     stack = Deployment({"ExistingPuzzleBucket": "puzzles", "ExistingResultsBucket": "results"})
     trust = json.dumps(stack["SolverRole"]["AssumeRolePolicyDocument"])
     role = iam.create_role(RoleName="solver", AssumeRolePolicyDocument=trust)["Role"]

@@ -4,10 +4,9 @@ import zipfile
 
 import pytest
 
-from benchmarks import worst_shapes
-from benchmarks.generators import zip_of
 from solver.judging import uploads
-from solver.judging.results import Source
+from solver.results import Source
+from tests.support.generators import zip_of
 from tests.support.judging import judge, outcomes, skipped
 from tests.support.mutations import damaged
 from tests.support.packers import PACKERS, HardLink, Link, as_tar, as_zip
@@ -70,7 +69,7 @@ def test_an_answer_file_is_compared_word_by_word(puzzle, answer, verdict):
 def test_an_answer_file_that_is_not_text_is_reported():
     document = judge(as_zip({"a.in": SUSHI, "a.ans": b"\x89PNG\0"}))
     assert outcomes(document) == {"a.in": "sushi"}
-    assert "PNG" in skipped(document)["a.ans"]
+    assert ".png" in skipped(document)["a.ans"]
 
 
 @each_format
@@ -112,23 +111,23 @@ def test_an_encrypted_member_says_so():
 def test_an_archive_that_was_cut_off_is_never_taken_for_whole(pack):
     data = pack({"a.in": SUSHI, "b.in": SNAKE})
     end = len(data.rstrip(b"\0"))
-    for length in (end // 2, 1024, end - 1):
+    for length in (end // 2, 1000, end - 1):
         if length < end:
             assert judge(data[:length])["error"]["code"] == "bad_archive"
 
 
 def test_an_office_document_is_no_archive_but_a_zip_may_hold_one():
     word = zip_of({"[Content_Types].xml": b"<Types/>", "word/document.xml": b"<w/>"})
-    assert "a Word document" in judge(word)["error"]["message"]
+    assert ".docx" in judge(word)["error"]["message"]
     holding = zip_of({"notes.docx": word, "a.in": SUSHI}, zipfile.ZIP_STORED)
     assert outcomes(judge(holding)) == {"a.in": "sushi"}
 
 
 @each_format
 def test_a_mutated_archive_gives_a_document_and_never_an_exception(pack):
-    dice = random.Random(7)
+    rng = random.Random(7)
     data = pack({"a.in": SUSHI, "a.ans": b"sushi", "b/é" * 40: SNAKE, "c.in": Link("a.in")})
-    seen = {uploads.judge(Source("a"), damaged(dice, data)).status for _ in range(2000)}
+    seen = {uploads.judge(Source("a"), damaged(rng, data)).status for _ in range(2000)}
     assert seen == {"archive", "rejected"}
 
 
@@ -155,10 +154,10 @@ def test_members_that_share_their_bytes_are_refused():
 @pytest.mark.parametrize(
     ("data", "name"),
     [
-        (as_tar({"a.in": SUSHI}, "w:bz2", compresslevel=1), "bzip2"),
+        (as_tar({"a.in": SUSHI}, "w:bz2", compresslevel=1), ".bz2"),
         (as_tar({"a.in": SUSHI}, "w:xz"), "xz"),
-        (b"\x28\xb5\x2f\xfd\0\0", "Zstandard"),
-        (zip_of({"a.in": SUSHI}, zipfile.ZIP_LZMA), "LZMA"),
+        (b"\x28\xb5\x2f\xfd\0\0", ".zst"),
+        (zip_of({"a.in": SUSHI}, zipfile.ZIP_LZMA), "Deflate"),
         (as_tar({"a.in": SUSHI}) * 2, "several tars"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -176,6 +175,14 @@ def test_a_tars_long_names_and_links(tar_format):
     assert outcomes(judge(data)) == dict.fromkeys(files, "sushi")
 
 
-def test_pax_headers_full_of_digits_are_read_in_one_pass():
-    """Python 3.11's own reader would need some four minutes."""
-    assert judge(worst_shapes.pax_headers(1000))["summary"]["solved"] == 1000
+@pytest.mark.parametrize("where", ["pax_headers", "name"])
+def test_a_tar_header_of_over_a_mebibyte_is_refused(where):
+    long = "x" * (1 << 20)
+    options = {"pax_headers": {"comment": long}} if where == "pax_headers" else {}
+    data = as_tar({"a.in": SUSHI, "b.in" if options else long: SUSHI}, "w:gz", **options)
+    assert judge(data)["error"]["code"] == "bad_archive"
+
+
+def test_a_damaged_tar_header_is_not_taken_for_the_end():
+    data = as_tar({"a.in": SUSHI, "b.in": SUSHI}, format=tarfile.USTAR_FORMAT)
+    assert judge(data.replace(b"b.in", b"c.in"))["error"]["code"] == "bad_archive"

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from solver.judging import documents, uploads
-from solver.judging.results import Source
+from solver.judging import uploads
+from solver.results import Source, documents
 from tests.support.packers import as_zip
 from tests.support.samples import SNAKE, TYPO
 
@@ -31,11 +31,11 @@ def test_what_is_no_result_is_none(body):
 
 
 def test_a_field_of_any_other_type_gives_none_or_a_document_that_can_be_stored_again():
-    dice, body = random.Random(1), uploads.encode(uploads.judge(Source("a"), ARCHIVE), "0").body
+    rng, body = random.Random(1), uploads.encode(uploads.judge(Source("a"), ARCHIVE), "0").body
 
     def spoil(fields):
-        if dice.random() < 0.15:
-            fields[dice.choice(list(fields))] = dice.choice([None, 7, "x", [], [7], {}])
+        if rng.random() < 0.15:
+            fields[rng.choice(list(fields))] = rng.choice([None, 7, "x", [], [7], {}])
         return fields
 
     found = [documents.decode(json.dumps(json.loads(body, object_hook=spoil))) for _ in range(500)]

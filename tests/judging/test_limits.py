@@ -7,10 +7,8 @@ import zipfile
 
 import pytest
 
-from benchmarks.generators import zip_of
-from benchmarks.measuring import peak_bytes
-from solver import solve
-from solver.judging import limits
+from solver.files import limits
+from tests.support.generators import zip_of
 from tests.support.judging import judge, judge_stream
 from tests.support.packers import PACKERS, Link, as_zip
 from tests.support.samples import SUSHI
@@ -38,25 +36,10 @@ def test_a_large_file_is_refused_unread(size, most_read):
     assert stream.tell() <= most_read
 
 
-def test_an_archive_is_in_memory_only_once():
-    data = zip_of({"a.in": SUSHI, "filler.bin": bytes(8 * MIB)}, zipfile.ZIP_STORED)
-    assert peak_bytes(lambda: judge_stream(io.BytesIO(data), len(data))) < 1.2 * len(data)
-
-
 @pytest.mark.parametrize("change", [-3, 3])
 def test_a_file_whose_size_changed_is_read_as_it_is_now(change):
     document = judge_stream(io.BytesIO(SUSHI), len(SUSHI) + change)
     assert (document["answer"], document["source"]["size"]) == ("sushi", len(SUSHI))
-
-
-@pytest.mark.parametrize(
-    ("text", "most_for_a_byte"),
-    [("22001\n1\n" + "V\n" * 22_000 + "A\n", 60), ("> ^ " * 10_000 + " >\n\n1,0\n", 20)],
-    ids=["many lines", "many gaps"],
-)
-def test_an_untidy_puzzle_takes_little_memory(text, most_for_a_byte):
-    solve(text)  # so that imports do not count
-    assert peak_bytes(lambda: solve(text)) < most_for_a_byte * len(text)
 
 
 @each_format

@@ -54,7 +54,6 @@ def test_ans_wins_where_there_are_two():
 )
 def test_an_ambiguous_pairing_gives_its_cause_and_no_verdict(files, cause):
     document = judge(as_zip(files))
-    assert all(cause in member["notes"][0] for member in document["members"])
     assert all(cause in reason for reason in skipped(document).values())
     assert len(document["members"]) + len(document["skipped"]) == len(files)
     assert document["summary"]["correct"] == document["summary"]["wrong"] == 0

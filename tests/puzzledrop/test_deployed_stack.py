@@ -8,7 +8,7 @@ from botocore.exceptions import ClientError
 from moto.server import ThreadedMotoServer
 
 from puzzledrop.local import template
-from puzzledrop.remote.stack import local_client
+from puzzledrop.local.addresses import local_clients
 from tests.support.samples import SNAKE
 
 
@@ -33,7 +33,7 @@ def deployed(live, cloudformation_url, monkeypatch):
         for name, output in template.load()["Outputs"].items()
         if "Condition" not in output
     }
-    cloudformation = local_client("cloudformation", cloudformation_url)
+    cloudformation = local_clients(cloudformation_url)("cloudformation")
     stacks = {"Class": {"Resources": {}, "Outputs": outputs}, "other": {"Resources": {}}}
     for name, body in stacks.items():
         cloudformation.create_stack(StackName=name, TemplateBody=json.dumps(body))

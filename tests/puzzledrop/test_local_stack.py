@@ -8,7 +8,7 @@ import pytest
 from botocore.exceptions import ClientError
 
 from puzzledrop.local import gateway
-from puzzledrop.remote.stack import local_client
+from puzzledrop.local.addresses import local_clients
 from tests.support.driver import error_reply, watching_s3
 from tests.support.samples import CYCLE, SUSHI
 
@@ -84,7 +84,7 @@ def test_an_unsigned_request_reaches_the_queue(paused):
 
 def test_another_service_is_refused_in_words(paused):
     with pytest.raises(ClientError, match="only S3 and SQS"):
-        local_client("sts", paused.url).get_caller_identity()
+        local_clients(paused.url)("sts").get_caller_identity()
 
 
 def test_motos_control_api_is_not_served(paused):

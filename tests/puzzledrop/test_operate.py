@@ -7,10 +7,10 @@ from botocore.client import BaseClient
 from moto.s3.models import s3_backends
 
 import solver
-from benchmarks.generators import zip_of
 from handlers.keys import result_key
 from tests.support import events
 from tests.support.driver import watching_s3
+from tests.support.generators import zip_of
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO, write
 
 
@@ -263,7 +263,7 @@ def test_backfill_waits_for_an_archived_file_to_be_restored(paused, operate):
     paused.drain()
     paused.mute()
     assert operate("backfill").stdout.startswith("Queued 0 ")
-    paused.s3.restore_object(Bucket="puzzles", Key="a", RestoreRequest={"Days": 1})
+    paused.restore("a")
     assert operate("backfill").stdout.startswith("Queued 1 ")
     paused.drain()
     assert paused.result("a")["answer"] == "sushi"

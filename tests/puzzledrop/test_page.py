@@ -6,9 +6,9 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.generators import zip_of
 from tests.support import class_export
 from tests.support.browser import needs_chromium
+from tests.support.generators import zip_of
 from tests.support.packers import as_zip
 from tests.support.samples import CYCLE, TYPO, snake_that_eats
 from tests.support.serving import PUZZLEDROP
@@ -55,7 +55,7 @@ def test_totals_come_first_and_then_failures(page):
         ["1300 puzzles", "1299 solved", "1 rejected", "0 correct", "1 wrong", "0 skipped"]
     )
     expect(page.locator("#failures li")).to_contain_text(
-        ["line 4, column 2", "The file says </script>; the answer is cykel."]
+        ["line 4, column 2", "the file says </script>; the answer is cykel"]
     )
     expect(page.get_by_text("only the first 50 have pictures, failures first")).to_be_visible()
 

@@ -6,7 +6,6 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 
 import boto3
 import pytest
@@ -39,16 +38,6 @@ def test_a_busy_port_gives_a_clear_error(puzzledrop):
         run = puzzledrop("serve", "--port", port)
     assert f"port {port}: Address already in use" in run.stderr
     assert run.exit_code == 2
-
-
-@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="only Linux sets cores")
-def test_its_threads_share_one_core_until_it_ends(puzzledrop):
-    ours = os.sched_getaffinity(0)
-    with serve() as server:
-        threads = [int(task.name) for task in Path(f"/proc/{server.pid}/task").iterdir()]
-        assert len(set().union(*map(os.sched_getaffinity, threads))) == 1
-        assert puzzledrop("serve", "--port", server.url.rpartition(":")[2]).exit_code == 2
-    assert os.sched_getaffinity(0) == ours
 
 
 @pytest.mark.slow

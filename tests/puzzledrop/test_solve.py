@@ -4,17 +4,16 @@ import csv
 import errno
 import json
 import os
+import pty
 import signal
 import subprocess
-import sys
+import termios
 import time
 from importlib.metadata import version
 
 import pytest
 
-from benchmarks.generators import zip_of
-from puzzledrop import cores
-from puzzledrop.output import progress
+from tests.support.generators import zip_of
 from tests.support.samples import (
     CYCLE,
     JUDGE_DATA,
@@ -197,12 +196,11 @@ def test_what_cannot_be_read_is_listed_as_missing(puzzledrop, tmp_path, monkeypa
 
 
 def test_several_cores_print_what_one_does(puzzledrop, tmp_path, monkeypatch):
-    write(tmp_path, BATCH | {f"{n}.in": snake_that_eats(n % 25 + 1) for n in range(600)})
+    write(tmp_path, BATCH | {f"{n}.in": snake_that_eats(n % 25 + 1) for n in range(60)})
     alone = puzzledrop("solve", "--json", ".")
-    monkeypatch.setattr(cores, "_WORTH_A_POOL", 0)
-    monkeypatch.setattr(cores, "_cores", lambda: 2)
+    write(tmp_path, {f"zz{n}.in": SUSHI.ljust(1 << 20, b"\n") for n in range(2)})
     together = puzzledrop("solve", "--json", ".")
-    assert (together.stdout, together.stderr) == (alone.stdout, alone.stderr)
+    assert (documents(together)[:-2], together.stderr) == (documents(alone), alone.stderr)
 
 
 @pytest.mark.parametrize(
@@ -238,9 +236,9 @@ def test_ctrl_c_ends_a_long_run_and_all_its_workers(tmp_path, command):
     assert (process.returncode, b"Traceback" in remarks) == (2, False)
 
 
-def test_a_terminal_gets_a_progress_bar_for_slow_work(monkeypatch, capsys):
-    monkeypatch.setattr(progress, "_SECONDS_BEFORE_IT_SHOWS", -1)
-    assert (list(progress.counted("Solving", "abc", 3)), capsys.readouterr().err) == ([*"abc"], "")
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    assert list(progress.counted("Solving", "abc", 3)) == [*"abc"]
-    assert "3/3" in capsys.readouterr().err
+def test_a_terminal_gets_a_progress_bar_for_slow_work(tmp_path):
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    write(tmp_path, {f"{n}.in": b">\n" * 500_000 + b"1,0\n" for n in range(6)})
+    subprocess.run([PUZZLEDROP, "solve", tmp_path], stdout=subprocess.DEVNULL, stderr=terminal)
+    assert b"Solving" in os.read(screen, 1 << 16)

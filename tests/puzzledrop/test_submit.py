@@ -4,11 +4,11 @@ import threading
 
 import pytest
 
-from benchmarks.generators import snake, zip_of
 from puzzledrop.remote import buckets, exchange
 from solver import solve
-from solver.judging import limits
+from solver.files import limits
 from tests.support.driver import eventually
+from tests.support.generators import snake, zip_of
 from tests.support.samples import CYCLE, SUSHI, snake_that_eats, write
 
 

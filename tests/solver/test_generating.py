@@ -6,9 +6,9 @@ from itertools import pairwise
 import pytest
 
 import solver
-from benchmarks.generators import map_file
-from solver import practice
+from solver.puzzles import practice
 from tests.support import mutations, simulators, wrong_programs
+from tests.support.generators import map_file
 from tests.support.samples import EXAMPLES
 
 SEEDS = [1, 2, 3, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 12))]
@@ -76,13 +76,13 @@ def test_snakes_agree_with_a_plain_one_and_touch_no_open_corner(seed):
 
 
 def test_a_trace_agrees_with_the_plain_rules_on_every_line():
-    dice = random.Random(8)
+    rng = random.Random(8)
     for _ in range(400):
-        moves, sushi = mutations.random_snake(dice)
+        moves, sushi = mutations.random_snake(rng)
         for part in (1, 2, 3):
             _, *rows = practice.trace(mutations.snake_file(moves, sushi), None, part)
             assert rows == list(simulators.snake_trace(moves, sushi, part))
-        rows = mutations.random_rows(dice)
+        rows = mutations.random_rows(rng)
         if simulators.treasure_map(rows)[0] != "leaves_grid":
             _, *steps = practice.trace(map_file(rows), None, 1)
             assert steps == list(simulators.map_trace(rows))

@@ -3,9 +3,8 @@ from collections import Counter
 
 import pytest
 
-from benchmarks import generators
 from solver import PuzzleError, solve
-from tests.support import simulators
+from tests.support import generators, simulators
 from tests.support.mutations import random_snake, snake_file
 from tests.support.samples import SNAKE
 
@@ -25,10 +24,10 @@ def test_the_statements_example():
 
 @pytest.mark.parametrize("start", [(0, 0), (27, 27)], ids=["in a corner", "across the far edge"])
 def test_it_agrees_with_a_plain_snake(start):
-    dice = random.Random(2)
+    rng = random.Random(2)
     seen = Counter()
     for _ in range(2500):
-        moves, sushi = random_snake(dice, may_leave=True)
+        moves, sushi = random_snake(rng, may_leave=True)
         moves = ">" * start[0] + "^" * start[1] + moves
         sushi = [(x + start[0], y + start[1]) for x, y in sushi]
         expected = simulators.pet_snake(moves, sushi)

@@ -1,11 +1,18 @@
 import random
+from dataclasses import replace
 
 import pytest
 
-from benchmarks.generators import map_file, zip_of
 from solver import PuzzleError, solve
 from tests.support import mutations
+from tests.support.generators import map_file
 from tests.support.samples import CASES, EXPECTED, JUDGE_DATA, SNAKE, SUSHI, needs_judge_data
+
+
+def tidied(data):
+    """The solution without the note that every untidy file gets."""
+    solution = solve(data)
+    return replace(solution, notes=[note for note in solution.notes if "was tidied" not in note])
 
 
 def refusal(data, puzzle=None):
@@ -22,10 +29,10 @@ def outcome(data):
     return solution.puzzle, solution.details
 
 
-def random_puzzle(dice):
-    if dice.random() < 0.5:
-        return map_file(mutations.random_rows(dice))
-    return mutations.snake_file(*mutations.random_snake(dice, may_leave=True))
+def random_puzzle(rng):
+    if rng.random() < 0.5:
+        return map_file(mutations.random_rows(rng))
+    return mutations.snake_file(*mutations.random_snake(rng, may_leave=True))
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -52,21 +59,21 @@ def test_real_inputs_have_their_answers_and_no_notes():
 
 
 def test_any_mix_of_harmless_changes_keeps_the_result():
-    dice = random.Random(3)
+    rng = random.Random(3)
     for _ in range(4000):
-        puzzle = random_puzzle(dice)
-        changed = mutations.harmlessly_changed(dice, puzzle)
+        puzzle = random_puzzle(rng)
+        changed = mutations.harmlessly_changed(rng, puzzle)
         assert outcome(changed) == outcome(puzzle), changed
 
 
 def test_any_bytes_give_a_solution_or_a_refusal_that_points_into_the_file():
-    dice = random.Random(5)
+    rng = random.Random(5)
     seeds = [(CASES / name).read_bytes() for name in EXPECTED]
     codes = set()
     for _ in range(6000):
-        data = dice.choice([dice.randbytes(30), mutations.damaged(dice, dice.choice(seeds))])
+        data = rng.choice([rng.randbytes(30), mutations.damaged(rng, rng.choice(seeds))])
         try:
-            solve(data, dice.choice([None, None, "treasure_map", "pet_snake"]))
+            solve(data, rng.choice([None, None, "treasure_map", "pet_snake"]))
         except PuzzleError as error:
             codes.add(error.code)
             assert 1 <= (error.line or 1) <= len(data) + 1  # noqa: PT017
@@ -86,14 +93,14 @@ def test_any_bytes_give_a_solution_or_a_refusal_that_points_into_the_file():
     ],
 )
 def test_what_is_skipped_or_assumed_is_noted(text, note):
-    assert solve(text).notes == [note]
+    assert tidied(text).notes == [note]
 
 
 @pytest.mark.parametrize(
     "size", ["2 3", "2x3", "R = 2\nC = 3", "Rows: 2, Columns: 3", "2 rows\n3 columns", "ï»¿2\n3"]
 )
 def test_ways_to_write_a_maps_size(size):
-    assert solve(f"{size}\n>>v\nB<A\n") == solve(SUSHI)
+    assert tidied(f"{size}\n>>v\nB<A\n") == solve(SUSHI)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +115,7 @@ def test_ways_to_write_a_maps_size(size):
     ],
 )
 def test_quotes_and_tables_around_a_snake(text):
-    assert solve(text) == solve(">>^^\n\n1,0\n")
+    assert tidied(text) == solve(">>^^\n\n1,0\n")
 
 
 def test_notes_are_bounded_but_count_every_line():
@@ -117,10 +124,22 @@ def test_notes_are_bounded_but_count_every_line():
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
-def test_a_wide_encoding_without_its_mark_is_noted(encoding):
-    solution = solve(SNAKE.decode().encode(encoding))
-    assert solution.answer == "7"
-    assert encoding.upper() in solution.notes[0]
+def test_a_wide_encoding_needs_no_mark(encoding):
+    assert solve(SNAKE.decode().encode(encoding)) == solve(SNAKE)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Övning å\n»ˆˆ\n\n1,\xa00\n“Klar” – på\n", "cp1252"),
+        ("Змея\n>>^^\n\n1,0 # еда\nКонец\n", "cp1251"),
+        ("蛇の問題\n>>^^\n\n1,0\n", "cp932"),
+    ],
+)
+def test_a_legacy_encoding_gives_the_same_answer_and_notes_that_can_be_stored(text, encoding):
+    solution = solve(text.encode(encoding))
+    assert solution.details == solve(">>^^\n\n1,0\n").details
+    assert "Skipped line 1" in " ".join(solution.notes).encode().decode()
 
 
 @pytest.mark.parametrize(
@@ -164,8 +183,10 @@ def test_an_error_names_its_cause_and_its_place_in_the_original(text, line, colu
         (b"7\n7\n18\n", "unknown_puzzle", "an answer file"),
         (b'{"status": "solved"}', "unknown_puzzle", "JSON"),
         (b"Dear Ross,\nthe snake is fine.\n", "unknown_puzzle", "Expected a treasure map"),
-        (b"%PDF-1.7\n1\n1\nA\n", "not_text", "a PDF"),
-        (zip_of({"[Content_Types].xml": b"", "word/document.xml": b""}), "not_text", "a Word doc"),
+        (b"%PDF-1.7\n1\n1\nA\n", "not_text", "a .pdf file"),
+        (b"{\\rtf1 1\\\n1\\\nA}", "not_text", "a .rtf file"),
+        ("→→↑↑\n\n1,0\n".encode("utf-16-le"), "not_text", "no mark. Save the puzzle as plain text"),
+        (b"BMX class\n", "unknown_puzzle", "does not look like"),
         (SNAKE.decode().encode("utf-16")[:-1], "not_text", "cut off"),
     ],
 )
@@ -178,7 +199,7 @@ def test_a_file_that_is_no_puzzle_is_told_what_it_looks_like(data, code, looks_l
 @pytest.mark.parametrize("letters", ["\u0391\u0392\u03a7", "\u0410\u0412\u0425"])
 def test_greek_and_cyrillic_capitals_are_read_as_the_latin_ones_that_they_look_like(letters):
     text = "2 X 3\n>>v\nB<A\n".translate(str.maketrans("ABX", letters))
-    assert solve(text) == solve(SUSHI)
+    assert tidied(text) == solve(SUSHI)
 
 
 def test_the_caller_can_choose_the_type():

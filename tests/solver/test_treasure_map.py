@@ -3,17 +3,17 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.generators import map_file, winding_map
 from solver import PuzzleError, solve
 from tests.support import simulators
+from tests.support.generators import map_file, winding_map
 from tests.support.mutations import random_rows
 
 
 def test_it_agrees_with_a_plain_walk():
-    dice = random.Random(1)
+    rng = random.Random(1)
     endings = Counter()
     for _ in range(5000):
-        rows = random_rows(dice)
+        rows = random_rows(rng)
         ending, facts = simulators.treasure_map(rows)
         endings[ending] += 1
         if ending == "leaves_grid":

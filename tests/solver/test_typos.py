@@ -1,13 +1,13 @@
-"""One typo never changes a result in silence, and a file's habits get no note."""
+"""One typo never changes a result in silence."""
 
 import random
 import re
 
 import pytest
 
-from benchmarks.generators import map_file
 from solver import PuzzleError, solve
 from tests.support import mutations
+from tests.support.generators import map_file
 from tests.support.samples import EXAMPLES, SNAKE
 
 NUMBER = "(?:0|[1-9][0-9]*)"
@@ -28,17 +28,17 @@ def solution_of(text):
         return None
 
 
-def small_puzzle(dice):
+def small_puzzle(rng):
     """One that is solved. Half of the snakes get a sushi whose numbers have two digits."""
     while True:
-        if dice.random() < 0.4:
-            text = map_file(mutations.random_rows(dice)).decode()
+        if rng.random() < 0.4:
+            text = map_file(mutations.random_rows(rng)).decode()
         else:
-            moves, sushi = mutations.random_snake(dice)
-            sushi = sushi[: dice.randint(1, 4)]
-            if dice.random() < 0.5:
-                sushi[dice.randrange(len(sushi))] = dice.choice([(10, 1), (1, 10), (12, 11)])
-            text = mutations.snake_file(moves[: dice.randint(2, 14)], sushi).decode()
+            moves, sushi = mutations.random_snake(rng)
+            sushi = sushi[: rng.randint(1, 4)]
+            if rng.random() < 0.5:
+                sushi[rng.randrange(len(sushi))] = rng.choice([(10, 1), (1, 10), (12, 11)])
+            text = mutations.snake_file(moves[: rng.randint(2, 14)], sushi).decode()
         if (solution := solution_of(text)) and not solution.notes:
             return text
 
@@ -57,31 +57,26 @@ def silent_misreadings(clean, habit, choose):
 
 @pytest.mark.parametrize("habit", mutations.HABITS)
 def test_one_typo_never_changes_the_result_in_silence(habit):
-    dice = random.Random(habit)
+    rng = random.Random(habit)
 
     def choose(typos):
         # Most letters are plainly refused, so the characters that can be tidied get more turns.
         tidied = [typo for typo in typos if typo[2] in ' \t,;|"(.-0abV' or not typo[2].isascii()]
-        return dice.sample(typos, 20) + dice.sample(tidied, 60)
+        return rng.sample(typos, 20) + rng.sample(tidied, 60)
 
     for _ in range(40 if habit == "clean" else 8):
-        assert list(silent_misreadings(small_puzzle(dice), habit, choose)) == []
+        assert list(silent_misreadings(small_puzzle(rng), habit, choose)) == []
 
 
 @pytest.mark.parametrize("habit", mutations.HABITS)
 @pytest.mark.parametrize(
     "clean", [SNAKE.decode(), (EXAMPLES / "map-sample-2.in").read_text()], ids=["snake", "map"]
 )
-def test_a_habit_of_the_whole_file_gets_no_note(clean, habit):
+def test_a_habit_of_the_whole_file_keeps_the_result_with_one_note_at_most(clean, habit):
     write, _ = mutations.HABITS[habit]
-    assert solve(write(clean)) == solve(clean)
-
-
-@pytest.mark.parametrize(
-    "sushi", [" 1,  0\n 2,  0\n 3,  0\n12, 10\n 4, 11\n15, 12\n", "[(1,0),\n(2,0),\n(3,0)]\n"]
-)
-def test_aligned_columns_and_lists_get_no_note(sushi):
-    assert solve(f">>>>>>\n\n{sushi}").notes == []
+    solution = solve(write(clean))
+    assert solution.details == solve(clean).details
+    assert len(solution.notes) <= (habit not in ("clean", "Windows", "indented"))
 
 
 @pytest.mark.parametrize(
@@ -89,42 +84,35 @@ def test_aligned_columns_and_lists_get_no_note(sushi):
     [
         (">>>>^ <<\n\n2,0\n4,0\n4,2\n", 1, 6, "' '"),
         ("2\n3\n>bv\nB<A\n", 3, 2, "'b'"),
-        (">>>>^^<<\n\n2,0\n4,01\n4,2\n", 4, 3, "'01'"),
+        (">>>>^^<<\n\n2,0\n4,01\n4,2\n", 4, 3, "'0'"),
         ("2\n3\n>>V\nB<A\n", 3, 3, "'V'"),
         ("2\n3\n>> v\nB<A\n", 3, 3, "' '"),
         ("2\n3\n>>v'\nB<A\n", 3, 4, '"\'"'),
         ("2,\n3\n>>v\nB<A\n", 1, 2, "','"),
         (">>^^\n;\n1,0\n", 2, 1, "';'"),
         ("1\n4\n>\u0410>B\n", 3, 2, "'\u0410'"),
-        ("02\n3\n>>v\nB<A\n", 1, 1, "'02'"),
-        ("2\n3\n&gt;&gt;v\nb&lt;A\n", 4, 1, "'b'"),
-        ("&gt;&gt; ^^\r\n\r\n1,0\r\n", 1, 9, "' '"),
-        (">>^^\n\n1,0\n2,,0\n2,1\n", 4, 2, "',,'"),
-        (">>^^\n\n1;0\n2,0\n2;1\n", 4, 2, "','"),
-        (">>^^\n\n1,0\n2,-0\n", 4, 3, "'-0'"),
-        (">>^^\n\n01,00\n2,00\n", 4, 1, "'2'"),
+        ("02\n3\n>>v\nB<A\n", 1, 1, "'0'"),
+        ("2\n3\n>>v\n  B&lt;A\n", 4, 4, "'&'"),
+        (">>^^\n\n1,0\n2,,0\n2,1\n", 4, 3, "','"),
+        (">>^^\n\n1;0\n2,0\n2;1\n", 3, 2, "';'"),
+        (">>^^\n\n1,0\n2,-0\n", 4, 3, "'-'"),
+        (">>^^\n\n01,00\n2,00\n", 3, 1, "'0'"),
         (">>^^;\n\n1,0\n", 1, 5, "';'"),
-        ("> > >> ^ ^\n\n1,0\n", 1, 6, "lack of a separator"),
+        ("> > >> ^ ^\n\n1,0\n", 1, 2, "' '"),
         (">\u200b^^\n\n1,0\n", 1, 2, r"'\u200b'"),
         (">→^^\n\n1,0\n", 1, 2, "'→'"),
         ("»^^\n\n1,0\n", 1, 1, "'»'"),
-        (">\\>^^\n\n1,0\n", 1, 2, ">'"),
+        (">\\>^^\n\n1,0\n", 1, 2, "\\"),
     ],
 )
-def test_a_lone_oddity_is_noted_at_its_place_in_the_original(text, line, column, what):
+def test_the_first_untidy_spot_is_noted_at_its_place_in_the_original(text, line, column, what):
     [note] = solve(text).notes
     assert note.startswith(f"Line {line}, column {column}: ")
     assert what in note
 
 
-def test_an_oddity_in_a_file_that_is_run_together_is_on_line_1():
+def test_a_typo_in_a_file_that_is_run_together_is_on_line_1():
     assert solve(">>^^ 1,0 2,01").notes[1].startswith("Line 1, column 12: ")
-
-
-def test_notes_on_oddities_are_few_and_short():
-    notes = solve(">>\n\n" + "".join(f"1,{' ' * gap}0\n" for gap in range(200, 400))).notes
-    assert notes[5:] == ["There are more oddities like those."]
-    assert max(map(len, notes)) < 100
 
 
 @pytest.mark.parametrize(

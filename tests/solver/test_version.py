@@ -2,21 +2,23 @@ import hashlib
 import json
 
 import solver
-from solver.judging import limits, uploads
-from solver.judging.results import Source
+from solver.files import limits
+from solver.judging import uploads
+from solver.results import Source
 from tests.support import class_export
-from tests.support.hard_uploads import ANSWERS, LAYOUTS, LONE_ODDITIES, UPLOADS
+from tests.support.hard_uploads import ANSWERS, LAYOUTS, TYPOS, UPLOADS
 from tests.support.packers import Link, as_tar, as_zip
 from tests.support.samples import CASES, EXAMPLES, EXPECTED, SNAKE, SUSHI
 
 # If a result changes, raise solver.__version__, and only then put the new digest here.
-PINNED = ("0.2.0", "1a40603906a65ca0")
+PINNED = ("0.2.1", "a5d817fafe5a73c8")
 
 
 def uploads_of_every_kind():
     paths = sorted(EXAMPLES.glob("*.in")) + [CASES / name for name in sorted(EXPECTED)]
     yield from (path.read_bytes() for path in paths)
-    yield from (data for data, _ in (UPLOADS | LONE_ODDITIES).values())
+    # Only Python 3.12 and later read the Unicode path field.
+    yield from (data for name, (data, _) in (UPLOADS | TYPOS).items() if name != "unicode-path.zip")
     yield as_zip(class_export.export(with_inputs=True)[0])
     for layout in LAYOUTS:
         yield as_zip(dict(zip(layout.format(1, 1).split(), (SUSHI, b"sushi"), strict=True)))

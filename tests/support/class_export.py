@@ -18,13 +18,13 @@ LAYOUTS = [
 
 def export(with_inputs):
     """The files, and each hand-in's counts: correct, wrong, missing and rejected."""
-    dice, files, counts = random.Random(12), {}, {}
+    rng, files, counts = random.Random(12), {}, {}
     for pupil in range(30):
-        name, (puzzle_name, answer_name) = f"pupil_{101 + pupil}_file", dice.choice(LAYOUTS)
+        name, (puzzle_name, answer_name) = f"pupil_{101 + pupil}_file", rng.choice(LAYOUTS)
         own, grades = {"solution.py": b"print(1)\n"}, Counter()
         for case, (puzzle, answer) in PUZZLES.items():
             hardness = 12 if case == "2" else 1
-            (grade,) = dice.choices(["correct", "wrong", "missing"], [20, hardness, 1])
+            (grade,) = rng.choices(["correct", "wrong", "missing"], [20, hardness, 1])
             grades[grade] += 1
             if with_inputs:
                 own[puzzle_name.format(case)] = puzzle

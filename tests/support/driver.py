@@ -42,6 +42,9 @@ class Driver:
     def result_keys(self):
         return list(buckets.keys(self.stack, "results", ""))
 
+    def restore(self, key):
+        self.s3.restore_object(Bucket="puzzles", Key=key, RestoreRequest={"Days": 1})
+
     def mute(self):
         """Stops the bucket's own notifications."""
         self.s3.put_bucket_notification_configuration(

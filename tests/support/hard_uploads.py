@@ -1,6 +1,7 @@
 """Uploads as people really pack them, each with the outcome of every puzzle in it."""
 
 import gzip
+import sys
 
 from tests.support.odd_archives import as_v7, raw_tar, raw_zip, unicode_path
 from tests.support.packers import as_zip
@@ -42,7 +43,7 @@ UPLOADS = {
     ),
     "unicode-path.zip": (
         raw_zip([(_CYRILLIC, SUSHI, unicode_path(_CYRILLIC, "карта.in"))]),
-        {"карта.in": "sushi"},
+        {"карта.in" if sys.version_info >= (3, 12) else _CYRILLIC.decode("cp437"): "sushi"},
     ),
     "appended.tar": (
         raw_tar([(b"1.in", SAMURAI), (b"1.ans", b"samuraj"), *PAIR]),
@@ -55,11 +56,8 @@ UPLOADS = {
         {"1.in": "correct"},
     ),
     "v7.tar": (as_v7(raw_tar(PAIR)), {"1.in": "correct"}),
-    "false-utf-8-flag.zip": (raw_zip([(b"\x86.in", SUSHI)], flags=0x800), {"å.in": "sushi"}),
-    "two-encodings.zip": (
-        raw_zip([(b"\x86.in", SUSHI), ("å.in".encode(), SAMURAI), (b"\x86.ans", b"sushi")]),
-        {r"\x86.in": "correct", "å.in": "samuraj"},
-    ),
+    "code-page-437.zip": (raw_zip([(b"\x86.in", SUSHI)]), {"å.in": "sushi"}),
+    "macos.zip": (raw_zip([("å.in".encode(), SUSHI)]), {"å.in": "sushi"}),
     "an-escape-in-a-name.tar": (
         raw_tar([(b"\xe5.in", SUSHI), (rb"\xe5.in", SAMURAI)]),
         {r"\xe5.in": "sushi", r"\x5cxe5.in": "samuraj"},
@@ -80,7 +78,7 @@ UPLOADS = {
     "cut-off.in.gz": (gzip.compress(SUSHI, mtime=0)[:-6], {"": "bad_archive"}),
     "letters.in": (b"AABB\nABBB\nAAAB\n", {"": "unknown_puzzle"}),
 }
-LONE_ODDITIES = {
+TYPOS = {
     "space-for-a-move.in": (b">>>>^ <<\n\n2,0\n4,0\n4,2\n", "Line 1, column 6"),
     "lone-small-b.in": (b"2\n3\n>bv\nB<A\n", "Line 3, column 2"),
     "leading-zero.in": (b">>>>^^<<\n\n2,0\n4,01\n4,2\n", "Line 4, column 3"),

@@ -4,7 +4,7 @@ import io
 import json
 
 from solver.judging import uploads
-from solver.judging.results import Source
+from solver.results import Source
 from tests.support.schema import checked
 
 

@@ -8,27 +8,27 @@ from itertools import product
 from tests.support.simulators import STEPS
 
 
-def random_rows(dice):
-    height, width = dice.randint(1, 6), dice.randint(1, 6)
-    rows = [dice.choices("<>^vAB", (4, 7, 4, 7, 1, 1), k=width) for _ in range(height)]
+def random_rows(rng):
+    height, width = rng.randint(1, 6), rng.randint(1, 6)
+    rows = [rng.choices("<>^vAB", (4, 7, 4, 7, 1, 1), k=width) for _ in range(height)]
     return ["".join(row) for row in rows]
 
 
-def random_snake(dice, size=4, may_leave=False):
+def random_snake(rng, size=4, may_leave=False):
     """On a grid so small, sushi often lies on the body and the tail is often chased."""
     x = y = 0
     moves, sushi = "", []
-    for _ in range(dice.randint(1, 70)):
-        lowest = -1 if may_leave and dice.random() < 0.02 else 0
+    for _ in range(rng.randint(1, 70)):
+        lowest = -1 if may_leave and rng.random() < 0.02 else 0
         near = {move: (x + across, y + up) for move, (across, up) in STEPS.items()}
-        move = dice.choice(
+        move = rng.choice(
             [move for move, to in near.items() if lowest <= min(to) <= max(to) < size]
         )
         x, y = near[move]
         moves += move
-        if dice.random() < 0.3:
+        if rng.random() < 0.3:
             sushi.append((max(x, 0), max(y, 0)))
-    return moves, sushi or [(dice.randrange(size), dice.randrange(size))]
+    return moves, sushi or [(rng.randrange(size), rng.randrange(size))]
 
 
 def snake_file(moves, sushi):
@@ -69,12 +69,12 @@ _HARMLESS = [
 ]
 
 
-def harmlessly_changed(dice, puzzle):
+def harmlessly_changed(rng, puzzle):
     text = puzzle.decode()
     for group in _HARMLESS:
-        if dice.random() < 0.35:
-            text = dice.choice(group)(text)
-    return text.encode(dice.choice(["utf-8", "utf-8", "utf-8-sig", "utf-16", "utf-32"]))
+        if rng.random() < 0.35:
+            text = rng.choice(group)(text)
+    return text.encode(rng.choice(["utf-8", "utf-8", "utf-8-sig", "utf-16", "utf-32"]))
 
 
 def _grouped(line):
@@ -139,17 +139,17 @@ def single_typos(text):
     return list(product(range(len(text) + 1), (0, 1), TYPOS))
 
 
-def damaged(dice, data):
+def damaged(rng, data):
     data = bytearray(data)
-    for _ in range(dice.randint(1, 4)):
-        start = dice.randrange(len(data) + 1)
-        end = start + dice.choice([0, 1, 1, 1, 4, len(data)])
-        data[start:end] = dice.choice(
+    for _ in range(rng.randint(1, 4)):
+        start = rng.randrange(len(data) + 1)
+        end = start + rng.choice([0, 1, 1, 1, 4, len(data)])
+        data[start:end] = rng.choice(
             [
                 b"",
-                dice.randbytes(dice.choice([1, 1, 4])),
-                bytes(dice.choices(b"<>^vAB,;-#&0123456789 \n\r\t", k=dice.randint(1, 3))),
-                data[dice.randrange(len(data) + 1) :][:20],
+                rng.randbytes(rng.choice([1, 1, 4])),
+                bytes(rng.choices(b"<>^vAB,;-#&0123456789 \n\r\t", k=rng.randint(1, 3))),
+                data[rng.randrange(len(data) + 1) :][:20],
             ]
         )
     return bytes(data)

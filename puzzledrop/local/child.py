@@ -1,0 +1,36 @@
+"""A stack in memory, in a process of its own, so that moto and the handlers change nothing here."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from puzzledrop.errors import StackError
+from puzzledrop.local.addresses import dummy_environment, local_clients
+
+
+@contextmanager
+def running() -> Iterator[str]:
+    """Yields the stack's address."""
+    with (
+        tempfile.TemporaryFile("w+", errors="replace") as log,
+        subprocess.Popen(
+            [sys.executable, "-P", "-m", "puzzledrop.local"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            text=True,
+            env=dummy_environment() | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Ctrl-C is for the caller
+        ) as process,
+    ):
+        try:
+            local_clients("http://127.0.0.1")("s3")  # boto3 loads here while moto loads there
+            if not (url := process.stdout and process.stdout.readline().strip()):
+                log.seek(0)
+                raise StackError(f"The stack in memory did not start: {log.read()[-300:]}")
+            yield url
+        finally:
+            process.kill()

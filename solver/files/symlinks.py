@@ -1,0 +1,78 @@
+"""What the members come to when they are unpacked: the last of a name wins, and links lead on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from solver.files import Entry, File, tidy
+from solver.files.limits import Budget
+from solver.results import Skipped
+
+_MOST_HOPS = 16
+_DEEPEST = 64
+LONGEST_TARGET = 1024
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    target: str  # from the archive's root
+    is_hard: bool = False
+
+
+Member = Entry | Link
+
+
+def symbolic(name: str, target: str) -> Link | Skipped:
+    if target.startswith("/") or len(target) > LONGEST_TARGET:
+        return _dead_end(name)
+    return Link(name, tidy(f"{name.rpartition('/')[0]}/{target}"))
+
+
+def resolve(members: Iterable[Member], budget: Budget) -> list[Entry]:
+    """A link counts as much as its target."""
+    by_name: dict[str, Member] = {}
+    entries: list[Entry] = []
+    for member in members:
+        budget.spend(name=member.name + (member.target if isinstance(member, Link) else ""))
+        # A hard link means the file that had the name at the time.
+        earlier = (
+            by_name.get(member.target) if isinstance(member, Link) and member.is_hard else None
+        )
+        if isinstance(earlier, File):
+            budget.spend(size=earlier.size)
+            member = replace(earlier, name=member.name)
+        if member.name in by_name:
+            entries.append(Skipped(member.name, "replaced by a later member of the same name"))
+        by_name[member.name] = member
+
+    links = {name: member for name, member in by_name.items() if isinstance(member, Link)}
+    for member in by_name.values():
+        if not isinstance(member, Link):
+            entries.append(member)
+        elif isinstance(target := by_name.get(_follow(member.target, links)), File):
+            budget.spend(size=target.size)
+            entries.append(replace(target, name=member.name))
+        else:
+            entries.append(_dead_end(member.name))
+    return entries
+
+
+def _follow(path: str, links: dict[str, Link]) -> str:
+    """The path with every link in it replaced, or "" if it leaves the archive or loops."""
+    ahead = path.split("/")[::-1]
+    walked = ""
+    hops = 0
+    while ahead:
+        part = ahead.pop()
+        if hops > _MOST_HOPS or len(ahead) > _DEEPEST or (part == ".." and not walked):
+            return ""
+        walked = walked.rpartition("/")[0] if part == ".." else f"{walked}/{part}".lstrip("/")
+        if link := links.get(walked):
+            ahead += link.target.split("/")[::-1]
+            walked = ""
+            hops += 1
+    return walked
+
+
+def _dead_end(name: str) -> Skipped:
+    return Skipped(name, "a symlink that leads to no file in the archive")

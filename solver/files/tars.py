@@ -1,0 +1,98 @@
+"""A tar's members, read in one pass, as a gzip stream allows no other way."""
+
+import gzip
+import io
+import tarfile
+import zlib
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from solver import PuzzleError
+from solver.files import File, as_text, in_memory, limits, symlinks, tidy
+from solver.reading.decoding import GZIP
+from solver.results import Skipped
+
+BLOCK = tarfile.BLOCKSIZE
+_LONGEST_HEADER = 1 << 20  # of one member, with its long name and pax attributes
+_DAMAGE = (tarfile.TarError, zlib.error, OSError, EOFError, ValueError, LookupError, RecursionError)
+
+
+class _Metered:
+    """The unpacked stream. tarfile trusts each size in a header, so reads have an allowance."""
+
+    def __init__(self, stream: io.BufferedIOBase, budget: limits.Budget) -> None:
+        self._stream, self._budget, self.tell = stream, budget, stream.tell
+        self.allowance = _LONGEST_HEADER
+
+    def read(self, size: int) -> bytes:
+        self.allowance -= size
+        if size < 0 or self.allowance < 0:
+            raise tarfile.ReadError
+        return self._stream.read(size)
+
+    def seek(self, position: int) -> None:
+        if position < self.tell():
+            raise tarfile.ReadError
+        self._budget.spend(headers=position - self.tell())
+        self._stream.seek(position)
+
+
+def is_tar(data: bytes) -> bool:
+    try:
+        # Not tarfile.is_tarfile, which needs more than the first block.
+        is_gzip = data.startswith(GZIP)
+        start = (
+            zlib.decompressobj(wbits=31).decompress(data[: 64 << 10], BLOCK) if is_gzip else data
+        )
+        tarfile.TarInfo.frombuf(start[:BLOCK], "latin-1", "strict")
+    except _DAMAGE:
+        return False
+    return True
+
+
+def members(data: bytes, budget: limits.Budget) -> Iterator[symlinks.Member]:
+    stream = _unpacked(data)
+    metered: Any = _Metered(stream, budget)
+    try:
+        tar = tarfile.TarFile(fileobj=metered, encoding="utf-8")
+        while info := tar.next():
+            budget.spend(entries=1, headers=_LONGEST_HEADER - metered.allowance)
+            metered.allowance = info.size
+            if not info.isdir() and info.type != b"D":  # D is a folder in a GNU backup
+                yield _member(tar, info, budget)
+            metered.allowance = _LONGEST_HEADER
+            # tarfile keeps all pax attributes, and copies the global ones to each later member.
+            info.pax_headers, tar.pax_headers, info.sparse = {}, {}, None
+        _check_the_end(stream, budget)
+    except _DAMAGE:
+        message = "The archive is damaged, cut off, or several tars joined together. Pack it again."
+        raise PuzzleError("bad_archive", message) from None
+
+
+def _unpacked(data: bytes) -> io.BufferedIOBase:
+    return gzip.GzipFile(fileobj=io.BytesIO(data)) if data.startswith(GZIP) else io.BytesIO(data)
+
+
+def _member(tar: tarfile.TarFile, info: tarfile.TarInfo, budget: limits.Budget) -> symlinks.Member:
+    name, target = (as_text(s.encode(errors="surrogateescape")) for s in (info.name, info.linkname))
+    name = tidy(name)
+    if info.issym():
+        return symlinks.symbolic(name, target)
+    if info.islnk():
+        return symlinks.Link(name, tidy(target), is_hard=True)
+    content = tar.extractfile(info)
+    if not content or not info.isreg() or info.issparse():
+        return Skipped(name, "not a regular file")
+    budget.spend(size=info.size)
+    return File(name, info.size, partial(in_memory, content.read()))
+
+
+def _check_the_end(stream: io.BufferedIOBase, budget: limits.Budget) -> None:
+    """tarfile takes a damaged header for the end. Reading on also makes gzip check its sum."""
+    if stream.tell() % BLOCK or any(stream.read(BLOCK)):
+        raise tarfile.ReadError
+    while rest := stream.read(1 << 20):
+        budget.spend(headers=len(rest))
+        if b"ustar" in rest:
+            raise tarfile.ReadError

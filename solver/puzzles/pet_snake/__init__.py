@@ -1,0 +1,17 @@
+"""Ross's Pet Snake: count the sushi it eats, then let it grow and run into itself."""
+
+from solver.puzzles.pet_snake import drawing, generating, reader, solving, tracing
+from solver.puzzles.puzzle_type import PuzzleType
+
+PUZZLE: PuzzleType = PuzzleType(
+    name="pet_snake",
+    expected="a pet snake (a line of moves < > ^ v, then one x,y a line)",
+    confidence=reader.confidence,
+    solve=solving.solve,
+    answers=r"\d+(?:\s+\d+){0,2}",
+    parts=("part1", "part2", "part3"),
+    draw=drawing.draw,
+    trace=tracing.trace,
+    hard_cases=generating.hard_cases,
+    random_case=generating.random_case,
+)

@@ -1,0 +1,31 @@
+"""The state after each move, from the path, meals and bites of the solver's own game."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from solver.puzzles.pet_snake import reader
+from solver.puzzles.pet_snake.game import path
+from solver.puzzles.pet_snake.solving import play_on_the_grid
+from solver.puzzles.puzzle_type import TraceRow
+from solver.reading.text import Text
+
+
+def trace(text: Text, part: int) -> Iterator[TraceRow]:
+    moves, sushi, _ = reader.read(text)
+    moves, game, error = play_on_the_grid(text, moves, sushi)
+
+    columns = 8 if part > 1 else 6
+    yield ("move", "x", "y", "eaten", "sushi_x", "sushi_y", "length", "bites")[:columns]
+    meals, eaten, length, bites = set(game.meals), 0, 1, 0
+    for move, head in islice(enumerate(path(moves)), 1, None):
+        bites += move in game.length_after_bite
+        dies = part == 2 and bites  # before it can eat or shrink
+        if not dies:
+            eaten += move in meals
+            length = game.length_after_bite.get(move, length + (move in meals))
+        on_board: tuple[int | str, ...] = sushi[eaten] if eaten < len(sushi) else ("-", "-")
+        yield (move, *head, eaten, *on_board, length, bites)[:columns]
+        if dies:
+            break
+    if error:
+        raise error

@@ -1,0 +1,16 @@
+"""Treasure Map: follow the arrows from the top left to sushi, a samurai or a cycle."""
+
+from solver.puzzles.puzzle_type import PuzzleType
+from solver.puzzles.treasure_map import drawing, generating, reader, solving, tracing
+
+PUZZLE: PuzzleType = PuzzleType(
+    name="treasure_map",
+    expected="a treasure map (the numbers of rows and columns, then rows of < > ^ v A B)",
+    confidence=reader.confidence,
+    solve=solving.solve,
+    answers="sushi|samuraj|cykel",
+    draw=drawing.draw,
+    trace=tracing.trace,
+    hard_cases=generating.hard_cases,
+    random_case=generating.random_case,
+)

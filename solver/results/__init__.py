@@ -1,0 +1,161 @@
+"""What judging finds. `documents.py` turns these types into JSON and back."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any, ClassVar, Literal
+
+import solver
+from solver.puzzles import registry
+
+Verdict = Literal["correct", "wrong", "missing"]
+Grade = Verdict | Literal["solved", "rejected"]
+
+
+def _this_version() -> str:
+    return solver.__version__
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    archive: str | None = None
+    bucket: str | None = None
+    key: str | None = None
+    version_id: str | None = None
+    size: int | None = None
+    sha256: str | None = None
+    etag: str | None = None  # only for an upload that has no version id
+
+    @property
+    def path(self) -> str:
+        return f"{self.archive}/{self.name}" if self.archive else self.name
+
+    def is_same_upload(self, other: "Source") -> bool:
+        """Known by its version id or else its ETag. Solver 0.1.0 stored only a size."""
+        if self.version_id or other.version_id:
+            return self.version_id == other.version_id
+        return self.etag == other.etag if self.etag and other.etag else self.size == other.size
+
+
+@dataclass(frozen=True)
+class Error:
+    code: str
+    message: str
+    line: int | None = None
+    column: int | None = None
+
+    @classmethod
+    def of(cls, error: solver.PuzzleError) -> "Error":
+        return cls(error.code, error.message, error.line, error.column)
+
+    def __str__(self) -> str:
+        return str(solver.PuzzleError(self.code, self.message, self.line, self.column))
+
+
+@dataclass(frozen=True)
+class Solved:
+    status: ClassVar[Literal["solved"]] = "solved"
+    error: ClassVar[None] = None
+    source: Source
+    puzzle: str
+    answer: str
+    details: Mapping[str, Any]
+    notes: tuple[str, ...] = ()
+    expected: tuple[str, ...] | None = None  # what the answer file says
+    verdict: Verdict | None = None
+    hand_in: str | None = None
+    solver_version: str = field(default_factory=_this_version)
+
+    @property
+    def grade(self) -> Grade:
+        return self.verdict or "solved"
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return registry.parts_of(self.puzzle, self.answer, self.details)
+
+
+@dataclass(frozen=True)
+class Rejected:
+    status: ClassVar[Literal["rejected"]] = "rejected"
+    answer: ClassVar[None] = None
+    verdict: ClassVar[None] = None
+    grade: ClassVar[Grade] = "rejected"
+    source: Source
+    error: Error
+    notes: tuple[str, ...] = ()
+    hand_in: str | None = None
+    solver_version: str = field(default_factory=_this_version)
+
+
+Result = Solved | Rejected
+
+
+@dataclass(frozen=True, order=True)
+class Skipped:
+    """A file that is no puzzle, or an answer file that was not used."""
+
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class NoResult:
+    """Something that should have a result and has none."""
+
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Report:
+    results: tuple[Result, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    no_result: tuple[NoResult, ...] = ()
+
+    @classmethod
+    def join(cls, reports: Iterable["Report"]) -> "Report":
+        parts = list(reports)
+        return cls(
+            tuple(chain.from_iterable(part.results for part in parts)),
+            tuple(chain.from_iterable(part.skipped for part in parts)),
+            tuple(chain.from_iterable(part.no_result for part in parts)),
+        )
+
+    def __add__(self, other: "Report") -> "Report":
+        return Report.join((self, other))
+
+    def summary(self) -> dict[str, int]:
+        grades = Counter(result.grade for result in self.results)
+        return {
+            "solved": len(self.results) - grades["rejected"],
+            "rejected": grades["rejected"],
+            "correct": grades["correct"],
+            "wrong": grades["wrong"],
+            **({"missing": grades["missing"]} if grades["missing"] else {}),
+            "skipped": len(self.skipped),
+        }
+
+
+@dataclass(frozen=True)
+class Archive:
+    status: ClassVar[Literal["archive"]] = "archive"
+    answer: ClassVar[None] = None
+    error: ClassVar[None] = None
+    source: Source
+    members: tuple[Result, ...]
+    skipped: tuple[Skipped, ...]
+    solver_version: str = field(default_factory=_this_version)
+
+    @property
+    def report(self) -> Report:
+        return Report(self.members, self.skipped)
+
+    @property
+    def summary(self) -> dict[str, int]:
+        return self.report.summary()
+
+
+Document = Result | Archive  # what one upload gets

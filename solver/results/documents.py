@@ -1,0 +1,94 @@
+"""Results as JSON, both ways, as `docs/result.schema.json` describes them."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import Any
+
+from solver.results import (
+    Archive,
+    Document,
+    Rejected,
+    Result,
+    Solved,
+)
+
+SCHEMA_VERSION = 1
+
+
+def as_line(result: Result) -> str:
+    return json.dumps(_fields(result))
+
+
+def encode(document: Document, write_id: str) -> Iterator[bytes]:
+    """The stored form, in pieces. The id makes its bytes differ from those of any other write."""
+    fields = _fields(document) | {"write_id": write_id}
+    if not isinstance(document, Archive):
+        yield json.dumps(fields, indent=2).encode() + b"\n"  # people read these
+        return
+    # Entry by entry, so that an archive's JSON is never in memory as objects as well.
+    yield json.dumps(fields).encode()[:-1]
+    report = document.report
+    lists = {"members": map(_fields, report.results), "skipped": map(vars, report.skipped)}
+    for name, entries in lists.items():
+        yield f', "{name}": ['.encode()
+        for index, entry in enumerate(entries):
+            yield (b", " if index else b"") + json.dumps(entry).encode()
+        yield b"]"
+    yield b"}\n"
+
+
+def decode(body: bytes) -> Document | None:
+    """None for anything that is no result document. Unknown fields are ignored."""
+    try:
+        return _reader()(json.loads(body))
+    except Exception:  # for a wrong value, some releases of cattrs raise Exception itself
+        return None
+
+
+def _fields(document: Document) -> dict[str, Any]:
+    own: dict[str, Any]
+    if isinstance(document, Archive):
+        own = {"summary": document.summary, "notes": ()}
+    elif isinstance(document, Solved):
+        own = {
+            "puzzle": document.puzzle,
+            "answer": document.answer,
+            "details": document.details,
+            "notes": document.notes,
+            "expected": document.expected,
+            "verdict": document.verdict,
+            "hand_in": document.hand_in,
+        }
+    else:
+        own = {"error": vars(document.error), "notes": document.notes, "hand_in": document.hand_in}
+    source = vars(document.source)
+    return {
+        "schema_version": SCHEMA_VERSION,
+        "status": document.status,
+        **{name: value for name, value in own.items() if value is not None},
+        "source": {name: value for name, value in source.items() if value or name != "etag"},
+        "solver_version": document.solver_version,
+    }
+
+
+@cache
+def _reader() -> Callable[[Any], Document]:
+    import cattrs  # slow to import, and the solver's function reads no document
+
+    converter = cattrs.Converter(detailed_validation=False)
+    kinds = {"solved": Solved, "rejected": Rejected, "archive": Archive}
+
+    def exactly(value: object, kind: type) -> object:
+        if not isinstance(value, kind):
+            raise TypeError(value)
+        return value
+
+    def by_status(fields: dict[str, Any], allowed: Any) -> Any:
+        if fields["schema_version"] != SCHEMA_VERSION:
+            raise ValueError(fields["schema_version"])
+        return exactly(converter.structure(fields, kinds[fields["status"]]), allowed)
+
+    converter.register_structure_hook_func(lambda kind: kind in (str, int), exactly)
+    converter.register_structure_hook(Result, by_status)
+    return partial(by_status, allowed=Document)

@@ -1,0 +1,34 @@
+"""The phrases that the terminal, the report and the drop page share."""
+
+from collections.abc import Iterable, Sequence
+
+from solver.results import Report
+
+
+def counts(summary: dict[str, int]) -> str:
+    parts = [f"{count} {name}" for name, count in summary.items() if count or name == "solved"]
+    return ", ".join(parts)
+
+
+def unit(report: Report) -> str:
+    """What one result stands for."""
+    return "answer" if any(result.hand_in for result in report.results) else "puzzle"
+
+
+def totals(report: Report) -> str:
+    count = len(report.results)
+    lacking = f", {len(report.no_result)} with no result" if report.no_result else ""
+    return f"{count} {unit(report)}{'' if count == 1 else 's'}: {counts(report.summary())}{lacking}"
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
+
+
+def alike(remarks: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """For each remark, the names that it is about."""
+    found: dict[str, list[str]] = {}
+    for name, remark in remarks:
+        found.setdefault(remark, []).append(name)
+    return found
