@@ -41,6 +41,15 @@ def _members() -> Iterator[Row]:
         return generators.zip_of(puzzles | answers)
 
     yield _scaling("members", [pairs(count) for count in (500, 5000)])
+    classes = [
+        {
+            f"{n}/{name}": data
+            for n in range(count)
+            for name, data in (("1.in", tiny), ("mine/1.out", b"sushi"))
+        }
+        for count in (500, 5000)
+    ]
+    yield _scaling("hand-ins", [generators.zip_of(files) for files in classes])
     nested = [{f"{number}.zip": pairs(10) for number in range(count)} for count in (50, 500)]
     yield _scaling("nested members", [generators.zip_of(files) for files in nested])
 

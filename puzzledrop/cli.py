@@ -64,7 +64,10 @@ def main() -> None:
     """Solve Treasure Map and Pet Snake puzzles, here or through an S3 bucket.
 
     Exit status: 0 if all is solved and nothing is wrong; 1 if a puzzle is rejected, wrong
-    or unanswered, or none was found; 2 if the command could not do its work.
+    or unanswered, an answer is unchecked, or no puzzle was found; 2 if the command could
+    not do its work.
     """
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        click.get_current_context().color = False
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -5,14 +5,15 @@ import os
 import signal
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import partial
 
 from puzzledrop import disk
+from puzzledrop.errors import CommandError
 from solver import files
 from solver.files import File
 from solver.judging import verdicts
-from solver.judging.cases import Case
+from solver.judging.pairing import Case
 from solver.results import NoResult, Result
 
 _WORTH_A_POOL = 2 << 20  # bytes of puzzles, which take about a quarter of a second
@@ -32,6 +33,8 @@ def solve_all(cases: Sequence[Case], puzzle: str | None) -> Iterator[Result | No
         for start in range(0, len(cases), at_once):
             group = (_loaded(case.puzzle) for case in cases[start : start + at_once])
             yield from pool.map(solve, group, chunksize=chunk)
+    except BrokenExecutor:
+        raise CommandError("A worker process was killed. Is the machine out of memory?") from None
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 

@@ -31,7 +31,9 @@ class Contents:
 def contents(path: str, ignored: Collection[FileId] = ()) -> Contents:
     if path != "-" and Path(path).is_dir():
         found = sorted(_walk(path, ignored), key=lambda entry: entry.name)
-        entries = tuple(entry for entry in found if not isinstance(entry, NoResult))
+        entries = tuple(
+            files.without_full_folders([e for e in found if not isinstance(e, NoResult)])
+        )
         unreadable = tuple(entry for entry in found if isinstance(entry, NoResult))
         return Contents(name_of(Path(path)), entries, None, unreadable)
     try:
@@ -45,7 +47,8 @@ def file_at(path: str, size: int) -> File:
 
 
 def name_of(path: str | Path) -> str:
-    return files.as_text(os.fsencode(path))
+    """With `/` between its folders, on every system."""
+    return files.as_text(os.fsencode(path).replace(os.sep.encode(), b"/"))
 
 
 def id_of(place: str | Path | int) -> FileId | None:
@@ -87,6 +90,8 @@ def _walk(root: str, ignored: Collection[FileId]) -> Iterator[Entry | NoResult]:
     errors: list[OSError] = []
     for folder, folders, names in os.walk(Path(root), onerror=errors.append):
         folders[:] = [name for name in folders if not files.is_hidden(name)]
+        if folder != str(Path(root)):
+            yield files.folder(name_of(Path(folder)))
         symlinks = [name for name in folders if Path(folder, name).is_symlink()]
         for name in names + symlinks:
             try:
@@ -111,7 +116,7 @@ def _members(archive: File, is_named: bool) -> Iterator[Entry]:
     """They do not keep the archive in memory, so a folder may hold any number of archives."""
     for index, entry in enumerate(_unpacked(archive, is_named)):
         if isinstance(entry, Skipped):
-            yield Skipped(f"{archive.name}/{entry.name}", entry.reason) if is_named else entry
+            yield replace(entry, name=f"{archive.name}/{entry.name}") if is_named else entry
             continue
         load = partial(_load_member, archive, is_named, index, entry.name)
         member = replace(entry, loader=load, archive=archive.name if is_named else None)

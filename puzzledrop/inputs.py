@@ -11,11 +11,11 @@ from typing import NamedTuple
 from puzzledrop import disk
 from puzzledrop.disk import Contents, FileId
 from puzzledrop.errors import CommandError
-from puzzledrop.output.safe_text import printable
+from puzzledrop.output.safe_text import printable, warn
 from solver.files import Entry, File, is_hidden
-from solver.judging import cases, hand_ins, roles, verdicts
-from solver.judging.cases import Case
+from solver.judging import hand_ins, pairing, roles, verdicts
 from solver.judging.hand_ins import HandIn
+from solver.judging.pairing import Case
 from solver.judging.roles import Role
 from solver.results import NoResult, Report, Result
 
@@ -34,14 +34,18 @@ class Inputs(NamedTuple):
                 if isinstance(result, NoResult):
                     yield Report(no_result=(result,))
                 elif self.hand_ins:
-                    yield Report.join(each.compare(result, case.puzzle) for each in self.hand_ins)
+                    yield verdicts.compare_hand_ins(result, case, self.hand_ins)
                 else:
-                    yield verdicts.compare(result, case)
+                    yield verdicts.compare(result, case.answers)
             except OSError as error:
                 yield Report(no_result=(disk.no_result(case.puzzle.path, error),))
 
 
-def gather(paths: Sequence[str], answers: str | None, outputs: Collection[Path]) -> Inputs:
+def gather(
+    paths: Sequence[str], answers: str | None, pattern: str | None, outputs: Collection[Path]
+) -> Inputs:
+    if pattern and answers is None:
+        raise CommandError("--hand-in needs --answers.")
     for path in [*paths, *([answers] if answers is not None else [])]:
         if path != "-" and not Path(path).exists():
             raise CommandError(f"There is no file or folder named {path}.")
@@ -57,52 +61,54 @@ def gather(paths: Sequence[str], answers: str | None, outputs: Collection[Path])
     entries = [entry for item in named for entry in item.entries]
     unreadable = tuple(entry for item in named for entry in item.unreadable)
     if answers is not None:
-        return _with_hand_ins(named, entries, unreadable, answers, ignored)
-    beside = _neighbours([p for p, item in zip(paths, named, strict=True) if item.whole], ignored)
+        entries = [entry for entry in entries if not _is_in(entry, answers)] or entries
+    files = [path for path, item in zip(paths, named, strict=True) if item.whole and path != "-"]
+    beside = _neighbours(files, ignored)
     for entry in entries:
         beside.pop(entry.name, None)
-    batch = cases.pair_files([*entries, *beside.values()])
+    if answers is not None:  # these are hand-ins, and no key
+        beside = {name: file for name, file in beside.items() if not _is_in(file, answers)}
+    batch = pairing.pair_files([*entries, *beside.values()])
     found = tuple(case for case in batch.cases if case.puzzle.path not in beside)
-    skipped = tuple(entry for entry in batch.skipped if entry.name not in beside)
-    return Inputs(tuple(named), found, Report(skipped=skipped, no_result=unreadable))
+    skipped = tuple(entry for entry in batch.skipped if entry.unchecked or entry.name not in beside)
+    inputs = Inputs(tuple(named), found, Report(skipped=skipped, no_result=unreadable))
+    return inputs if answers is None else _with_hand_ins(inputs, answers, pattern, ignored)
 
 
 def _with_hand_ins(
-    named: list[Contents],
-    entries: list[Entry],
-    unreadable: tuple[NoResult, ...],
-    path: str,
-    ignored: Collection[FileId],
+    inputs: Inputs, path: str, pattern: str | None, ignored: Collection[FileId]
 ) -> Inputs:
-
     answers = disk.contents(path, ignored)
     if answers.refusal:
         raise CommandError(f"{path} cannot be opened. {answers.refusal}")
-    # The hand-ins may lie in the inputs' folder, or the inputs in theirs.
-    batch = cases.pair_files([entry for entry in entries if not _is_in(entry, path)] or entries)
-    puzzles = [case.puzzle for case in batch.cases]
+    puzzles, root = [case.puzzle for case in inputs.cases], answers.name
+    # The inputs may lie in the hand-ins' folder.
+    ours = {_absolute(item.name) for item in inputs.paths} - {_absolute(path)}
+    ours = {place for place in ours if place.is_relative_to(_absolute(path))}
+    entries = [
+        e
+        for e in answers.entries
+        if not ours or ours.isdisjoint([_absolute(e.path), *_absolute(e.path).parents])
+    ]
     if answers.whole and _is_one_file(answers):
-        found = [hand_ins.of_one_file(answers.whole, puzzles)]
-    else:
-        top = Path(path).absolute()
-        inputs = {
-            Path(item.name).name for item in named if Path(item.name).absolute().parent == top
-        }
-        folders = [
-            disk.name_of(child.name)
-            for child in (top.iterdir() if top.is_dir() else ())
-            if child.is_dir() and not (child.is_symlink() or is_hidden(child.name))
-        ]
-        handed = [e for e in answers.entries if not any(_is_in(e, top / name) for name in inputs)]
-        found = hand_ins.pair_files(answers.name, handed, puzzles, sorted(set(folders) - inputs))
-    skipped = batch.skipped + tuple(entry for each in found for entry in each.skipped)
-    remarks = Report(skipped=skipped, no_result=unreadable + answers.unreadable)
-    return Inputs(tuple(named), tuple(map(Case, puzzles)), remarks, tuple(found))
+        if len(puzzles) == 1:  # then it is that one's answer, whatever it is called
+            only = HandIn(root.rpartition("/")[2], {puzzles[0]: (answers.whole,)}, ())
+            return inputs._replace(hand_ins=(only,))
+        entries = [answers.whole]
+    found, skipped, remark = hand_ins.pair_hand_ins(root, entries, puzzles, pattern)
+    if remark:
+        warn(remark)
+    skipped += [entry for each in found for entry in each.skipped]
+    remarks = inputs.remarks + Report(skipped=tuple(skipped), no_result=answers.unreadable)
+    return inputs._replace(remarks=remarks, hand_ins=tuple(found))
 
 
-def _is_in(entry: Entry, folder: str | Path) -> bool:
-    path = entry.path if isinstance(entry, File) else entry.name
-    return os.path.abspath(path).startswith(os.path.abspath(folder) + os.sep)  # noqa: PTH100
+def _absolute(path: str) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` would follow symlinks)
+
+
+def _is_in(entry: Entry, place: str) -> bool:
+    return _absolute(entry.path).is_relative_to(_absolute(place))
 
 
 def _is_one_file(item: Contents) -> bool:
@@ -113,25 +119,26 @@ def _is_one_file(item: Contents) -> bool:
 
 def _freed_if_an_answer(item: Contents) -> Contents:
     file = item.whole
-    if file and _is_one_file(item) and cases.role_of(file, file.name) is Role.ANSWER:
-        is_answer = roles.is_ans(file.name) or not cases.holds_a_puzzle(file)
+    if file and _is_one_file(item) and roles.role_of(file) in (Role.ANSWER, Role.PLAIN):
+        is_answer = roles.is_ans(file.name) or not roles.holds_a_puzzle(file)
         return replace(item, entries=(file,)) if is_answer else item
     return item
 
 
 def _neighbours(paths: list[str], ignored: Collection[FileId]) -> dict[str, File]:
     """The files that may answer these: beside them, or in `output/` for those in `input/`."""
-    wanted: dict[str, set[tuple[str, ...]]] = {}
+    wanted: dict[str, set[str]] = {}
     for path in paths:
-        if path != "-":
-            name = Path(path).name
-            wanted.setdefault(path.removesuffix(name), set()).add(roles.case_name(name))
+        name = Path(path).name
+        wanted.setdefault(path.removesuffix(name), set()).add(pairing.last_name(name))
     found = {}
     for folder, names in wanted.items():
         for place in _twin_folders(folder):
             for name in _listing(place):
-                is_wanted = roles.case_name(name) in names
-                if is_wanted and disk.id_of(place + name) not in (None, *ignored):
+                if pairing.last_name(name) in names and disk.id_of(place + name) not in (
+                    None,
+                    *ignored,
+                ):
                     file = disk.file_at(place + name, Path(place + name).stat().st_size)
                     if file.size or roles.is_ans(name):  # think of `solve a.in | tee a.out`
                         found[file.name] = file
@@ -142,8 +149,8 @@ def _twin_folders(folder: str) -> list[str]:
     name = Path(folder).name
     if name in ("", "..") or roles.case_name(name):
         return [folder]
-    parent = folder.rstrip(os.sep).removesuffix(name)
-    twins = [f"{parent}{twin}{os.sep}" for twin in _listing(parent) if not roles.case_name(twin)]
+    parent = folder.rstrip("/" + os.sep).removesuffix(name)
+    twins = [f"{parent}{twin}/" for twin in _listing(parent) if not roles.case_name(twin)]
     return [folder, *(twin for twin in twins if Path(twin) != Path(folder))]
 
 

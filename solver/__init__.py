@@ -16,4 +16,4 @@ from solver.puzzles.detection import solve
 __all__ = ["PuzzleError", "Solution", "__version__", "solve"]
 
 # Raise this whenever a result could change: `backfill` redoes the results of other versions.
-__version__ = "0.2.1"
+__version__ = "0.3.0"

@@ -11,8 +11,8 @@ from solver.model import NotOffered
 from solver.pictures import svg
 from solver.puzzles import practice
 from solver.reading.excerpt import excerpt
-from solver.results import Archive, Rejected, Result
-from solver.results.rows import Row, failures_first, is_failure, row_of
+from solver.results import Archive, Rejected, Result, is_failure
+from solver.results.rows import Row, failures_first, row_of
 
 _MOST_ROWS = 100
 _LONGEST_TEXT = 300  # a reply may have 6 MB

@@ -1,5 +1,6 @@
 import os
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -32,15 +33,19 @@ def generate(puzzle: str, folder: Path, seed: int, count: int | None) -> None:
         for path in (folder / f"{name}{ending}" for name in names for ending in (".in", ".ans")):
             if os.path.lexists(path):
                 raise CommandError(f"{path} exists, so nothing was written. Choose another folder.")
-        for case in with_progress("Generating", cases, len(names)):
-            _write(folder, case)
+        _write(folder, with_progress("Generating", cases, len(names)))
     except NotOffered as error:
         raise CommandError(str(error)) from error
     click.echo(printable(f"Wrote {len(names)} case{'' if len(names) == 1 else 's'} to {folder}."))
 
 
-def _write(folder: Path, case: Generated) -> None:
+def _write(folder: Path, cases: Iterable[Generated]) -> None:
+    """All or none, since any file that stayed would block the next run."""
     folder.mkdir(parents=True, exist_ok=True)
-    for ending, data in ((".in", case.puzzle), (".ans", case.answer())):
-        with (folder / f"{case.name}{ending}").open("xb") as file:
-            file.write(data)
+    with ExitStack() as undo:
+        for case in cases:
+            for ending, data in ((".in", case.puzzle), (".ans", case.answer())):
+                with (path := folder / f"{case.name}{ending}").open("xb") as file:
+                    undo.callback(path.unlink)
+                    file.write(data)
+        undo.pop_all()

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import functools
+import re
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -10,12 +11,13 @@ import click
 
 from puzzledrop.output.outputs import Outputs
 from puzzledrop.remote.connecting import Target
+from solver.judging import hand_ins
 from solver.puzzles import registry
 
 Command = Callable[..., None]
 
 ANY_PATH = click.Path(readable=False, allow_dash=True)  # for the shell's completion
-OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
+OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 PUZZLE_TYPES = click.Choice([puzzle_type.name for puzzle_type in registry.PUZZLES])
 
 
@@ -23,6 +25,15 @@ def _as_key(context: click.Context, option: click.Parameter, text: str) -> str:
     if text != text.encode(errors="replace").decode():
         raise click.BadParameter("A key is UTF-8, and this is not.")
     return text
+
+
+def _as_pattern(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
+    try:
+        if text is None or re.compile(hand_ins.PATTERNS.get(text, text)).groups:
+            return text
+    except re.error as error:
+        raise click.BadParameter(f"It is no regular expression: {error}.") from error
+    raise click.BadParameter("Give canvas, moodle, or a pattern with (a group) for the name.")
 
 
 def _group(name: str, kind: type, *options: Callable[[Command], Command]) -> Any:
@@ -63,6 +74,12 @@ answers = click.option(
     "--answers",
     type=ANY_PATH,
     help="Take the answers from this folder or archive. Each top folder in it is one hand-in.",
+)
+hand_in = click.option(
+    "--hand-in",
+    metavar="PATTERN",
+    callback=_as_pattern,
+    help="Whose each file in --answers is: canvas, moodle, or a regular expression.",
 )
 prefix = click.option(
     "--prefix", default="", callback=_as_key, help="Only the keys that start with this."

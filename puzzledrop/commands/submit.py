@@ -19,6 +19,7 @@ from puzzledrop.remote.stack import Stack
 @options.paths
 @options.target
 @options.answers
+@options.hand_in
 @click.option(
     "--timeout",
     type=click.FloatRange(min=0),
@@ -29,14 +30,19 @@ from puzzledrop.remote.stack import Stack
 )
 @options.outputs
 def submit(
-    paths: tuple[str, ...], target: Target, answers: str | None, timeout: float, outputs: Outputs
+    paths: tuple[str, ...],
+    target: Target,
+    answers: str | None,
+    hand_in: str | None,
+    timeout: float,
+    outputs: Outputs,
 ) -> None:
     """Upload files, folders, archives or -, and await the results.
 
     With neither --stack nor --endpoint-url, this starts a stack in memory and never reaches AWS.
     """
     outputs.check([*paths, answers])
-    found = inputs.gather(paths, answers, outputs.files)
+    found = inputs.gather(paths, answers, hand_in, outputs.files)
     with _stack(target) as stack:
         # A new prefix holds no older result.
         run = f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{uuid.uuid4().hex[:8]}"

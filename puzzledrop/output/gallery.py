@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from solver import PuzzleError
-from solver.judging.cases import Case
+from solver.judging.pairing import Case
 from solver.model import NotOffered
 from solver.pictures import svg
 from solver.puzzles import practice

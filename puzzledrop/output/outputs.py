@@ -9,9 +9,8 @@ from typing import NoReturn
 from puzzledrop.errors import CommandError
 from puzzledrop.output import page, safe_files, spreadsheet, terminal
 from puzzledrop.output.safe_text import warn
-from solver.judging.cases import Case
+from solver.judging.pairing import Case
 from solver.results import Report
-from solver.results.rows import is_failure
 
 
 @dataclass(frozen=True)
@@ -25,9 +24,15 @@ class Outputs:
     def files(self) -> list[Path]:
         return [path for path in (self.csv, self.html) if path]
 
+    @property
+    def takes_stdout(self) -> bool:
+        return safe_files.STDOUT in self.files
+
     def check(self, inputs: Sequence[str | None]) -> None:
         if self.csv and self.html and self.csv.resolve() == self.html.resolve():
             raise CommandError("--csv and --html name the same file.")
+        if self.as_json and self.takes_stdout:
+            raise CommandError("--json takes standard output, so name a file in place of -.")
         for path in self.files:
             safe_files.check(path, list(filter(None, inputs)))
 
@@ -56,7 +61,9 @@ def deliver(
     try:
         _write(whole, outputs, cases)
     finally:  # and a file that cannot be written must not hide the results
-        if not outputs.as_json:
+        if outputs.takes_stdout:
+            terminal.print_remarks(whole)
+        elif not outputs.as_json:
             terminal.print_report(whole, part)
     sys.exit(_exit_status([whole]))
 
@@ -78,8 +85,8 @@ def _exit_status(reports: Iterable[Report]) -> int:
     has_results = has_failures = lacks_results = False
     for report in reports:
         has_results |= bool(report.results)
-        has_failures |= any(map(is_failure, report.results))
+        has_failures |= report.has_failures
         lacks_results |= bool(report.no_result)
-    if not has_results and not lacks_results:
+    if not (has_results or lacks_results):
         warn("Found no puzzle. In a folder or archive, one ends in .in, .txt or has no extension.")
     return 2 if lacks_results else 1 if has_failures or not has_results else 0

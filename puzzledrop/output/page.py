@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from puzzledrop.output import gallery, tallies
 from puzzledrop.output.safe_text import printable
-from solver.judging.cases import Case
-from solver.results import Report, wording
-from solver.results.rows import Row, failures_first, is_failure, row_of
+from solver.judging.pairing import Case
+from solver.results import Report, is_failure, wording
+from solver.results.rows import Row, failures_first, row_of
 
 _MOST_LISTED = 5
 
@@ -51,7 +51,10 @@ def render(report: Report, cases: Sequence[Case] | None, title: str | None) -> s
         rows=rows,
         failures=sorted(failures.values(), key=len, reverse=True),
         most_listed=_MOST_LISTED,
-        skipped=wording.alike((entry.name, entry.reason) for entry in report.skipped),
+        skipped=wording.alike(
+            (entry.name, entry.reason) for entry in report.skipped if not entry.unchecked
+        ),
+        unchecked=wording.alike((e.name, e.reason) for e in report.skipped if e.unchecked),
         no_result=wording.alike((entry.name, entry.reason) for entry in report.no_result),
         no_result_count=len(report.no_result),
         has_inputs=cases is not None,

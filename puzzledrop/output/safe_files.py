@@ -6,12 +6,15 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+import click
+
 from puzzledrop import disk
 from puzzledrop.errors import CommandError
 from solver.files import archives, suffix
-from solver.judging import cases, roles
+from solver.judging import answers, roles
 from solver.judging.roles import Role
 
+STDOUT = Path("-")
 # How the CSV, the page and the picture start.
 _OURS = re.compile(
     rb'\xef\xbb\xbf"name","archive"|<svg xmlns|\s*<!doctype html>\n<html lang="en">\n<head>\n'
@@ -41,7 +44,7 @@ def replace(path: Path, text: str) -> None:
     data, temporary = text.encode(errors="backslashreplace"), _temporary_beside(path)
     try:
         if _is_a_stream(path):
-            path.write_bytes(data)
+            click.echo(data, nl=False) if path == STDOUT else path.write_bytes(data)
             return
         try:
             with temporary.open("xb") as file:
@@ -67,9 +70,9 @@ def _why_to_keep(path: Path, inputs: Sequence[str]) -> str | None:
     if archives.is_archive(start):
         return "it is an archive"
     name = path.resolve().name
-    if suffix(name).lower() == ".in" or cases.holds_a_puzzle(file):
+    if suffix(name).lower() == ".in" or roles.holds_a_puzzle(file):
         return "it holds a puzzle"
-    if roles.role(name) is Role.ANSWER or cases.holds_an_answer(file):
+    if roles.role(name) is Role.ANSWER or answers.reads_as_answer(file, strictly=True):
         return "it holds an answer"
     is_in_a_folder = any(path.resolve().is_relative_to(Path(top).resolve()) for top in inputs)
     if is_in_a_folder and roles.role(name) is not Role.OTHER:
@@ -78,7 +81,7 @@ def _why_to_keep(path: Path, inputs: Sequence[str]) -> str | None:
 
 
 def _is_a_stream(path: Path) -> bool:
-    is_descriptor = path == Path("/dev/stdout") or path.parent == Path("/dev/fd")
+    is_descriptor = path in (STDOUT, Path("/dev/stdout")) or path.parent == Path("/dev/fd")
     return is_descriptor or (path.exists() and not path.is_file())
 
 

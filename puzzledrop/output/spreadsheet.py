@@ -9,7 +9,7 @@ from solver.results.rows import Row, failures_first, row_of
 
 _COLUMNS = (
     *("name", "archive", "status", "puzzle", "answer", "parts", "expected", "verdict"),
-    *("code", "message", "line", "column", "notes", "hand_in"),
+    *("code", "message", "line", "column", "notes", "hand_in", "remark"),
 )
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -41,6 +41,7 @@ def _cells(row: Row) -> dict[str, str | int | None]:
         **(vars(result.error) if result.error else {}),
         "notes": " ".join(result.notes),
         "hand_in": result.hand_in,
+        "remark": row.remark,
     }
 
 

@@ -22,6 +22,7 @@ def of_results(results: Sequence[Result], part: int | None) -> list[str]:
         "puzzle": [row.puzzle or "-" for row in texts],
         "answer": [_answer(row, part) for row in texts],
         "file says": [row.file_says for row in texts],
+        "remark": [row.remark for row in texts],
     }
     header, *rows = _aligned([[title, *cells] for title, cells in columns.items() if any(cells)])
     for index, result in enumerate(results):
@@ -40,7 +41,7 @@ def of_tallies(groups: tallies.Tallies) -> list[str]:
 
 def one_line(document: Document) -> str:
     if isinstance(document, Archive):
-        detail = wording.counts(document.summary)
+        detail = wording.counts(document.report.summary())
     elif isinstance(document, Solved):
         detail = f"{document.puzzle}  {document.answer}"
     else:

@@ -7,8 +7,8 @@ import click
 from puzzledrop.errors import CommandError
 from puzzledrop.output import table, tallies
 from puzzledrop.output.safe_text import printable, warn
-from solver.results import Rejected, Report, Solved, documents, wording
-from solver.results.rows import failures_first, is_failure, row_of
+from solver.results import Rejected, Report, Solved, documents, is_failure, wording
+from solver.results.rows import failures_first, row_of
 
 _ROWS_ON_A_SCREEN = 30
 _MOST_ALIKE = 10
@@ -18,7 +18,7 @@ _NAMES_OF_A_GROUP = 5
 def print_json(report: Report) -> None:
     for result in report.results:
         click.echo(documents.as_line(result))
-    _warn_of(report, most_alike=None)
+    print_remarks(report, most_alike=None)
 
 
 def print_report(report: Report, part: int | None) -> None:
@@ -27,7 +27,7 @@ def print_report(report: Report, part: int | None) -> None:
         _print_bare(report, part)
         return
     click.echo("\n".join(table.of_results(failures_first(results), part)))
-    _warn_of(report, _MOST_ALIKE)
+    print_remarks(report)
     if groups := tallies.by_group(report):
         click.echo("\n" + "\n".join(table.of_tallies(groups)))
     click.echo(f"\n{wording.totals(report)}")
@@ -42,13 +42,13 @@ def _print_bare(report: Report, part: int | None) -> None:
         if part and part > len(result.parts):
             raise CommandError(f"A {result.puzzle} has no part {part}.")
         click.echo(printable(result.parts[part - 1] if part else result.answer))
-    _warn_of(report, _MOST_ALIKE)
+    print_remarks(report)
     for result in solved:
         if result.verdict:
             warn(f"{result.source.path}: {result.verdict}: {row_of(result).explanation}")
 
 
-def _warn_of(report: Report, most_alike: int | None) -> None:
+def print_remarks(report: Report, most_alike: int | None = _MOST_ALIKE) -> None:
     """Many files with the same remark share one line."""
     for remark, names in wording.alike(dict.fromkeys(_remarks(report))).items():
         if most_alike and len(names) > most_alike:
@@ -61,9 +61,13 @@ def _warn_of(report: Report, most_alike: int | None) -> None:
 
 
 def _remarks(report: Report) -> Iterator[tuple[str, str]]:
-    yield from ((entry.name, f"skipped: {entry.reason}") for entry in sorted(report.skipped))
+    for entry in sorted(report.skipped):
+        yield entry.name, f"{'unchecked' if entry.unchecked else 'skipped'}: {entry.reason}"
     for result in report.results:
-        yield from ((result.source.path, f"note: {note}") for note in result.notes)
+        yield from (
+            (row_of(result).label if result.verdict else result.source.path, f"note: {note}")
+            for note in result.notes
+        )
     for result in report.results:
         if isinstance(result, Rejected):
             yield result.source.path, f"{result.error.code}: {result.error}"

@@ -13,7 +13,7 @@ from puzzledrop.inputs import Inputs
 from solver import PuzzleError
 from solver.files import File, limits
 from solver.judging import roles, verdicts
-from solver.judging.cases import Case
+from solver.judging.pairing import Case
 from solver.judging.roles import Role
 from solver.results import Archive, Document, NoResult, Rejected, Result
 
@@ -70,7 +70,7 @@ def _split(cases: list[Case]) -> list[list[Case]]:
     groups: list[list[Case]] = []
     size = entries = 0
     for case in cases:
-        files = [case.puzzle, *filter(None, [case.answer])]
+        files = [case.puzzle, *case.answers]
         needed = sum(map(_room_for, files))
         size, entries = size + needed, entries + len(files)
         if not groups or size > limits.MAX_PACKED_BYTES or entries > limits.MAX_ENTRIES:
@@ -97,16 +97,17 @@ def _zip(folder: str, cases: tuple[Case, ...]) -> bytes:
 
 def _members(folder: str, cases: tuple[Case, ...]) -> Iterator[tuple[str, File]]:
     """Each answer goes as NAME.ans, so that the stored result has the same verdicts."""
-    answered = set()
+    answered: set[str] = set()
     for case in filter(_fits, cases):
         name = case.puzzle.name.removeprefix(f"{folder}/")
         is_plain = roles.role(name) is Role.PUZZLE and not name.lower().endswith(".gz")
         name = name if is_plain else f"{name}.in"
         yield name, case.puzzle
         stem = roles.stem(name)
-        if case.answer and case.answer.size <= limits.MAX_ANSWER_BYTES and stem not in answered:
-            answered.add(stem)
-            yield f"{stem}.ans", case.answer
+        for number, answer in enumerate(case.answers if stem not in answered else ()):
+            if answer.size <= limits.MAX_ANSWER_BYTES:
+                yield f"{stem}{'.out' * number}.ans", answer
+        answered.add(stem)
 
 
 def _fits(case: Case) -> bool:

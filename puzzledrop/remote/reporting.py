@@ -12,8 +12,8 @@ from puzzledrop.remote.threads import in_order
 from solver import PuzzleError, files
 from solver.files import File, is_named_as_archive
 from solver.files.limits import MAX_ANSWER_BYTES
-from solver.judging import cases, roles, verdicts
-from solver.judging.cases import Case
+from solver.judging import pairing, roles, verdicts
+from solver.judging.pairing import Case
 from solver.judging.roles import Role
 from solver.results import Archive, NoResult, Report, Skipped, Source
 
@@ -68,14 +68,13 @@ def _roles(stack: Stack, keys: list[str], uploads: dict[str, Source]) -> dict[st
         return File(key, size, partial(_load, stack, key), None, is_dropped or _is_packed(key))
 
     loose = {key: as_file(key) for key in keys}
-    start = len(files.common_folder(keys))
     doubtful = [
         file
         for key, file in loose.items()
-        if roles.role(key[start:]) is Role.PUZZLE_OR_ANSWER and file.size <= MAX_ANSWER_BYTES
+        if roles.role(key) in (Role.ANSWER, Role.PUZZLE_OR_ANSWER) and file.size <= MAX_ANSWER_BYTES
     ]
     loose |= {file.name: file for file in in_order(files.loaded, doubtful)}
-    batch = cases.pair_files(list(loose.values()))
+    batch = pairing.pair_files(list(loose.values()))
     found: dict[str, Case | Skipped] = {case.puzzle.name: case for case in batch.cases}
     found |= {entry.name: entry for entry in batch.skipped}
     return {key: found[key] for key in keys if key in found}
@@ -104,7 +103,7 @@ def _report(stack: Stack, key: _Key) -> Report:
     if isinstance(key.role, Skipped) and not isinstance(document, Archive):
         return remarks + Report(skipped=(key.role,))
     if document and is_current and not isinstance(document, Archive) and isinstance(key.role, Case):
-        return verdicts.compare(document, key.role)
+        return verdicts.compare(document, key.role.answers)
     cause = "its result is of an older upload" if document else "none yet"
     return remarks + Report(no_result=(NoResult(key.name, f"{cause}. {_NEXT_STEP}"),))
 

@@ -102,3 +102,18 @@ def common_folder(paths: list[str]) -> str:
 
 def is_named_as_archive(path: str) -> bool:
     return re.search(f"{ARCHIVE_ENDING}$", path[-12:].lower()) is not None
+
+
+def folder(name: str) -> Skipped:
+    return Skipped(f"{name}/", "an empty folder")
+
+
+def without_full_folders(entries: list[Entry]) -> list[Entry]:
+    """By name."""
+    shown = sorted(entries, key=lambda entry: entry.name)
+    following = [entry.name for entry in shown[1:]] + [""]
+    return [
+        entry
+        for entry, after in zip(shown, following, strict=False)
+        if not (entry.name.endswith("/") and after.startswith(entry.name))
+    ]

@@ -13,12 +13,13 @@ from solver.files import (
     refused,
     symlinks,
     tars,
+    without_full_folders,
     zips,
 )
 from solver.reading import decoding
 from solver.results import Skipped
 
-_TOO_DEEP = f"an archive nested more than {limits.MAX_NESTING} levels deep"
+_TOO_DEEP = f"an archive nested more than {limits.MAX_NESTING} levels deep. Unpack it"
 
 
 def is_archive(data: bytes) -> bool:
@@ -37,7 +38,7 @@ def unpack(data: bytes) -> list[Entry]:
 def unpack_in_folder(file: File) -> list[Entry]:
     """What takes this file's place. A folder has no limits, so each archive has its own."""
     try:
-        return _open_inner(file, 1, limits.Budget())
+        return _open_inner(file, 1, limits.Budget(), is_kept=True)
     except limits.OverLimit as error:
         return [refused(file.name, file.size, error)]
 
@@ -56,20 +57,23 @@ def may_be_packed(file: File) -> bool:
 
 
 def _unpack(data: bytes, prefix: str, level: int, budget: limits.Budget) -> Iterator[Entry]:
-    members = tars.members if tars.is_tar(data) else zips.members
-    for entry in symlinks.resolve(members(data, budget), budget):
-        if is_hidden(entry.name):
-            continue
+    is_tar = tars.is_tar(data)
+    members = (tars.members if is_tar else zips.members)(data, budget)
+    # Appending to a tar replaces a file. In a zip, one name may be two people's.
+    found = symlinks.resolve(members, budget, last_wins=is_tar)
+    for entry in without_full_folders(
+        [e for e in found if e.name != "/" and not is_hidden(e.name)]
+    ):
         if prefix:
             budget.spend(name=prefix)
             entry = replace(entry, name=prefix + entry.name)
         if isinstance(entry, File) and may_be_packed(entry):
-            yield from _open_inner(entry, level + 1, budget)
+            yield from _open_inner(entry, level + 1, budget, is_kept=is_tar)
         else:
             yield entry
 
 
-def _open_inner(file: File, level: int, budget: limits.Budget) -> list[Entry]:
+def _open_inner(file: File, level: int, budget: limits.Budget, is_kept: bool) -> list[Entry]:
     """An archive's entries under its name, or else the file itself."""
     is_named_so = is_named_as_archive(file.name)
     try:
@@ -78,17 +82,18 @@ def _open_inner(file: File, level: int, budget: limits.Budget) -> list[Entry]:
             data = file.read()
         if not is_archive(data):
             if data.startswith(decoding.GZIP) and file.size <= limits.MAX_PUZZLE_BYTES:
-                budget.spend(size=len(decoding.gunzip(file.read())))
+                budget.spend(kept=len(decoding.gunzip(file.read())))
             # A `.rar` is judged, so that it is refused for what it is.
             return [replace(file, always_judged=is_named_so)]
         if level > limits.MAX_NESTING:
-            return [Skipped(file.name, _TOO_DEEP)]
+            return [Skipped(file.name, _TOO_DEEP, unchecked=True)]
         if file.size > limits.MAX_PACKED_BYTES:
             return [refused(file.name, file.size, limits.packed_too_large())]
-        entries = list(_unpack(data, f"{file.name}/", level, budget))
-    except limits.OverLimit:
-        raise
+        budget.spend(kept=0 if is_kept else file.size)
+        entries = list(_unpack(data, f"{file.name}/", level, limits.Budget(budget)))
     except PuzzleError as error:
+        if isinstance(error, limits.OverLimit) and error.is_of_all:
+            raise
         is_document = error.code == "not_text" and not is_named_so
         return [file if is_document else refused(file.name, file.size, error)]
     return entries or [Skipped(file.name, "an archive with no files in it")]

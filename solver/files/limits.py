@@ -1,5 +1,7 @@
 """How much one upload may hold."""
 
+from collections import Counter
+
 from solver import PuzzleError
 from solver.reading.decoding import MAX_PUZZLE_BYTES as MAX_PUZZLE_BYTES
 
@@ -13,10 +15,9 @@ MAX_NESTING = 2
 
 
 class OverLimit(PuzzleError):
-    """Refuses the whole upload, even when it is raised for an archive inside it."""
-
-    def __init__(self, limit: str) -> None:
+    def __init__(self, limit: str, is_of_all: bool = False) -> None:
         super().__init__("too_large", f"The archive is over the limit of {limit}. Split it up.")
+        self.is_of_all = is_of_all  # then it refuses the whole upload, not one inner archive
 
 
 def packed_too_large() -> OverLimit:
@@ -24,21 +25,25 @@ def packed_too_large() -> OverLimit:
 
 
 class Budget:
-    """What an archive and the archives inside it have used up, together."""
+    """What one archive has used up, and what all the archives of its upload have together."""
 
-    def __init__(self) -> None:
-        self._entries = self._bytes = self._name_bytes = self._header_bytes = 0
+    def __init__(self, outer: "Budget | None" = None) -> None:
+        self._own: Counter[str] = Counter()
+        self._all: Counter[str] = outer._all if outer else Counter()
 
-    def spend(self, *, entries: int = 0, size: int = 0, name: str = "", headers: int = 0) -> None:
-        self._entries += entries
-        self._bytes += size
-        self._name_bytes += len(name.encode())
-        self._header_bytes += headers
-        if self._entries > MAX_ENTRIES:
-            raise OverLimit(f"{MAX_ENTRIES:,} entries")
-        if self._bytes > MAX_UNPACKED_BYTES:
-            raise OverLimit(f"{MAX_UNPACKED_BYTES >> 20} MiB unpacked")
-        if self._name_bytes > MAX_NAME_BYTES:
-            raise OverLimit(f"{MAX_NAME_BYTES >> 20} MiB of file names")
-        if self._header_bytes > MAX_UNPACKED_BYTES:
-            raise OverLimit(f"{MAX_UNPACKED_BYTES >> 20} MiB of tar headers")
+    def spend(self, name: str = "", **amounts: int) -> None:
+        """`entries`, unpacked `size`, tar `headers`, and the bytes that are `kept` in memory."""
+        self._own.update(amounts)
+        self._all.update(amounts, names=len(name.encode()))
+        for used, most, what in (
+            (self._own["entries"], MAX_ENTRIES, "entries"),
+            (self._own["size"], MAX_UNPACKED_BYTES, "unpacked"),
+            (self._all["entries"], 4 * MAX_ENTRIES, "entries in all"),
+            (self._all["size"], 8 * MAX_UNPACKED_BYTES, "unpacked in all"),
+            (self._all["kept"], MAX_UNPACKED_BYTES, "of inner archives and tars' files in all"),
+            (self._all["names"], MAX_NAME_BYTES, "of file names in all"),
+            (self._all["headers"], MAX_UNPACKED_BYTES, "of tar headers in all"),
+        ):
+            if used > most:
+                amount = f"{most:,}" if "entries" in what else f"{most >> 20:,} MiB"
+                raise OverLimit(f"{amount} {what}", is_of_all=what.endswith("in all"))

@@ -1,4 +1,4 @@
-"""What the members come to when they are unpacked: the last of a name wins, and links lead on."""
+"""What the members come to when they are unpacked: each symlink or hard link is its target."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ def symbolic(name: str, target: str) -> Link | Skipped:
     return Link(name, tidy(f"{name.rpartition('/')[0]}/{target}"))
 
 
-def resolve(members: Iterable[Member], budget: Budget) -> list[Entry]:
+def resolve(members: Iterable[Member], budget: Budget, last_wins: bool) -> list[Entry]:
     """A link counts as much as its target."""
     by_name: dict[str, Member] = {}
     entries: list[Entry] = []
@@ -41,8 +41,9 @@ def resolve(members: Iterable[Member], budget: Budget) -> list[Entry]:
         if isinstance(earlier, File):
             budget.spend(size=earlier.size)
             member = replace(earlier, name=member.name)
-        if member.name in by_name:
-            entries.append(Skipped(member.name, "replaced by a later member of the same name"))
+        if isinstance(replaced := by_name.get(member.name), File):
+            reason = "replaced by a later member of the same name"
+            entries.append(Skipped(member.name, reason) if last_wins else replaced)
         by_name[member.name] = member
 
     links = {name: member for name, member in by_name.items() if isinstance(member, Link)}

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from solver import PuzzleError
-from solver.files import File, as_text, in_memory, limits, symlinks, tidy
+from solver.files import File, as_text, folder, in_memory, limits, symlinks, tidy
 from solver.reading.decoding import GZIP
 from solver.results import Skipped
 
@@ -59,8 +59,7 @@ def members(data: bytes, budget: limits.Budget) -> Iterator[symlinks.Member]:
         while info := tar.next():
             budget.spend(entries=1, headers=_LONGEST_HEADER - metered.allowance)
             metered.allowance = info.size
-            if not info.isdir() and info.type != b"D":  # D is a folder in a GNU backup
-                yield _member(tar, info, budget)
+            yield _member(tar, info, budget)
             metered.allowance = _LONGEST_HEADER
             # tarfile keeps all pax attributes, and copies the global ones to each later member.
             info.pax_headers, tar.pax_headers, info.sparse = {}, {}, None
@@ -77,6 +76,8 @@ def _unpacked(data: bytes) -> io.BufferedIOBase:
 def _member(tar: tarfile.TarFile, info: tarfile.TarInfo, budget: limits.Budget) -> symlinks.Member:
     name, target = (as_text(s.encode(errors="surrogateescape")) for s in (info.name, info.linkname))
     name = tidy(name)
+    if info.isdir() or info.type == b"D":  # D is a folder in a GNU backup
+        return folder(name)
     if info.issym():
         return symlinks.symbolic(name, target)
     if info.islnk():
@@ -85,7 +86,13 @@ def _member(tar: tarfile.TarFile, info: tarfile.TarInfo, budget: limits.Budget) 
     if not content or not info.isreg() or info.issparse():
         return Skipped(name, "not a regular file")
     budget.spend(size=info.size)
-    return File(name, info.size, partial(in_memory, content.read()))
+    data = content.read(
+        limits.MAX_PUZZLE_BYTES
+    )  # of a larger file, only an archive is needed whole
+    if data.startswith((GZIP, b"PK")) or is_tar(data):
+        data += content.read()
+    budget.spend(kept=len(data))
+    return File(name, info.size, partial(in_memory, data))
 
 
 def _check_the_end(stream: io.BufferedIOBase, budget: limits.Budget) -> None:

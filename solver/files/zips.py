@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import partial
 
 from solver import PuzzleError
-from solver.files import File, limits, symlinks, tidy
+from solver.files import File, folder, limits, symlinks, tidy
 from solver.reading import decoding
 from solver.results import Skipped
 
@@ -51,7 +51,9 @@ def members(data: bytes, budget: limits.Budget) -> Iterator[symlinks.Member]:
     if sum(info.compress_size for info in infos) > len(data):
         raise PuzzleError("bad_archive", "The zip's members overlap. Pack it again.")
     for info in infos:
-        if not (name := _name(info)).endswith("/"):
+        if (name := _name(info)).endswith("/"):
+            yield folder(tidy(name))
+        else:
             file = File(tidy(name), info.file_size, partial(_read, archive, info))
             yield _symlink(file) if _is_symlink(info) else file
 

@@ -1,72 +1,73 @@
-"""The words of an answer file, however people write them: `7 7 18`, `7,7,18`, `Part 2: 7`."""
+"""What an answer file says: the values of the puzzle's kind, with their part numbers."""
 
 import re
+from typing import NamedTuple
 
 from solver import PuzzleError
 from solver.files import File
 from solver.files.limits import MAX_ANSWER_BYTES
+from solver.puzzles import registry
 from solver.reading import characters, decoding
 
-NOT_GIVEN = ""  # in place of part 1, where a file labels part 2 alone
 _MOST_WORDS = 32
-
-_SPELLED = {"one": "1", "two": "2", "three": "3", "i": "1", "ii": "2", "iii": "3"}
-_LABEL = r"(?:answer|result|solution|output|svar)s?"
-_POINTER = r"[\"']? *(?:[-=]?>|[:=])"
-_PART = re.compile(  # `Part 2:`, `Answer two is`, or `2.` at the start of a line
-    rf"(?im)(?:\b(?:part|del|p|{_LABEL}(?= \d:))[ _#]*|^ *(?=\d[.:)] ))"
-    rf"([1-9]|{'|'.join(_SPELLED)})\b"
-    rf"(?: {_LABEL})?(?:{_POINTER}| ?\)| -| is\b|\.(?= ))?"
+_SPELLED = {"one": 1, "two": 2, "three": 3, "i": 1, "ii": 2, "iii": 3}
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_TIME_OR_HEADING = re.compile(
+    r"(?i)(?<![\w.])\d[\d.m]*+(?:e-\d+)? ?(?:[mµμnu]?s|(?:milli|micro|nano)?sec(?:ond)?s?)\b"
+    r"|\b(?:time|runtime|elapsed|took)\b[a-z ()]{0,20}[:=]? *\d[\d.:e-]*"
+    r"|\b(?:day|week|puzzle|case|test|code)s? #?\d+"
 )
-_LEAD_IN = re.compile(  # `The answer is`, or any words before a colon
-    rf"(?im)\b(?:the )?{_LABEL}(?: is\b:?| (?:for|to)\b)|^ *[^\W\d_]+(?: [^\W\d_]+)*+{_POINTER}"
+_PART = re.compile(  # `Part 02`, `Answer two:`, or `2.` at the start of a line
+    r"(?im)(?:\b(?:part|del|teil|p|answer(?= \w+:))[ _#-]*|^ *(?=\d[.:)] ))"
+    rf"0?([1-9]|{'|'.join(_SPELLED)})\b(?:\.(?= ))?"
 )
-_DECORATION = re.compile(r"\*\*|\((?:took )?[\d.]+ ?[mµnu]?s\)")  # bold, and a running time
-_THOUSANDS = re.compile(r"\A\s*\d{1,3}(?:,\d{3})+\s*\Z")
-_GAP = re.compile(r"[\s,;|\"'`()\[\]{}]+")
+_NUMBER_IN_A_PROMPT = re.compile(r"(?m)^([A-Za-z][A-Za-z :]*(?<!:) )\d+(?= [a-z][a-z ]*:)")
+_THOUSANDS = re.compile(r"(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,])")
 
 
-def read(file: File) -> tuple[str, ...]:
-    """One word for each part, in order. Raises PuzzleError if the file is of no use."""
-    too_large = PuzzleError("too_large", "It is over the limit of 1 KiB for an answer.")
-    if file.size > MAX_ANSWER_BYTES:
-        raise too_large
-    text = decoding.decode(file.read())
-    if len(text) > MAX_ANSWER_BYTES:  # it was gzipped
-        raise too_large
-    text = _DECORATION.sub(" ", characters.plain(text))
-    words = _labelled_parts(text) or _words(text) or text.split()
-    return tuple(words if len(words) <= _MOST_WORDS else [*words[:_MOST_WORDS], "..."])
+class Answer(NamedTuple):
+    values: tuple[str, ...]  # by part, with "" for a part that is left out
+    is_clear: bool  # if not, `values` are the file's words
 
 
-def agree(expected: tuple[str, ...], parts: tuple[str, ...]) -> bool:
-    return 0 < len(expected) <= len(parts) and all(
-        word == NOT_GIVEN or word.casefold() == part.casefold()
-        for word, part in zip(expected, parts, strict=False)
-    )
+def text_of(file: File) -> str:
+    """Raises PuzzleError if the file is not text, or too long for an answer."""
+    start = file.load(decoding.ENOUGH_TO_TELL_A_FORMAT)
+    if len(text := decoding.decode(start)) > MAX_ANSWER_BYTES:
+        raise PuzzleError("too_large", "It is over the limit of 1 KiB for an answer. Shorten it.")
+    return characters.plain(_COLOUR.sub("", text))
 
 
-def _labelled_parts(text: str) -> list[str] | None:
-    """None unless each label has one word at most. A heading may stand above them."""
-    before, *pieces = _PART.split(text)
-    numbers = [int(_SPELLED.get(label.lower(), label)) for label in pieces[::2]]
-    values = [
-        _words(piece.replace(",", "") if _THOUSANDS.match(piece) else piece)
-        for piece in pieces[1::2]
-    ]
-    given = {number: words[0] for number, words in zip(numbers, values, strict=True) if words}
-    last = max(given, default=0)
-    # A number in the heading may be part 1 under another label, or under none.
-    may_hide_a_value = any(map(str.isdigit, _words(before)[:1] if 1 in given else before))
-    has_a_gap = any(number < last and number not in given for number in numbers)
-    is_unclear = len(set(numbers)) < len(numbers) or any(len(words) > 1 for words in values)
-    if may_hide_a_value or has_a_gap or is_unclear:
-        return None
-    return [given.get(part, NOT_GIVEN) for part in range(1, last + 1)]
+def parse(text: str, puzzle: str) -> Answer:
+    kind = registry.named(puzzle)
+    value, bare = rf"(?<![\w.])(?:{kind.value})(?!\w|\.\d)", _TIME_OR_HEADING.sub(" ", text)
+    head, *pieces = _PART.split(_NUMBER_IN_A_PROMPT.sub(r"\1", bare))
+    given = {part: [found] for part, found in enumerate(re.findall(f"(?i){value}", head), 1)}
+    words = {}
+    for label, piece in zip(pieces[::2], pieces[1::2], strict=True):
+        part = _SPELLED.get(label.lower()) or int(label)
+        piece = _THOUSANDS.sub(lambda found: found[0].replace(",", ""), piece)
+        given.setdefault(part, []).extend(re.findall(f"(?i){value}", piece))
+        words[part] = re.findall(r"\w+", piece)[:1]  # as in `Part 2: None`
+    said = {part: found or words[part] for part, found in given.items()}
+    last = max((part for part in said if said[part]), default=0)
+    doubt = rf"(?i)\b(?:or|not|maybe|eller|inte) +{value}|{value} *(?:[?/]|or\b)|traceback"
+    is_clear = all(len(found) == 1 for part, found in said.items() if part <= last)
+    if is_clear and 0 < last <= max(len(kind.parts), 1) and not re.search(doubt, bare):
+        return Answer(tuple(said.get(part, [""])[0] for part in range(1, last + 1)), True)
+    shown = text.split()
+    return Answer((*shown[:_MOST_WORDS], *["..."] * (len(shown) > _MOST_WORDS)), False)
 
 
-def _words(text: str) -> list[str]:
-    """Without punctuation or, if the text is no list of plain words, just as it stands."""
-    words = [word.rstrip(".!") for word in _GAP.split(_LEAD_IN.sub(" ", text))]
-    words = [word for word in words if word not in ("", ":")]
-    return words if all(map(str.isalnum, words)) else text.split()
+def reads_as_answer(file: File, strictly: bool = False) -> bool:
+    """As a program or a log does not. `strictly`, it must hold nothing but values and labels."""
+    try:
+        text = _PART.sub(" ", _TIME_OR_HEADING.sub(" ", labelled := text_of(file)))
+    except PuzzleError:
+        return False
+    value = "(?:{})".format("|".join(kind.value for kind in registry.PUZZLES))
+    if re.search(r"\w", text) and not re.search(r"\w", re.sub(f"(?i){value}", "", text)):
+        return True
+    ends_a_line = re.search(rf"(?im)(?<![\w.-]){value}\W*$", text) or _PART.search(labelled)
+    is_short = len(re.findall(rf"(?i)(?<!\w){value}", text)) <= 4
+    return not strictly and (len(text.split()) == 1 or bool(ends_a_line and is_short))

@@ -1,170 +1,122 @@
-"""Many people's answers against one set of puzzles.
+"""Many people's answers against one set of puzzles: whose each file is."""
 
-People wrap their answers in folders of their own, so here an answer belongs to the puzzle whose
-path ends most like its own: `ann/work.zip/out/g1/7.out` answers `tests/g1/7.in`.
-"""
-
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from solver.files import Entry, File, common_folder, is_named_as_archive, suffix
-from solver.judging import cases, roles, verdicts
-from solver.judging.cases import Case
+from solver.files import Entry, File, common_folder, is_named_as_archive
+from solver.judging import pairing, roles
 from solver.judging.roles import Role
-from solver.results import Rejected, Report, Result, Skipped, Solved
+from solver.results import Skipped
 
-Ending = tuple[str, ...]
+PATTERNS = {
+    "canvas": r"(?<![^/])([^/]+?)_(?i:late_)?(?P<id>\d+)_(?:\d+_|(?=text|link))",
+    "moodle": r"(?<![^/])([^/]+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?/?",
+}
+_ADVICE = "Name it like its input, or say whose it is with --hand-in"
+_Owned = dict[str, dict[Entry, str]]  # each person's files, with the paths that they pair by
 
 
-@dataclass(frozen=True)
-class HandIn:
+class HandIn(NamedTuple):
     name: str
-    cases: Mapping[str, Case]  # by the puzzle's path
+    answers: Mapping[File, tuple[File, ...]]  # by puzzle
     skipped: tuple[Skipped, ...]
 
-    def compare(self, result: Result, puzzle: File) -> Report:
-        report = verdicts.compare(result, self.cases.get(puzzle.path) or Case(puzzle))
-        (result,) = report.results
-        if isinstance(result, Solved) and not result.verdict:
-            result = replace(result, verdict="missing", expected=())
-        return Report((replace(result, hand_in=self.name),), report.skipped)
+
+def pair_hand_ins(
+    root: str, entries: Sequence[Entry], files: Sequence[File], pattern: str | None
+) -> tuple[list[HandIn], list[Skipped], str | None]:
+    """The hand-ins under `root`, what belongs to none, and how they were read if by a guess."""
+    start = len(common_folder([file.path for file in files]))
+    puzzles = {file: file.path[start:] for file in files}
+    paths = {entry: entry.path.removeprefix(f"{root}/") for entry in entries}
+    own_name = root.rpartition("/")[2]
+    owned, is_guess = (
+        (_by_pattern(paths, pattern, puzzles), False) if pattern else _by_folder(paths, puzzles)
+    )
+    found = [_pair(name, owned[name], puzzles) for name in sorted(owned) if name]
+    rest = _pair(own_name, owned.get("", {}), {} if pattern else puzzles)
+    if any(rest.answers.values()) or not found:
+        found, rest = [rest, *found], rest._replace(skipped=())
+    answered = [puzzle for each in found for puzzle, some in each.answers.items() if some]
+    names = ", ".join(each.name for each in found[:3]) + ", ..." * (len(found) > 3)
+    remark = f"Read {root} as the work of {names}. If not, say whose each file is with --hand-in."
+    # One person answers a puzzle once, so that would show the folders to be different people's.
+    return (
+        found,
+        list(rest.skipped),
+        remark if is_guess and len(set(answered)) == len(answered) else None,
+    )
 
 
-@dataclass(frozen=True)
-class _Puzzles:
-    """The puzzles, by each way that their paths end."""
-
-    by_ending: Mapping[Ending, list[File]]
-    by_ending_and_stem: Mapping[tuple[Ending, str], list[File]]  # for `A.in` beside `a.in`
-    folders: frozenset[str]
-
-    @classmethod
-    def of(cls, files: Sequence[File]) -> "_Puzzles":
-        start = len(common_folder([file.path for file in files]))
-        by_ending, by_both, folders = defaultdict(list), defaultdict(list), set[str]()
-        for file in {file.path: file for file in files}.values():
-            folders.update(_folder_names(file.path[start:].rpartition("/")[0]))
-            for ending in _endings(file.path[start:]):
-                by_ending[ending].append(file)
-                by_both[ending, _own_stem(file.name)].append(file)
-        return cls(dict(by_ending), dict(by_both), frozenset(folders))
-
-    def answered_by(self, name: str) -> tuple[int, list[File]]:
-        """How much of the name fits, and the puzzles that it fits."""
-        for ending in _endings(name):
-            if fitting := self.by_ending.get(ending):
-                return len(ending), self.by_ending_and_stem.get((ending, _own_stem(name)), fitting)
-        return 0, []
-
-    def are_people(self, folders: Iterable[str]) -> bool:
-        """Not if all are like `out/`, or are the puzzles' own, like `sample/` and `secret/`."""
-        return not all(self.folders.issuperset(_folder_names(name)) for name in folders)
+def _by_pattern(paths: Mapping[Entry, str], pattern: str, puzzles: Mapping[File, str]) -> _Owned:
+    search, known = (
+        re.compile(PATTERNS.get(pattern, pattern)).search,
+        set(map(pairing.last_name, puzzles.values())),
+    )
+    people: dict[str, _Owned] = defaultdict(lambda: defaultdict(dict))
+    for entry, path in paths.items():
+        name = number = ""
+        if found := search(path):
+            name, number = found[1] or "", found.groupdict().get("id") or ""
+            path = path[: found.start()] + path[found.end() :]
+        if pattern == "canvas" and pairing.last_name(path) not in known:
+            path = re.sub(r"-\d+(?=(?:\.\w+)?$)", "", path)  # as it marks a second upload
+        people[name][number][entry] = path
+    return {
+        f"{name} ({number})" if len(namesakes) > 1 else name: files
+        for name, namesakes in people.items()
+        for number, files in namesakes.items()
+    }
 
 
-def pair_files(
-    root: str, entries: Sequence[Entry], files: Sequence[File], folders: Sequence[str] = ()
-) -> list[HandIn]:
-    """Each top folder or archive under `root` is a hand-in, and so are the files beside them.
+def _by_folder(paths: Mapping[Entry, str], puzzles: Mapping[File, str]) -> tuple[_Owned, bool]:
+    """The first folders that lie side by side are people's, unless they are named like cases'."""
+    of_cases = {part for path in puzzles.values() for part in roles.case_name(path)[:-1]}
+    of_cases |= {pairing.last_name(path) for path in puzzles.values() if "/" in path}
 
-    `folders` names those that count even if they are empty.
-    """
-    puzzles = _Puzzles.of(files)
-    found = _split(root, entries, puzzles, folders)
-    # A whole class may have been zipped with the folder that it was in.
-    deeper = common_folder(list(map(_path, entries))).removesuffix("/")
-    if len(found) == 1 and len(deeper) > len(root):
-        inner = _split(deeper, entries, puzzles, ())
-        return inner if _share_a_puzzle(inner) else found
-    return found
+    def are_people(owned: _Owned) -> bool:
+        holders = [name for name, files in owned.items() if any(map(_is_answer, files))] or owned
+        return not all(of_cases.issuperset(roles.case_name(f"{name}/")) for name in holders)
 
-
-def _split(
-    root: str, entries: Sequence[Entry], puzzles: _Puzzles, folders: Sequence[str]
-) -> list[HandIn]:
-    groups: dict[str, list[Entry]] = {name: [] for name in folders}
-    for entry in entries:
-        top, slash, _ = _path(entry).removeprefix(f"{root}/").partition("/")
-        groups.setdefault(top if slash or is_named_as_archive(top) else "", []).append(entry)
-    own_name, beside = root.rpartition("/")[2], groups.pop("", [])
-    each = [_match(name, f"{root}/{name}", groups[name], puzzles) for name in sorted(groups)]
-    if not (puzzles.are_people(groups) or _share_a_puzzle(each)):
-        return [_match(own_name, root, entries, puzzles)]
-    loose = _match(own_name, root, beside, puzzles)
-    first, *rest = each
-    if loose.cases:
-        return [loose, first, *rest]
-    return [replace(first, skipped=loose.skipped + first.skipped), *rest]
+    wrapper, owned = "", (top := _split(paths, ""))
+    while len(folders := owned.keys() - {""}) == 1:
+        wrapper += f"{folders.pop()}/"
+        owned = _split(paths, wrapper)
+    if folders and are_people(owned):
+        return owned, bool(wrapper)
+    has_answers = all(any(map(_is_answer, owned[name])) for name in folders)
+    return top if wrapper and are_people(top) else {"": dict(paths)}, not has_answers
 
 
-def _share_a_puzzle(hand_ins: list[HandIn]) -> bool:
-    """One person answers a puzzle once, so this shows that folders are different people's."""
-    answered = [path for hand_in in hand_ins for path in hand_in.cases]
-    return len(set(answered)) < len(answered)
+def _split(paths: Mapping[Entry, str], wrapper: str) -> _Owned:
+    owned: _Owned = defaultdict(dict)
+    for entry, path in paths.items():
+        top, slash, rest = path.removeprefix(wrapper).partition("/")
+        is_inside = path.startswith(wrapper) and (slash or is_named_as_archive(top))
+        owned[top if is_inside else ""][entry] = rest if is_inside else path
+    return owned
 
 
-def _match(name: str, folder: str, entries: Sequence[Entry], puzzles: _Puzzles) -> HandIn:
-    skipped = [entry for entry in entries if isinstance(entry, Skipped)]
-    batches = []
-    offers: dict[str, list[tuple[int, File, File]]] = defaultdict(list)
-    for file in (entry for entry in entries if isinstance(entry, File)):
-        relative = file.path.removeprefix(f"{folder}/")
-        if reason := _why_no_answer(file, relative):
-            skipped.append(Skipped(file.path, reason))
-            continue
-        length, fitting = puzzles.answered_by(relative)
-        if len(fitting) == 1:
-            offers[fitting[0].path].append((length, fitting[0], file))
-        elif fitting:
-            cause = f"{file.path} fits {len(fitting)} puzzles, such as {fitting[0].path}"
-            skipped += cases.ambiguous([], [file], cause).skipped
+def _is_answer(entry: Entry) -> bool:
+    is_named = isinstance(entry, File) and roles.role(entry.name) is not Role.OTHER
+    return isinstance(entry, File) and is_named and pairing.counts_as_answer(entry)
+
+
+def _pair(name: str, paths: Mapping[Entry, str], puzzles: Mapping[File, str]) -> HandIn:
+    answers, skipped = {}, []
+    for entry, path in paths.items():
+        if isinstance(entry, Skipped):
+            skipped.append(entry)
+        elif (entry.always_judged and is_named_as_archive(entry.name)) or entry.error:
+            cause = entry.error or "Pack it as a zip, tar or tar.gz."
+            skipped.append(Skipped(entry.path, f"it cannot be opened. {cause}", unchecked=True))
+        elif (role := roles.role_of(entry)) is Role.OTHER:
+            skipped.append(Skipped(entry.path, pairing.NOT_NAMED))
+        elif role is Role.PUZZLE or (role is Role.PLAIN and roles.holds_a_puzzle(entry)):
+            skipped.append(Skipped(entry.path, "a puzzle among the answers"))
         else:
-            skipped.append(Skipped(file.path, cases.NO_INPUT))
-
-    for offered in offers.values():
-        longest = max(length for length, _, _ in offered)
-        best = [file for length, _, file in offered if length == longest]
-        batches.append(cases.choose([offered[0][1]], best))
-        skipped += [Skipped(file.path, cases.NO_INPUT) for n, _, file in offered if n < longest]
-    skipped += [entry for batch in batches for entry in batch.skipped]
-    found = {case.puzzle.path: case for batch in batches for case in batch.cases}
-    return HandIn(name, found, tuple(sorted(skipped)))
-
-
-def of_one_file(answer: File, files: Sequence[File]) -> HandIn:
-    """With only one puzzle, it is that one's answer, whatever their names."""
-    folder, _, name = answer.path.rpartition("/")
-    if len(files) == 1:
-        return HandIn(name, {files[0].path: Case(files[0], answer)}, ())
-    return _match(name, folder, [answer], _Puzzles.of(files))
-
-
-def _why_no_answer(file: File, name: str) -> str | None:
-    if file.always_judged:  # an archive that could not be opened
-        result = verdicts.solve_file(file)
-        return f"it cannot be opened. {result.error if isinstance(result, Rejected) else ''}"
-    role = roles.role(name)
-    if role is Role.OTHER:
-        return cases.NOT_NAMED
-    if role is not Role.ANSWER and (suffix(name).lower() == ".in" or cases.holds_a_puzzle(file)):
-        return "a puzzle among the answers"
-    return None
-
-
-def _folder_names(path: str) -> Ending:
-    return roles.case_name(f"{path}/")
-
-
-def _endings(path: str) -> list[Ending]:
-    """The longest first. `input.txt` has no name of its own, so it also ends with nothing."""
-    parts = roles.case_name(path)
-    is_nameless = not roles.case_name(path.rpartition("/")[2])
-    return [parts[start:] for start in range(len(parts) + is_nameless)][-8:]
-
-
-def _own_stem(path: str) -> str:
-    return roles.stem(path.rpartition("/")[2])
-
-
-def _path(entry: Entry) -> str:
-    return entry.path if isinstance(entry, File) else entry.name
+            answers[entry] = path
+    batch = pairing.pair(puzzles, answers, _ADVICE)
+    return HandIn(name, dict(batch.cases), (*skipped, *batch.skipped))

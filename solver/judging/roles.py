@@ -1,16 +1,20 @@
-"""What a file's name says: whether it is a puzzle or an answer, and which case it belongs to.
+"""Whether a file is a puzzle or an answer, and which case it belongs to.
 
     input/input01.txt      Output/OUTPUT01.TXT      01.a
 
-Each of these is case `01`, once the words for "input" and "answer" are taken out.
+Each of these is case `1`, once the words for "input" and "answer" are taken out.
 """
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from enum import Enum, auto
 
-from solver.files import ARCHIVE_ENDING, suffix
-from solver.puzzles import registry
+from solver import PuzzleError
+from solver.files import ARCHIVE_ENDING, File, suffix
+from solver.files.limits import MAX_PUZZLE_BYTES
+from solver.puzzles import detection, registry
+from solver.puzzles.puzzle_type import PuzzleType
 
 
 def _words(long: str, short: str, endings: str) -> str:
@@ -29,6 +33,7 @@ _NOT_OF_THE_CASE = re.compile(rf"{ARCHIVE_ENDING}(?=/)|\.txt(?![^.])|{_INPUT}|{_
 _ANY_FOLDER_OF_CASES = re.compile(r"(?<![^/])(?:tests?|cases|puzzles|data)/")
 _WORD_STARTS = re.compile(r"(?<=[a-z])(?=(?:In|Out|Ans|Sol|Result|Solution)s?(?![a-z]))")
 _SPACING = re.compile(r"[ ._-]+")
+_NUMBER = re.compile(r"0*([0-9]+)")
 _NUMBERED = re.compile(r"\.\d+[a-z]?")
 
 
@@ -36,32 +41,56 @@ class Role(Enum):
     PUZZLE = auto()
     ANSWER = auto()
     OTHER = auto()
+    PLAIN = auto()  # `7.txt`: a puzzle, unless it answers one of the same name
     # These two are for the content to settle.
     PUZZLE_OR_ANSWER = auto()
     PUZZLE_OR_OTHER = auto()
 
 
 def role(path: str) -> Role:
-    plain = _plain(path)
+    """By the file's own name alone, since a folder may be named for a pupil."""
+    plain = _plain(path.rpartition("/")[2])
     ending = suffix(plain)
     if ending == ".in" or plain.endswith(".in.txt"):
         return Role.PUZZLE
     if ending in ("", ".txt"):
-        if path.lower().endswith(".gz") and not _ANY_ANSWER.search(plain):
-            return Role.PUZZLE_OR_OTHER  # as likely a log
-        return Role.PUZZLE_OR_ANSWER if _ANY_ANSWER.search(plain) else Role.PUZZLE
-    # What tells is the ending or, as in `task.out.1`, the rest of the file's own name.
-    telling = plain.rpartition("/")[2] if _NUMBERED.fullmatch(ending) else ending
+        if _ANY_ANSWER.search(plain):
+            return Role.PUZZLE_OR_ANSWER
+        return Role.PUZZLE_OR_OTHER if path.lower().endswith(".gz") else Role.PLAIN
+    # What tells is the ending or, as in `task.out.1`, the rest of the name.
+    telling = plain if _NUMBERED.fullmatch(ending) else ending
     if _ANY_ANSWER.search(telling) and (telling != ending or _is_one_word(ending)):
         return Role.ANSWER
     return Role.PUZZLE_OR_OTHER if _ANY_INPUT.search(telling) else Role.OTHER
+
+
+def role_of(file: File) -> Role:
+    named = Role.PUZZLE if file.always_judged else role(file.name)
+    if named is Role.PUZZLE_OR_ANSWER:
+        return Role.PUZZLE if holds_a_puzzle(file) else Role.ANSWER
+    if named is Role.PUZZLE_OR_OTHER:
+        return Role.PUZZLE if holds_a_puzzle(file) else Role.OTHER
+    owners = registry.owners_of(file.name) if named is Role.OTHER else []
+    return Role.PUZZLE if owners and holds_a_puzzle(file, owners) else named
+
+
+def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = registry.PUZZLES) -> bool:
+    """With or without mistakes. One that cannot be read counts, so that it gets a result."""
+    try:
+        text = detection.read(file.load(min(file.size, MAX_PUZZLE_BYTES)))
+    except PuzzleError as error:
+        return error.code not in ("empty", "not_text")
+    except OSError:
+        return True
+    return any(kind.confidence(text) for kind in types)
 
 
 def case_name(path: str) -> tuple[str, ...]:
     """The path's folders and name, without the words for "input" and "answer"."""
     path = stem(path) if registry.owners_of(path) else path
     bare = _SPACING.sub(" ", _NOT_OF_THE_CASE.sub(" ", _ANY_FOLDER_OF_CASES.sub("", _plain(path))))
-    return tuple(filter(None, map(str.strip, bare.split("/"))))
+    by_value = _NUMBER.sub(r" \1 ", bare)
+    return tuple(filter(None, (" ".join(part.split()) for part in by_value.split("/"))))
 
 
 def is_ans(path: str) -> bool:
@@ -73,7 +102,7 @@ def stem(path: str) -> str:
 
 
 def _is_one_word(ending: str) -> bool:
-    return not _ANY_ANSWER.sub("", ending).strip("._-0123456789")
+    return not _ANY_ANSWER.sub("", ending).strip("._-0123456789 ()")
 
 
 def _plain(path: str) -> str:

@@ -6,8 +6,10 @@ from itertools import chain
 from typing import NamedTuple, Protocol
 
 from solver import PuzzleError
-from solver.files import archives, limits
-from solver.judging import cases, verdicts
+from solver.files import Entry, File, archives, limits
+from solver.judging import pairing, roles, verdicts
+from solver.judging.roles import Role
+from solver.puzzles import registry
 from solver.reading import decoding
 from solver.results import Archive, Document, Error, Rejected, Report, Source, documents
 
@@ -53,13 +55,15 @@ def judge(
 
     source = verdicts.with_hash(source, data)
     try:
-        batch = cases.pair_files(archives.unpack(data))
+        batch = pairing.pair_files(_within_limits(archives.unpack(data)))
     except PuzzleError as error:
         return Rejected(source, Error.of(error))
     reports = [Report(skipped=batch.skipped)]
     for case in batch.cases:
         before_each_puzzle()
-        reports.append(verdicts.compare(verdicts.solve_file(case.puzzle, upload=source), case))
+        reports.append(
+            verdicts.compare(verdicts.solve_file(case.puzzle, upload=source), case.answers)
+        )
     report = Report.join(reports)
     return Archive(source, report.results, tuple(sorted(report.skipped)))
 
@@ -73,6 +77,15 @@ def encode(document: Document, write_id: str) -> Encoded:
             error = limits.OverLimit(f"{limits.MAX_RESULT_BYTES >> 20} MiB of results")
             return encode(Rejected(document.source, Error.of(error)), write_id)
     return Encoded(document, body.getvalue())
+
+
+def _within_limits(entries: list[Entry]) -> list[Entry]:
+    """Each inner archive has its own limits, but one invocation must judge them all."""
+    files = [entry for entry in entries if isinstance(entry, File)]
+    named = [f for f in files if roles.role(f.name) is not Role.OTHER or registry.owners_of(f.name)]
+    size = sum(min(file.size, limits.MAX_PUZZLE_BYTES) for file in named)
+    limits.Budget().spend(entries=len(named), size=size)
+    return entries
 
 
 def _limit(start: bytes) -> int:

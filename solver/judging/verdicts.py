@@ -1,15 +1,28 @@
 """One case to its result: solve the puzzle, and compare with the answer file."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import replace
 
 import solver
 from solver.files import File
-from solver.judging import answers
-from solver.judging.cases import Case
-from solver.results import Error, Rejected, Report, Result, Skipped, Solved, Source
+from solver.judging import answers, roles
+from solver.judging.hand_ins import HandIn
+from solver.judging.pairing import Case
+from solver.results import (
+    AnswerFile,
+    Error,
+    Rejected,
+    Report,
+    Result,
+    Skipped,
+    Solved,
+    Source,
+    Verdict,
+)
 
 _NOWHERE = Source("")
+_COPIED = "The only answer is an .ans file, which may be a copy of the key."
 
 
 def solve_file(file: File, puzzle_type: str | None = None, upload: Source = _NOWHERE) -> Result:
@@ -30,22 +43,63 @@ def solve(source: Source, data: bytes, puzzle_type: str | None = None) -> Result
     return Solved(source, found.puzzle, found.answer, found.details, tuple(found.notes))
 
 
-def compare(result: Result, case: Case) -> Report:
-    """The result with its verdict or, if the answer file is of no use, with the reason."""
-    if isinstance(result, Rejected) or not case.answer:
+def compare(result: Result, files: Sequence[File]) -> Report:
+    """The result with its verdict, which is `correct` only if all these answer files are right."""
+    if isinstance(result, Rejected) or not files:
         return Report((result,))
-    try:
-        expected = answers.read(case.answer)
-    except solver.PuzzleError as error:
-        unused = Skipped(case.answer.path, f"an answer file that cannot be used. {error}")
-        return Report((result,), (unused,))
-    is_right = answers.agree(expected, result.parts)
-    return Report((replace(result, expected=expected, verdict="correct" if is_right else "wrong"),))
+    judged, skipped = [], []
+    for file in files:
+        try:
+            judged.append(with_verdict(result, answers.text_of(file), file.path))
+        except solver.PuzzleError as error:
+            is_program = error.code == "not_text" and file.name.lower().endswith(".out")
+            reason = f"it cannot be read as an answer. {error}"
+            skipped.append(Skipped(file.path, reason, unchecked=not is_program))
+    if judged:
+        worst = min(judged, key=lambda each: (each.verdict == "correct", len(each.expected or ())))
+        result = replace(worst, answer_files=tuple(each.answer_files[0] for each in judged))
+    return Report((result,), tuple(skipped))
+
+
+def compare_hand_ins(result: Result, case: Case, hand_ins: Sequence[HandIn]) -> Report:
+    """One result for each hand-in. The case's own answer files are the teacher's key."""
+    key = compare(result, case.answers)
+    reason = "this key is wrong, so it was not used. Correct it, or remove it"
+    wrong = [
+        f for each in key.results if each.verdict for f in each.answer_files if f.verdict == "wrong"
+    ]
+    reports = [Report(skipped=(*key.skipped, *(Skipped(f.name, reason, True) for f in wrong)))]
+    said = [hand_in.answers.get(case.puzzle, ()) for hand_in in hand_ins]
+    has_key = case.answers or any(not roles.is_ans(file.name) for some in said for file in some)
+    for hand_in, files in zip(hand_ins, said, strict=True):
+        report = compare(result, files)
+        own = replace(report.results[0], hand_in=hand_in.name)
+        if isinstance(own, Solved) and not own.verdict:
+            own = replace(own, verdict="missing", expected=())
+        elif own.verdict == "correct" and has_key and all(roles.is_ans(f.name) for f in files):
+            own = replace(own, notes=(*own.notes, _COPIED))
+        reports.append(Report((own,), report.skipped))
+    return Report.join(reports)
+
+
+def with_verdict(result: Solved, text: str, name: str) -> Solved:
+    said = answers.parse(text, result.puzzle)
+    pairs = enumerate(zip(said.values if said.is_clear else (), result.parts, strict=False), 1)
+    wrong = tuple(n for n, (value, part) in pairs if value and value.casefold() != part.casefold())
+    verdict: Verdict = "correct" if said.is_clear and not wrong else "wrong"
+    files = (AnswerFile(name, verdict),)
+    return replace(
+        result, expected=said.values, verdict=verdict, wrong_parts=wrong, answer_files=files
+    )
 
 
 def without_verdict(result: Result) -> Result:
     """As it was before `compare`."""
-    return replace(result, expected=None, verdict=None) if isinstance(result, Solved) else result
+    return (
+        result
+        if isinstance(result, Rejected)
+        else replace(result, expected=None, verdict=None, wrong_parts=(), answer_files=())
+    )
 
 
 def source_of(file: File, upload: Source = _NOWHERE) -> Source:

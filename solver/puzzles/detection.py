@@ -49,7 +49,7 @@ def attempt(data: bytes | str, puzzle: str | None) -> Attempt:
     if refusals:
         return max(refusals, key=lambda refusal: refusal[0])[1]
 
-    looks_like = "an answer file" if is_answer(text.source) else text_format(text.source)
+    looks_like = "an answer file" if _is_answer(text.source) else text_format(text.source)
     verdict = f"This looks like {looks_like}, not" if looks_like else "This does not look like"
     expected = " or ".join(puzzle_type.expected for puzzle_type in registry.PUZZLES)
     raise PuzzleError("unknown_puzzle", f"{verdict} a puzzle. Expected {expected}.")
@@ -62,9 +62,9 @@ def read(data: bytes | str) -> Text:
     return Text(source)
 
 
-def is_answer(source: str) -> bool:
-    patterns = (puzzle_type.answers for puzzle_type in registry.PUZZLES if puzzle_type.answers)
-    return any(re.fullmatch(pattern, source.strip(), re.IGNORECASE) for pattern in patterns)
+def _is_answer(source: str) -> bool:
+    values = "|".join(puzzle_type.value for puzzle_type in registry.PUZZLES)
+    return bool(re.fullmatch(rf"(?i)(?:(?:{values})(?:\s+|\Z)){{1,3}}", source.strip()[:100]))
 
 
 def _outcome(puzzle_type: PuzzleType, text: Text) -> Solution | PuzzleError:

@@ -30,7 +30,7 @@ class PuzzleType:
     # The answer, details and notes. It raises PuzzleError, with any code, for a bad file.
     solve: Callable[[Text], tuple[str, Details, list[str]]]
     extensions: tuple[str, ...] = ()  # besides .in and .txt
-    answers: str | None = None  # a pattern for the whole of an answer file
+    value: str = r"-?\d+(?:\.\d+)?"  # a pattern for one part's answer, right or wrong
     parts: tuple[str, ...] = ()  # the details that an answer file lists, if there are several
     draw: Callable[[Text, int | None, int], tuple[Picture, list[str]]] | None = None
     trace: Callable[[Text, int], Iterator[TraceRow]] | None = None

@@ -55,6 +55,12 @@ class Error:
 
 
 @dataclass(frozen=True)
+class AnswerFile:
+    name: str
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
 class Solved:
     status: ClassVar[Literal["solved"]] = "solved"
     error: ClassVar[None] = None
@@ -65,6 +71,8 @@ class Solved:
     notes: tuple[str, ...] = ()
     expected: tuple[str, ...] | None = None  # what the answer file says
     verdict: Verdict | None = None
+    wrong_parts: tuple[int, ...] = ()
+    answer_files: tuple[AnswerFile, ...] = ()
     hand_in: str | None = None
     solver_version: str = field(default_factory=_this_version)
 
@@ -93,12 +101,21 @@ class Rejected:
 Result = Solved | Rejected
 
 
+def is_failure(result: Result) -> bool:
+    return result.grade not in ("solved", "correct")
+
+
 @dataclass(frozen=True, order=True)
 class Skipped:
     """A file that is no puzzle, or an answer file that was not used."""
 
     name: str
     reason: str
+    unchecked: bool = False  # it may hold a wrong answer
+
+    @property
+    def path(self) -> str:
+        return self.name
 
 
 @dataclass(frozen=True)
@@ -127,15 +144,21 @@ class Report:
     def __add__(self, other: "Report") -> "Report":
         return Report.join((self, other))
 
+    @property
+    def has_failures(self) -> bool:
+        return any(map(is_failure, self.results)) or any(entry.unchecked for entry in self.skipped)
+
     def summary(self) -> dict[str, int]:
         grades = Counter(result.grade for result in self.results)
+        unchecked = sum(entry.unchecked for entry in self.skipped)
         return {
             "solved": len(self.results) - grades["rejected"],
             "rejected": grades["rejected"],
             "correct": grades["correct"],
             "wrong": grades["wrong"],
             **({"missing": grades["missing"]} if grades["missing"] else {}),
-            "skipped": len(self.skipped),
+            **({"unchecked": unchecked} if unchecked else {}),
+            "skipped": len(self.skipped) - unchecked,
         }
 
 
@@ -155,7 +178,8 @@ class Archive:
 
     @property
     def summary(self) -> dict[str, int]:
-        return self.report.summary()
+        """In a document, `skipped` counts the whole list, unchecked answers included."""
+        return self.report.summary() | {"skipped": len(self.skipped)}
 
 
 Document = Result | Archive  # what one upload gets

@@ -58,6 +58,8 @@ def _fields(document: Document) -> dict[str, Any]:
             "notes": document.notes,
             "expected": document.expected,
             "verdict": document.verdict,
+            "wrong_parts": document.wrong_parts or None,
+            "answer_files": list(map(vars, document.answer_files)) or None,
             "hand_in": document.hand_in,
         }
     else:
@@ -89,6 +91,6 @@ def _reader() -> Callable[[Any], Document]:
             raise ValueError(fields["schema_version"])
         return exactly(converter.structure(fields, kinds[fields["status"]]), allowed)
 
-    converter.register_structure_hook_func(lambda kind: kind in (str, int), exactly)
+    converter.register_structure_hook_func(lambda kind: kind in (str, int, bool), exactly)
     converter.register_structure_hook(Result, by_status)
     return partial(by_status, allowed=Document)

@@ -1,10 +1,10 @@
 """A result as one row of text, for the terminal, the CSV, the report and the drop page."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from solver.results import Grade, Rejected, Result
+from solver.results import Grade, Rejected, Result, Solved, is_failure
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Row:
     answer: str = ""  # as many parts as the answer file has, or the error's code
     file_says: str = ""
     explanation: str = ""  # of its error or verdict
+    remark: str = ""  # which parts and files are wrong, or which parts were answered
     details: str = ""
 
 
@@ -28,24 +29,47 @@ def row_of(result: Result) -> Row:
         return Row(result, "rejected", label, answer=code, explanation=str(error))
 
     answer = " ".join(result.parts[: len(result.expected or ())]) or result.answer
-    says = explanation = ""
+    says = explanation = remark = ""
     if result.verdict == "missing":
         explanation = "there is no usable answer file"
     elif result.verdict:
         says = " ".join(word or "-" for word in result.expected or ()) or "(nothing)"
-        explanation = f"the file says {says}; the answer is {answer}"
+        remark = _remark(result)
+        explanation = f"the file says {says}; the answer is {answer}{remark and f' ({remark})'}"
     details = ", ".join(_details(result.details))
     return Row(
-        result, result.grade, label, result.puzzle, result.parts, answer, says, explanation, details
+        result,
+        result.grade,
+        label,
+        result.puzzle,
+        result.parts,
+        answer,
+        says,
+        explanation,
+        remark,
+        details,
     )
-
-
-def is_failure(result: Result) -> bool:
-    return result.grade not in ("solved", "correct")
 
 
 def failures_first(results: Iterable[Result]) -> list[Result]:
     return sorted(results, key=lambda result: (not is_failure(result), result.hand_in or ""))
+
+
+def _remark(result: Solved) -> str:
+    given = [part for part, value in enumerate(result.expected or (), 1) if value]
+    remarks = []
+    if result.wrong_parts and len(result.parts) > 1:
+        remarks.append(f"wrong in {_parts(result.wrong_parts)}")
+    if (result.wrong_parts or result.verdict == "correct") and len(given) < len(result.parts):
+        remarks.append(f"only {_parts(given)} of {len(result.parts)} answered")
+    if len(result.answer_files) > 1:
+        wrong = [file.name for file in result.answer_files if file.verdict == "wrong"]
+        remarks += [f"{name} is wrong" for name in wrong[:3]] + ["and more"] * (len(wrong) > 3)
+    return ", ".join(remarks)
+
+
+def _parts(numbers: Sequence[int]) -> str:
+    return f"part{'s' * (len(numbers) > 1)} {' and '.join(map(str, numbers))}"
 
 
 def _details(details: Mapping[str, Any]) -> Iterator[str]:

@@ -41,7 +41,7 @@ def test_an_archive_in_the_bucket_gets_one_document(paused, pack):
         "inner/a.in": "sushi",
     }
     assert skipped(document).keys() == {"orphan.ans", "notes.pdf"}
-    counts = {"solved": 4, "rejected": 1, "correct": 1, "wrong": 1, "skipped": 2}
+    counts = {"solved": 4, "rejected": 1, "correct": 1, "wrong": 1, "unchecked": 1, "skipped": 2}
     assert document["summary"] == counts
     assert {member["source"]["archive"] for member in document["members"]} == {"any name"}
     assert paused.result_keys() == ["any name.json"]
@@ -138,7 +138,7 @@ def test_archives_are_opened_two_levels_deep_and_deeper_ones_say_why_not(pack):
     document = judge(pack({"a.bin": pack({"1.in": SUSHI, "b": second}), "empty.zip": as_zip({})}))
     assert outcomes(document) == {"a.bin/1.in": "sushi", "a.bin/b/2.in": "sushi"}
     assert skipped(document) == {
-        "a.bin/b/c": "an archive nested more than 2 levels deep",
+        "a.bin/b/c": "an archive nested more than 2 levels deep. Unpack it",
         "empty.zip": "an archive with no files in it",
     }
 

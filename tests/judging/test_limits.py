@@ -9,7 +9,7 @@ import pytest
 
 from solver.files import limits
 from tests.support.generators import zip_of
-from tests.support.judging import judge, judge_stream
+from tests.support.judging import judge, judge_stream, outcomes
 from tests.support.packers import PACKERS, Link, as_zip
 from tests.support.samples import SUSHI
 
@@ -104,11 +104,23 @@ def test_an_answer_file(size, verdict):
 
 
 @each_format
+def test_an_inner_archive_over_its_own_limit_is_refused_alone(monkeypatch, format_name):
+    monkeypatch.setattr(limits, "MAX_ENTRIES", 5)
+    fits, over = ({"a.in": SUSHI} | {f"{n}.py": b"" for n in range(count)} for count in (4, 5))
+    pack = PACKERS[format_name]
+    document = judge(as_zip({"a.zip": pack(fits), "b.zip": pack(fits), "c.zip": pack(over)}))
+    assert outcomes(document) == {
+        "a.zip/a.in": "sushi",
+        "b.zip/a.in": "sushi",
+        "c.zip": "too_large",
+    }
+
+
+@each_format
 @pytest.mark.parametrize(
-    ("limit", "value"),
-    [("MAX_ENTRIES", 11), ("MAX_UNPACKED_BYTES", 90_000), ("MAX_NAME_BYTES", 99)],
+    ("limit", "value"), [("MAX_ENTRIES", 9), ("MAX_UNPACKED_BYTES", 90_000), ("MAX_NAME_BYTES", 99)]
 )
-def test_inner_archives_share_one_limit(monkeypatch, format_name, limit, value):
+def test_the_puzzles_of_one_upload_share_a_limit(monkeypatch, format_name, limit, value):
     monkeypatch.setattr(limits, limit, value)
     inner = PACKERS[format_name]({f"{number}.in": SUSHI.ljust(10_000) for number in range(5)})
     assert judge(as_zip({"ann.zip": inner}))["summary"]["solved"] == 5
@@ -119,7 +131,7 @@ def test_a_gzipped_puzzle_counts_at_its_unpacked_size(monkeypatch):
     packed = gzip.compress(SUSHI.ljust(MIB, b"\n"))
     assert_too_large(judge(gzip.compress(SUSHI.ljust(MIB + 1, b"\n"))), "1 MiB")
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2 * MIB)
-    assert_too_large(judge(as_zip({"1.in": packed, "2.in": packed})), "2 MiB")
+    assert_too_large(judge(as_zip(dict.fromkeys(["1.in", "2.in", "3.in"], packed))), "2 MiB")
 
 
 def test_a_result_that_is_too_large_to_store_is_a_refusal(monkeypatch):

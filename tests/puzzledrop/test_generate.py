@@ -62,3 +62,9 @@ def test_the_manual_leads_from_a_wrong_answer_to_the_first_wrong_move(tmp_path):
     shown = "".join(re.findall(r"(?s)```text\n(.*?)```", manual)).splitlines()
     printed = [line.split() for line in run.stdout.splitlines()]
     assert [line for line in shown if line != "..." and line.split() not in printed] == []
+
+
+def test_a_full_disk_leaves_no_file_to_block_the_next_run(tmp_path):
+    script = f"ulimit -f 15; trap '' XFSZ; exec {PUZZLEDROP} generate pet_snake ."
+    run = subprocess.run(["sh", "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert (run.returncode, "too large" in run.stderr, contents(tmp_path)) == (2, True, {})

@@ -14,8 +14,8 @@ INPUTS = {f"tests/{name}.in": data for name, (data, _) in class_export.PUZZLES.i
 
 
 def counts(run):
-    rows = run.stdout.split("\n\n")[1].splitlines()[1:]
-    return {name: list(map(int, numbers)) for name, *numbers in map(str.split, rows)}
+    rows = (row.rsplit(None, 4) for row in run.stdout.split("\n\n")[1].splitlines()[1:])
+    return {name: list(map(int, numbers)) for name, *numbers in rows}
 
 
 def verdicts(run):
@@ -55,7 +55,8 @@ def test_json_has_a_document_for_each_puzzle_and_hand_in(puzzledrop, tmp_path, c
         ("bob.zip", "t/a.in"): "wrong",
         ("cat", "t/a.in"): "missing",
     }
-    assert run.stderr.startswith("in/bob.zip/c.out: skipped: an answer file with no input\n")
+    assert "in/bob.zip/c.out: unchecked: it fits no puzzle" in run.stderr
+    assert "t/a.ans: unchecked: this key is wrong" in run.stderr
 
 
 @pytest.mark.parametrize(("answers", "status"), [(["a.out", "b.out"], 0), (["a.out"], 1)])
@@ -67,10 +68,15 @@ def test_a_flat_folder_is_one_hand_in_even_among_the_inputs(puzzledrop, tmp_path
 
 
 def test_a_hand_in_keeps_its_groups_apart(puzzledrop, tmp_path):
-    files = {"t/g1/1.in": SUSHI, "t/g2/1.in": CYCLE, "h/ann/g2/1.out": b"cykel", "h/bob/1.out": b""}
+    files = {
+        "t/g1/1.in": SUSHI,
+        "t/g2/1.in": CYCLE,
+        "h/ann/g2/1.out": b"cykel",
+        "h/bob/1.out": b"7",
+    }
     run = puzzledrop("solve", write(tmp_path, files) / "t", "--answers", "h")
     assert counts(run) == {"ann": [1, 0, 1, 0], "bob": [0, 0, 2, 0]}
-    assert "h/bob/1.out fits 2 puzzles" in run.stderr
+    assert "h/bob/1.out: unchecked: it fits 2 puzzles" in run.stderr
 
 
 @pytest.mark.parametrize(
@@ -96,8 +102,8 @@ def test_a_named_file_does_not_take_its_neighbours_answer(puzzledrop, tmp_path):
         ("ann/sample/1.out ann/secret/2.out", {"ann": [2, 0, 0, 0]}),
         ("week/ann/1.ans week/bob/1.out", {"ann": [1, 0, 1, 0], "bob": [1, 0, 1, 0]}),
         ("a/b/ann/1.out a/b/bob/1.out", {"ann": [1, 0, 1, 0], "bob": [1, 0, 1, 0]}),
-        ("ann/week1/1.out ann/week2/2.out", {"ann": [2, 0, 0, 0]}),
-        ("sample/1.out secret/1.out", {"sample": [1, 0, 1, 0], "secret": [1, 0, 1, 0]}),
+        ("ann/week1/1.out ann/week2/2.out", {"week1": [1, 0, 1, 0], "week2": [1, 0, 1, 0]}),
+        ("1.out 2.out src/main.py", {"h": [2, 0, 0, 0]}),
     ],
 )
 def test_folders_of_people_are_told_from_folders_of_cases(puzzledrop, tmp_path, answers, expected):

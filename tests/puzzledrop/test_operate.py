@@ -132,7 +132,10 @@ def test_report_on_a_synced_folder_prints_what_solve_does(paused, operate, puzzl
 
     stored, local = operate("report", "--prefix=week/"), puzzledrop("solve", "week")
     assert (stored.stdout, stored.stderr, stored.exit_code) == (local.stdout, local.stderr, 1)
-    assert "3 puzzles: 2 solved, 1 rejected, 1 correct, 1 wrong, 2 skipped" in stored.stdout
+    assert (
+        "3 puzzles: 2 solved, 1 rejected, 1 correct, 1 wrong, 1 unchecked, 1 skipped"
+        in stored.stdout
+    )
 
 
 def test_report_flattens_archives_and_lists_uploads_with_no_result(paused, operate, tmp_path):

@@ -7,12 +7,15 @@ import os
 import pty
 import signal
 import subprocess
+import sys
 import termios
 import time
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
+from tests.support.driver import eventually
 from tests.support.generators import zip_of
 from tests.support.samples import (
     CYCLE,
@@ -41,9 +44,9 @@ BATCH = {
     ".hidden/f.in": TYPO,
 }
 BATCH_TABLE = """\
-result    file              puzzle        answer             file says
+result    file              puzzle        answer             file says  remark
 rejected  batch/d.in        -             malformed, line 4
-wrong     batch/deep/b.txt  pet_snake     7 7 18             7 7 19
+wrong     batch/deep/b.txt  pet_snake     7 7 18             7 7 19     wrong in part 3
 correct   batch/a.in        treasure_map  sushi              sushi
 solved    batch/c           treasure_map  cykel
 
@@ -51,10 +54,10 @@ folder  correct  wrong  missing  rejected
 .             1      0        1         1
 deep          0      1        0         0
 
-4 puzzles: 3 solved, 1 rejected, 1 correct, 1 wrong, 2 skipped
+4 puzzles: 3 solved, 1 rejected, 1 correct, 1 wrong, 1 unchecked, 1 skipped
 """
 BATCH_REMARKS = """\
-batch/e.ans: skipped: an answer file with no input
+batch/e.ans: unchecked: it fits no puzzle. Name it like its input
 batch/photo.png: skipped: not named as a puzzle or an answer
 batch/c: note: Skipped line 1: "Title".
 batch/d.in: malformed: line 4, column 2: Expected one of the cells < > ^ v A B, but found '?'.
@@ -109,7 +112,7 @@ def test_answer_files_from_a_shell_glob_are_paired_or_reported(puzzledrop, tmp_p
     run = puzzledrop("solve", "a.ans", "a.in", "b.ans")
     assert (run.stdout, run.exit_code) == ("sushi\n", 1)
     assert "a.in: wrong: the file says cykel; the answer is sushi" in run.stderr
-    assert "b.ans: skipped: an answer file with no input" in run.stderr
+    assert "b.ans: unchecked: it fits no puzzle. Name it like its input" in run.stderr
 
 
 @needs_judge_data
@@ -152,10 +155,10 @@ def test_a_missing_path_is_the_commands_own_failure(puzzledrop):
 
 def test_users_text_reaches_the_terminal_as_text(puzzledrop, tmp_path):
     files = {"\x1b[2J[red]\u202e\n.in": b"title \x1b]0;x\x07\xc2\x9b\n" + SUSHI, "b.in": SUSHI}
-    write(tmp_path, {"z.zip": zip_of(files | {"b.ans": b"\x1b[31m", "\x1b[1m.png": b""})})
+    write(tmp_path, {"z.zip": zip_of(files | {"b.ans": b"\x1bc", "\x1b[1m.png": b""})})
     run = puzzledrop("solve", "z.zip")
     assert run.output.replace("\n", "").isprintable()
-    for shown in (r"\x1b[2J[red]\u202e\n.in", r"\x1b]0;x\x07\x9b", r"\x1b[31m", r"\x1b[1m.png"):
+    for shown in (r"\x1b[2J[red]\u202e\n.in", r"\x1b]0;x\x07\x9b", r"\x1bc", r"\x1b[1m.png"):
         assert shown in run.output
 
 
@@ -242,3 +245,31 @@ def test_a_terminal_gets_a_progress_bar_for_slow_work(tmp_path):
     write(tmp_path, {f"{n}.in": b">\n" * 500_000 + b"1,0\n" for n in range(6)})
     subprocess.run([PUZZLEDROP, "solve", tmp_path], stdout=subprocess.DEVNULL, stderr=terminal)
     assert b"Solving" in os.read(screen, 1 << 16)
+
+
+@pytest.mark.parametrize(
+    ("setting", "has_colour"), [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)]
+)
+def test_a_terminal_that_wants_no_colour_gets_none(tmp_path, setting, has_colour):
+    screen, terminal = pty.openpty()
+    environment = os.environ | {"NO_COLOR": "", "TERM": "xterm"} | setting
+    subprocess.run([PUZZLEDROP, "solve", write(tmp_path, BATCH)], stdout=terminal, env=environment)
+    assert (b"\x1b[" in os.read(screen, 1 << 16)) == has_colour
+
+
+def test_a_dash_sends_the_csv_alone_to_standard_output(puzzledrop, tmp_path):
+    run = puzzledrop("solve", "-", "--csv", "-", input=SUSHI)
+    assert [row["answer"] for row in csv.DictReader(run.stdout.splitlines())] == ["sushi"]
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it finds the workers in /proc")
+def test_a_killed_worker_gives_one_line(tmp_path):
+    write(tmp_path, {f"{n}.in": b">\n" * 500_000 + b"1,0\n" for n in range(20)})
+    with subprocess.Popen(
+        [PUZZLEDROP, "solve", tmp_path], stderr=subprocess.PIPE, text=True
+    ) as run:
+        children = Path(f"/proc/{run.pid}/task/{run.pid}/children")
+        os.kill(int(eventually(lambda: children.read_text().split())[-1]), signal.SIGKILL)
+        (line,) = run.stderr.read().splitlines()
+    assert ("was killed" in line, run.returncode) == (True, 2)

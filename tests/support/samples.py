@@ -34,5 +34,5 @@ def snake_that_eats(count):
 def write(folder, files):
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+        (folder / name).mkdir() if name.endswith("/") else (folder / name).write_bytes(data)
     return folder

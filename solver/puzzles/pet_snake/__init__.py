@@ -8,7 +8,6 @@ PUZZLE: PuzzleType = PuzzleType(
     expected="a pet snake (a line of moves < > ^ v, then one x,y a line)",
     confidence=reader.confidence,
     solve=solving.solve,
-    answers=r"\d+(?:\s+\d+){0,2}",
     parts=("part1", "part2", "part3"),
     draw=drawing.draw,
     trace=tracing.trace,
