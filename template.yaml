@@ -62,8 +62,20 @@ Parameters:
     Type: String
     Default: "off"
     AllowedValues: ["off", "on"]
+  ResultEvents:
+    Description: With on, each result is announced on an SNS topic.
+    Type: String
+    Default: "off"
+    AllowedValues: ["off", "on"]
 
 Rules:
+  OwnResultsForEvents:
+    RuleCondition: !Equals [!Ref ResultEvents, "on"]
+    Assertions:
+      - Assert: !Equals [!Ref ExistingResultsBucket, ""]
+        AssertDescription: >-
+          ResultEvents needs the stack's own results bucket. For a bucket of yours,
+          add a notification to it for keys that end in .json.
   TwoBuckets:
     RuleCondition: !Not [!Equals [!Ref ExistingPuzzleBucket, ""]]
     Assertions:
@@ -80,6 +92,7 @@ Conditions:
   HasPrefix: !Not [!Equals [!Ref PuzzlePrefix, ""]]
   HasKmsKey: !Not [!Equals [!Ref KmsKeyArn, ""]]
   HasDropPage: !Equals [!Ref DropPage, "on"]
+  HasResultEvents: !Equals [!Ref ResultEvents, "on"]
 
 Resources:
   # The names end in the stack's id, so buckets kept from a deleted stack never block a new one.
@@ -143,10 +156,21 @@ Resources:
     Condition: OwnsResultsBucket
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
+    Metadata:
+      # S3 tries the topic at once, so its policy must come first. DependsOn takes no condition.
+      WaitsFor: !If [HasResultEvents, !Ref ResultsTopicPolicy, ""]
     Properties:
       BucketName: !Sub
         - ${NamePrefix}-results-${Id}
         - Id: !Select [2, !Split [/, !Ref AWS::StackId]]
+      NotificationConfiguration: !If
+        - HasResultEvents
+        - TopicConfigurations:
+            - Event: s3:ObjectCreated:*
+              Topic: !Ref ResultsTopic
+              Filter: # only a result's key ends so, and no link's
+                S3Key: { Rules: [{ Name: suffix, Value: .json }] }
+        - !Ref AWS::NoValue
       BucketEncryption:
         ServerSideEncryptionConfiguration:
           - ServerSideEncryptionByDefault: { SSEAlgorithm: AES256 }
@@ -159,6 +183,29 @@ Resources:
         Rules:
           - Status: Enabled
             AbortIncompleteMultipartUpload: { DaysAfterInitiation: 7 }
+
+  ResultsTopic:
+    Type: AWS::SNS::Topic
+    Condition: HasResultEvents
+
+  ResultsTopicPolicy:
+    Type: AWS::SNS::TopicPolicy
+    Condition: HasResultEvents
+    Properties:
+      Topics: [!Ref ResultsTopic]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: { Service: s3.amazonaws.com }
+            Action: sns:Publish
+            Resource: !Ref ResultsTopic
+            Condition:
+              StringEquals: { aws:SourceAccount: !Ref AWS::AccountId }
+              ArnEquals:
+                aws:SourceArn: !Sub
+                  - arn:${AWS::Partition}:s3:::${NamePrefix}-results-${Id}
+                  - Id: !Select [2, !Split [/, !Ref AWS::StackId]]
 
   PuzzleBucketPolicy:
     Type: AWS::S3::BucketPolicy
@@ -567,3 +614,7 @@ Outputs:
     Condition: HasDropPage
     Description: "`puzzledrop invite` makes links to this page."
     Value: !GetAtt DropUrl.FunctionUrl
+  ResultsTopicArn:
+    Condition: HasResultEvents
+    Description: Subscribe to this to hear of each result.
+    Value: !Ref ResultsTopic

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 import solver
-from handlers import clients, events, retries, scheduler, telemetry
+from handlers import batch_job, clients, events, retries, scheduler, telemetry
 from handlers.deadline import Context, Deadline
 from handlers.process import process
 from handlers.store import Store
@@ -19,7 +19,8 @@ def handler(event: dict[str, Any], context: Context | None) -> dict[str, Any]:
     if event == events.VERSION_REQUEST:
         return {"solver_version": solver.__version__}
     store = Store(clients.s3(), os.environ["RESULTS_BUCKET"])
-    messages = events.messages(event)
+    is_job = batch_job.is_its_event(event)
+    messages = batch_job.messages(event) if is_job else events.messages(event)
     # Answering the results bucket's own events would never end.
     uploads = events.uploads_in(messages, except_from=store.results_bucket)
 
@@ -30,6 +31,8 @@ def handler(event: dict[str, Any], context: Context | None) -> dict[str, Any]:
         outcomes[outcome.upload] = outcome
     telemetry.log_end(messages, list(outcomes.values()))
 
+    if is_job:
+        return batch_job.reply(event, outcomes)
     errors = {upload: outcome.error for upload, outcome in outcomes.items() if outcome.error}
     if events.is_from_queue(event):
         failed = [item for item in messages if item.error or errors.keys() & item.uploads]

@@ -6,7 +6,7 @@ from typing import Any
 
 from handlers.events import Upload
 from handlers.keys import result_key
-from solver.results import Archive, Document, Report, Solved
+from solver.results import Document, Report, Solved, wording
 
 
 class Status(StrEnum):
@@ -28,16 +28,15 @@ class Outcome:
     puzzle_type: str | None = None
     solved: int = 0
     rejected: int = 0
+    gist: str = ""  # the answer, the error's code, or an archive's counts
     seconds: float = 0
 
     @classmethod
     def of_writing(cls, upload: Upload, document: Document) -> "Outcome":
-        report = document.report if isinstance(document, Archive) else Report((document,))
-        counts = report.summary()
+        counts = Report.of(document).summary()
         kind = document.puzzle if isinstance(document, Solved) else None
-        return cls(
-            upload, Status(document.status), None, kind, counts["solved"], counts["rejected"]
-        )
+        status, gist = Status(document.status), wording.gist(document)
+        return cls(upload, status, None, kind, counts["solved"], counts["rejected"], gist)
 
     def reply(self) -> dict[str, Any]:
         key = self.upload.key

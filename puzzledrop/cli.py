@@ -19,13 +19,15 @@ from puzzledrop.commands import (
     solve,
     status,
     submit,
+    wait,
 )
 from puzzledrop.errors import PuzzledropError
+from puzzledrop.output.progress import OUR_COMMAND
 from puzzledrop.output.safe_text import printable
 
 _COMMANDS = (
     *(solve.solve, submit.submit, show.show, generate.generate, serve.serve, invite.invite),
-    *(status.status, report.report, backfill.backfill, redrive.redrive, attach.attach),
+    *(wait.wait, status.status, report.report, backfill.backfill, redrive.redrive, attach.attach),
 )
 _CLOSED_PIPE = 141  # as a shell reports any other command that SIGPIPE ends
 
@@ -67,6 +69,7 @@ def main() -> None:
     or unanswered, an answer is unchecked, or no puzzle was found; 2 if the command could
     not do its work.
     """
+    click.get_current_context().meta[OUR_COMMAND] = True
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         click.get_current_context().color = False
     if isinstance(sys.stdout, io.TextIOWrapper):

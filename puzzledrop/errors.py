@@ -11,3 +11,11 @@ class CommandError(PuzzledropError):
 
 class StackError(PuzzledropError):
     """The stack cannot be found or reached, or it refused a request."""
+
+
+class InputError(PuzzledropError):
+    """An input cannot be read, or is of a type that the client does not take."""
+
+
+class ResultTimeout(PuzzledropError, TimeoutError):
+    """A result did not come in time. The upload stays, and may yet be answered."""

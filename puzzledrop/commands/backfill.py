@@ -1,4 +1,3 @@
-from functools import partial
 from itertools import islice
 
 import click
@@ -8,12 +7,11 @@ from puzzledrop.commands import options
 from puzzledrop.errors import CommandError
 from puzzledrop.output.progress import with_progress
 from puzzledrop.output.safe_text import printable, warn
-from puzzledrop.remote import backfilling, buckets, diagnosis
+from puzzledrop.remote import backfilling, diagnosis
 from puzzledrop.remote.connecting import Target, connect
 from puzzledrop.remote.stack import Stack
-from puzzledrop.remote.threads import in_order
 
-_CHECKED_BETWEEN_SENDS = 1000
+_CHECKED_BETWEEN_SENDS = 5000
 
 
 @click.command()
@@ -24,8 +22,7 @@ def backfill(target: Target, prefix: str, dry_run: bool) -> None:
     """Queue the uploads whose result is missing or outdated."""
     checked = outdated = refused = 0
     with connect(target) as stack:
-        listed = buckets.uploads(stack, stack.below_prefix(prefix))
-        work = in_order(partial(backfilling.work_for, stack, _version_to_reach(stack)), listed)
+        work = backfilling.outdated(stack, stack.below_prefix(prefix), _version_to_reach(stack))
         checks = with_progress("Checking uploads", work)
         while page := list(islice(checks, _CHECKED_BETWEEN_SENDS)):
             uploads = [upload for upload in page if upload]

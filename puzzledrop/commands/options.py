@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from puzzledrop.client import TIMEOUT, Client
 from puzzledrop.output.outputs import Outputs
 from puzzledrop.remote.connecting import Target
 from solver.judging import hand_ins
@@ -21,7 +22,7 @@ OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 PUZZLE_TYPES = click.Choice([puzzle_type.name for puzzle_type in registry.PUZZLES])
 
 
-def _as_key(context: click.Context, option: click.Parameter, text: str) -> str:
+def as_key(text: str) -> str:
     if text != text.encode(errors="replace").decode():
         raise click.BadParameter("A key is UTF-8, and this is not.")
     return text
@@ -82,8 +83,21 @@ hand_in = click.option(
     help="Whose each file in --answers is: canvas, moodle, or a regular expression.",
 )
 prefix = click.option(
-    "--prefix", default="", callback=_as_key, help="Only the keys that start with this."
+    "--prefix", default="", type=as_key, metavar="TEXT", help="Only the keys that start with this."
 )
 puzzle_type = click.option(
     "--puzzle", "puzzle_type", type=PUZZLE_TYPES, help="Read as this type; do not detect."
 )
+timeout = click.option(
+    "--timeout",
+    type=click.FloatRange(min=0),
+    default=TIMEOUT,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to wait for results.",
+)
+
+
+def client_of(target: Target) -> Client:
+    """For a command that has no use for a new stack in memory: an empty name is refused."""
+    return Client(**vars(target) | {"stack": target.stack or ""})

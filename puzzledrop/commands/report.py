@@ -1,17 +1,43 @@
+import re
+from datetime import datetime, timedelta
+
 import click
 
 from puzzledrop.commands import options
 from puzzledrop.output.outputs import Outputs, deliver
-from puzzledrop.remote import reporting
-from puzzledrop.remote.connecting import Target, connect
+from puzzledrop.remote.connecting import Target
+
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+def _as_time(text: str) -> datetime:
+    try:
+        if span := re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhdw])", text.lower()):
+            return datetime.now().astimezone() - timedelta(**{_UNITS[span[2]]: float(span[1])})
+        return datetime.fromisoformat(text).astimezone()
+    except (ValueError, OverflowError, OSError):
+        raise click.BadParameter("Give a date such as 2026-03-01, or a span such as 2h.") from None
 
 
 @click.command()
 @options.target
 @options.prefix
+@click.option(
+    "--status",
+    type=click.Choice(["solved", "rejected", "correct", "wrong"]),
+    help="Only these results.",
+)
+@click.option(
+    "--since",
+    type=_as_time,
+    metavar="WHEN",
+    help="Only uploads since a date, or in the last 2h or 7d.",
+)
 @options.outputs
-def report(target: Target, prefix: str, outputs: Outputs) -> None:
+def report(
+    target: Target, prefix: str, status: str | None, since: datetime | None, outputs: Outputs
+) -> None:
     """Print a stack's stored results, as solve does."""
     outputs.check(())
-    with connect(target) as stack:
-        deliver(reporting.reports(stack, stack.below_prefix(prefix)), outputs, cases=None)
+    with options.client_of(target) as client:
+        deliver(client._reports(prefix, since), outputs, cases=None, only=status)

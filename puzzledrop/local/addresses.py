@@ -23,8 +23,8 @@ LOCAL_LINK_BUCKET = "links"
 LOCAL_PAGE = "/_drop/"  # no bucket can have this name
 
 
-def served_at(endpoint_url: str) -> Stack:
-    client = local_clients(endpoint_url)
+def served_at(endpoint_url: str, session: Any = None) -> Stack:
+    client = local_clients(endpoint_url, session=session)
     puzzles, results, *queues = LOCAL_NAMES.values()
     queue_url, dead_letter_url = (
         client("sqs").get_queue_url(QueueName=name)["QueueUrl"] for name in queues
@@ -33,10 +33,12 @@ def served_at(endpoint_url: str) -> Stack:
     return Stack(client, *buckets, queue_url, dead_letter_url, LOCAL_FUNCTION)
 
 
-def local_clients(endpoint_url: str, read_timeout: int = 60) -> Callable[[str], Any]:
+def local_clients(
+    endpoint_url: str, read_timeout: int = 60, session: Any = None
+) -> Callable[[str], Any]:
     """Clients with dummy keys, which no profile, proxy or setting can send elsewhere."""
     return clients_of(
-        local_session(),
+        session or local_session(),
         endpoint_url,
         region_name=LOCAL_REGION,
         proxies={},

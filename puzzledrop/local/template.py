@@ -41,7 +41,7 @@ def local_resources() -> dict[str, Any]:
     """Each resource's properties, with local names in place of references."""
     template = load()
     names = {name: parameter["Default"] for name, parameter in template["Parameters"].items()}
-    names |= LOCAL_NAMES | {"AWS::StackName": "puzzledrop"}
+    names |= LOCAL_NAMES | {"AWS::StackName": "puzzledrop", "AWS::NoValue": None}
 
     def resolve(value: Any) -> Any:
         match value:

@@ -1,8 +1,8 @@
 """Ends `solve`, `submit` and `report`: prints and writes the reports, and exits."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NoReturn
 
@@ -42,20 +42,28 @@ def deliver(
     outputs: Outputs,
     cases: Sequence[Case] | None,
     part: int | None = None,
+    only: str | None = None,
 ) -> NoReturn:
-    """Without `cases` there are no files to draw."""
-    reports = iter(reports)
-    if outputs.as_json and not outputs.files:
-        sys.exit(_exit_status(_printed_as_json(reports)))  # holds one report at a time
+    """Without `cases` there are no files to draw. `only` hides results, but not from the status."""
+    statuses: set[int] = set()
 
+    def shown(report: Report) -> Report:
+        if report.results or report.no_result or report.has_failures:
+            statuses.add(2 if report.no_result else int(report.has_failures))
+        kept = tuple(r for r in report.results if only in (None, r.status, r.verdict))
+        return replace(report, results=kept)
+
+    reports = map(shown, reports)
     seen: list[Report] = []
     try:
         for report in reports:
-            seen.append(report)
+            if outputs.files or not outputs.as_json:  # else it holds one report at a time
+                seen.append(report)
             if outputs.as_json:
                 terminal.print_json(report)
     except BrokenPipeError:  # which must not lose the files
-        _write(Report.join([*seen, *reports]), outputs, cases)
+        if outputs.files:
+            _write(Report.join([*seen, *reports]), outputs, cases)
         raise
     whole = Report.join(seen)
     try:
@@ -64,14 +72,10 @@ def deliver(
         if outputs.takes_stdout:
             terminal.print_remarks(whole)
         elif not outputs.as_json:
-            terminal.print_report(whole, part)
-    sys.exit(_exit_status([whole]))
-
-
-def _printed_as_json(reports: Iterable[Report]) -> Iterator[Report]:
-    for report in reports:
-        terminal.print_json(report)
-        yield report
+            terminal.print_report(whole, part, may_be_bare=not only)
+    if not statuses:
+        warn("Found no puzzle. In a folder or archive, one ends in .in, .txt or has no extension.")
+    sys.exit(max(statuses, default=1))
 
 
 def _write(report: Report, outputs: Outputs, cases: Sequence[Case] | None) -> None:
@@ -79,14 +83,3 @@ def _write(report: Report, outputs: Outputs, cases: Sequence[Case] | None) -> No
         safe_files.replace(outputs.csv, spreadsheet.render(report))
     if outputs.html:
         safe_files.replace(outputs.html, page.render(report, cases, outputs.title))
-
-
-def _exit_status(reports: Iterable[Report]) -> int:
-    has_results = has_failures = lacks_results = False
-    for report in reports:
-        has_results |= bool(report.results)
-        has_failures |= report.has_failures
-        lacks_results |= bool(report.no_result)
-    if not (has_results or lacks_results):
-        warn("Found no puzzle. In a folder or archive, one ends in .in, .txt or has no extension.")
-    return 2 if lacks_results else 1 if has_failures or not has_results else 0

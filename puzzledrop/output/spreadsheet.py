@@ -9,7 +9,7 @@ from solver.results.rows import Row, failures_first, row_of
 
 _COLUMNS = (
     *("name", "archive", "status", "puzzle", "answer", "parts", "expected", "verdict"),
-    *("code", "message", "line", "column", "notes", "hand_in", "remark"),
+    *("code", "message", "line", "column", "notes", "hand_in", "remark", "uploaded_at"),
 )
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -42,6 +42,7 @@ def _cells(row: Row) -> dict[str, str | int | None]:
         "notes": " ".join(result.notes),
         "hand_in": result.hand_in,
         "remark": row.remark,
+        "uploaded_at": result.source.uploaded_at,
     }
 
 

@@ -21,9 +21,10 @@ def print_json(report: Report) -> None:
     print_remarks(report, most_alike=None)
 
 
-def print_report(report: Report, part: int | None) -> None:
+def print_report(report: Report, part: int | None, may_be_bare: bool) -> None:
     results = report.results
-    if not results or (len(results) + len(report.no_result) == 1 and not results[0].hand_in):
+    is_alone = may_be_bare and len(results) + len(report.no_result) == 1
+    if not results or (is_alone and not results[0].hand_in):
         _print_bare(report, part)
         return
     click.echo("\n".join(table.of_results(failures_first(results), part)))

@@ -1,18 +1,29 @@
 """Finds the uploads whose result is missing or outdated, and queues them."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from functools import partial
 
 from handlers import events
 from handlers.events import Cause, Upload
-from handlers.keys import UNREADABLE, head_result
+from handlers.keys import UNREADABLE, head_result, result_key
 from puzzledrop.remote import buckets, queues
 from puzzledrop.remote.buckets import Listed
 from puzzledrop.remote.stack import Stack
+from puzzledrop.remote.threads import in_order
 
 
-def work_for(stack: Stack, version: str, listed: Listed) -> Upload | None:
+def outdated(stack: Stack, prefix: str, version: str) -> Iterator[Upload | None]:
+    """For each upload, what to queue, if anything. A key with no result costs no request."""
+    answered = buckets.keys(stack, stack.results_bucket, prefix)
+    return in_order(partial(_work_for, stack, version, answered), buckets.uploads(stack, prefix))
+
+
+def _work_for(
+    stack: Stack, version: str, answered: Container[str], listed: Listed
+) -> Upload | None:
     source = listed.source
-    stored = head_result(stack.s3, stack.results_bucket, source.name)
+    has_result = result_key(source.name) in answered
+    stored = head_result(stack.s3, stack.results_bucket, source.name) if has_result else None
     if stored and stored.is_of(source):
         is_outdated = stored.solver_version != version
         if listed.is_archived:  # until it is restored, the result that it has is the best there is
@@ -27,7 +38,7 @@ def work_for(stack: Stack, version: str, listed: Listed) -> Upload | None:
 
 def enqueue(stack: Stack, uploads: list[Upload]) -> Iterator[tuple[str, str]]:
     """The key of each upload that the queue did not take, and why."""
-    for start in range(0, len(uploads), queues.BATCH):
-        batch = uploads[start : start + queues.BATCH]
-        sent = queues.send(stack, [events.body_for(upload) for upload in batch])
+    batches = [uploads[at : at + queues.BATCH] for at in range(0, len(uploads), queues.BATCH)]
+    bodies = (list(map(events.body_for, batch)) for batch in batches)
+    for batch, sent in zip(batches, in_order(partial(queues.send, stack), bodies), strict=True):
         yield from ((batch[index].key, reason) for index, reason in sent.refused.items())

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
 
 from handlers.keys import source_of
 from puzzledrop.remote.stack import Stack
@@ -14,23 +16,35 @@ class Listed:
 
     source: Source
     is_archived: bool
+    uploaded_at: datetime
 
 
 def uploads(stack: Stack, prefix: str) -> Iterator[Listed]:
     """In the order of their keys, without the console's folder markers."""
     paginator = stack.s3.get_paginator("list_object_versions")
     for page in paginator.paginate(Bucket=stack.puzzle_bucket, Prefix=prefix):
-        for item in page.get("Versions", []):
-            key, size = item["Key"], item["Size"]
-            if item["IsLatest"] and (size or not key.endswith("/")):
-                source = source_of(stack.puzzle_bucket, key, item["VersionId"], item["ETag"], size)
-                yield Listed(source, str(item.get("StorageClass")) in ("GLACIER", "DEEP_ARCHIVE"))
+        yield from _current(stack, page)
 
 
-def keys(stack: Stack, bucket: str, prefix: str) -> Iterator[str]:
-    paginator = stack.s3.get_paginator("list_objects_v2")
-    for page in paginator.paginate(Bucket=bucket, Prefix=prefix):
-        yield from (item["Key"] for item in page.get("Contents", []))
+def upload(stack: Stack, key: str) -> Listed | None:
+    """By a listing, since a submitter may not read uploads."""
+    page = stack.s3.list_object_versions(Bucket=stack.puzzle_bucket, Prefix=key, MaxKeys=1)
+    return next((item for item in _current(stack, page) if item.source.key == key), None)
+
+
+def _current(stack: Stack, page: Any) -> Iterator[Listed]:
+    for item in page.get("Versions", []):
+        key, size = item["Key"], item["Size"]
+        if item["IsLatest"] and (size or not key.endswith("/")):
+            source = source_of(stack.puzzle_bucket, key, item["VersionId"], item["ETag"], size)
+            is_archived = item.get("StorageClass") in ("GLACIER", "DEEP_ARCHIVE")
+            yield Listed(source, is_archived, item["LastModified"])
+
+
+def keys(stack: Stack, bucket: str, prefix: str) -> dict[str, int]:
+    """With their sizes."""
+    pages = stack.s3.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix)
+    return {item["Key"]: item["Size"] for page in pages for item in page.get("Contents", [])}
 
 
 def content(stack: Stack, bucket: str, key: str) -> bytes | None:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from botocore import exceptions
 
@@ -23,26 +24,33 @@ class Target:
 
 
 @contextmanager
-def connect(target: Target) -> Iterator[Stack]:
-    """The stack, with whatever AWS refuses turned into one clear line."""
-    try:
+def connect(target: Target, session: Any = None) -> Iterator[Stack]:
+    with explained():
         if target.stack:
-            yield _deployed(target.stack, target)
+            yield _deployed(target.stack, target, session)
         elif target.endpoint_url:
-            yield served_at(target.endpoint_url)
+            yield served_at(target.endpoint_url, session)
         else:
             raise StackError("Name a stack with --stack, or a `serve` with --endpoint-url.")
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turns whatever AWS refuses into one clear line."""
+    try:
+        yield
     except (exceptions.BotoCoreError, exceptions.ClientError) as error:
-        raise StackError(explain(error)) from error
+        raise StackError(_explain(error)) from error
 
 
-def _deployed(name: str, target: Target) -> Stack:
+def _deployed(name: str, target: Target, session: Any) -> Stack:
     import boto3  # slow to import, and `solve` needs none of it
 
     # The AWS CLI reads AWS_REGION, and boto3 does not.
-    region = target.region or os.environ.get("AWS_REGION") or None
-    session = boto3.Session(profile_name=target.profile, region_name=region)
-    client = clients_of(session, target.endpoint_url, retries={"mode": "standard"})
+    region = target.region or (session and session.region_name) or os.environ.get("AWS_REGION")
+    session = session or boto3.Session(profile_name=target.profile, region_name=region or None)
+    settings: dict[str, Any] = {"region_name": region or None, "retries": {"mode": "standard"}}
+    client = clients_of(session, target.endpoint_url, **settings)
     cloudformation = client("cloudformation")
     try:
         description = cloudformation.describe_stacks(StackName=name)["Stacks"][0]
@@ -72,7 +80,7 @@ def _deployed(name: str, target: Target) -> Stack:
     )
 
 
-def explain(error: Exception) -> str:
+def _explain(error: Exception) -> str:
     if isinstance(error, exceptions.NoCredentialsError):
         return (
             "No AWS credentials were found. Run `aws login` or `aws configure`, or pass --profile."

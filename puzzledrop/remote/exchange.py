@@ -2,16 +2,15 @@
 
 import threading
 import time
-from collections.abc import Iterator
+import uuid
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from handlers.keys import result_key, source_of
 from puzzledrop import disk
-from puzzledrop.output.progress import with_progress
-from puzzledrop.output.safe_text import warn
+from puzzledrop.output.progress import remark, with_progress
 from puzzledrop.remote import buckets
-from puzzledrop.remote.packing import UploadBatch
 from puzzledrop.remote.stack import Stack
 from puzzledrop.remote.threads import in_order
 from solver.results import Document, NoResult, Source
@@ -27,27 +26,41 @@ _packing = threading.Lock()  # one archive is unpacked at a time
 
 
 @dataclass(frozen=True)
+class Outgoing:
+    key: str  # FOLDER/NUMBER/NAME
+    description: str
+    size: int  # about how much memory it takes to send
+    content: Callable[[], bytes]
+
+
+@dataclass(frozen=True)
 class _Sent:
-    batch: UploadBatch
+    batch: Outgoing
     size: int
     uploads: tuple[Source, ...]  # one for each time that it was sent
 
 
+def new_folder(stack: Stack) -> str:
+    """It holds no older result."""
+    now = time.strftime("%Y%m%d-%H%M%S", time.gmtime())
+    return f"{stack.prefix}submissions/{now}-{uuid.uuid4().hex[:8]}/"
+
+
 def send_and_wait(
-    stack: Stack, batches: list[UploadBatch], timeout: float
+    stack: Stack, batches: list[Outgoing], timeout: float
 ) -> dict[str, Document | NoResult]:
-    """By each sent batch's key."""
-    worth = [batch for batch in batches if batch.is_worth_sending]
-    uploads = list(with_progress("Uploading", in_order(partial(_send, stack), worth), len(worth)))
+    """By each batch's key."""
+    sending = in_order(partial(_send, stack), batches, lambda batch: batch.size)
+    uploads = list(with_progress("Uploading", sending, len(batches)))
     sent = [item for item in uploads if isinstance(item, _Sent)]
     replies: dict[str, Document | NoResult] = {
         batch.key: item if isinstance(item, NoResult) else _late(stack, batch, timeout)
-        for batch, item in zip(worth, uploads, strict=True)
+        for batch, item in zip(batches, uploads, strict=True)
     }
     return replies | dict(with_progress("Solving", _arrivals(stack, sent, timeout), len(sent)))
 
 
-def _send(stack: Stack, batch: UploadBatch) -> _Sent | NoResult:
+def _send(stack: Stack, batch: Outgoing) -> _Sent | NoResult:
     try:
         with _packing:
             data = batch.content()
@@ -76,10 +89,10 @@ def _arrivals(stack: Stack, sent: list[_Sent], timeout: float) -> Iterator[tuple
             return
         allowance = max(item.size >> 20 for item in awaited.values()) * _RESEND_SECONDS_A_MEBIBYTE
         if now > last_news + patience + allowance and now < resend_until:
-            warn(
+            remark(
                 "No result yet, so uploading again: a new stack's events can start 5 minutes late."
             )
-            again = in_order(partial(_resend, stack), awaited.values())
+            again = in_order(partial(_resend, stack), awaited.values(), lambda item: item.size)
             awaited = dict(zip(awaited, again, strict=True))
             last_news, patience = time.monotonic(), min(2 * patience, _LONGEST_RESEND_PAUSE)
         time.sleep(min(pause, started + timeout - now))
@@ -100,6 +113,6 @@ def _resend(stack: Stack, earlier: _Sent) -> _Sent:
     return _Sent(later.batch, later.size, earlier.uploads + later.uploads)
 
 
-def _late(stack: Stack, batch: UploadBatch, timeout: float) -> NoResult:
+def _late(stack: Stack, batch: Outgoing, timeout: float) -> NoResult:
     place = f"s3://{stack.results_bucket}/{result_key(batch.key)}"
     return NoResult(batch.description, f"none after {timeout:g} s. It may yet come, as {place}")

@@ -10,6 +10,9 @@ from dataclasses import dataclass, replace
 from puzzledrop import disk
 from puzzledrop.disk import Contents
 from puzzledrop.inputs import Inputs
+from puzzledrop.remote import exchange
+from puzzledrop.remote.exchange import Outgoing
+from puzzledrop.remote.stack import Stack
 from solver import PuzzleError
 from solver.files import File, limits
 from solver.judging import roles, verdicts
@@ -34,10 +37,6 @@ class UploadBatch:
         return not self.origin.whole or self.cases[0].puzzle.archive is not None
 
     @property
-    def is_worth_sending(self) -> bool:
-        return not self.origin.refusal and any(map(_fits, self.cases))
-
-    @property
     def description(self) -> str:
         first, last = self.cases[0].puzzle.path, self.cases[-1].puzzle.path
         if self.origin.whole or first == last:
@@ -48,7 +47,20 @@ class UploadBatch:
         return self.origin.whole.read() if self.origin.whole else _zip(self.origin.name, self.cases)
 
 
-def batches(inputs: Inputs, prefix: str) -> list[UploadBatch]:
+def submit(
+    stack: Stack, inputs: Inputs, timeout: float
+) -> Iterator[tuple[Case, Result | NoResult]]:
+    batches = _batches(inputs, exchange.new_folder(stack))
+    outgoing = [
+        Outgoing(each.key, each.description, sum(c.puzzle.size for c in each.cases), each.content)
+        for each in batches
+        if not each.origin.refusal and any(map(_fits, each.cases))
+    ]
+    replies = exchange.send_and_wait(stack, outgoing, timeout)
+    return (pair for batch in batches for pair in _results(batch, replies.get(batch.key)))
+
+
+def _batches(inputs: Inputs, prefix: str) -> list[UploadBatch]:
     case_of = {case.puzzle: case for case in inputs.cases}
     found = []
     # The numbers keep files of the same name apart.
@@ -122,7 +134,7 @@ def _room_for(file: File) -> int:
     return size + size // 100 + max(weight_of_names, 2) * len(file.name.encode()) + _HEADERS
 
 
-def results(
+def _results(
     batch: UploadBatch, reply: Document | NoResult | None
 ) -> Iterator[tuple[Case, Result | NoResult]]:
     if isinstance(reply, Rejected) and batch.is_archive:

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import partial
 
 from handlers.keys import result_key
 from puzzledrop.output.progress import with_progress
 from puzzledrop.remote import buckets
+from puzzledrop.remote.buckets import Listed
+from puzzledrop.remote.diagnosis import unless_denied
 from puzzledrop.remote.stack import Stack
 from puzzledrop.remote.threads import in_order
 from solver import PuzzleError, files
@@ -15,7 +18,7 @@ from solver.files.limits import MAX_ANSWER_BYTES
 from solver.judging import pairing, roles, verdicts
 from solver.judging.pairing import Case
 from solver.judging.roles import Role
-from solver.results import Archive, NoResult, Report, Skipped, Source
+from solver.results import Archive, NoResult, Report, Skipped
 
 _NEXT_STEP = "See `puzzledrop status`, or run `backfill`."
 
@@ -25,12 +28,12 @@ class _Key:
     """What the listings say of one key. Its upload or its result may be absent."""
 
     name: str
-    upload: Source | None
+    upload: Listed | None
     stored_at: str | None
     role: Case | Skipped
 
 
-def reports(stack: Stack, prefix: str) -> Iterator[Report]:
+def reports(stack: Stack, prefix: str, since: datetime | None) -> Iterator[Report]:
     """Only the keys are held. Each document is read as its turn comes."""
     # As with a folder named to `solve`, the prefix itself may be a hidden one.
     folder = prefix[: prefix.rfind("/") + 1]
@@ -41,26 +44,42 @@ def reports(stack: Stack, prefix: str) -> Iterator[Report]:
         return not files.is_hidden(key.removeprefix(folder)) and not key.endswith("/")
 
     listed = with_progress("Listing uploads", buckets.uploads(stack, prefix))
-    uploads = {item.source.name: item.source for item in listed if is_shown(item.source.name)}
+    uploads = {item.source.name: item for item in listed if is_shown(item.source.name)}
     owners = {result_key(key): key for key in uploads}
-    stored = {}
-    for key in filter(is_shown, buckets.keys(stack, stack.results_bucket, prefix)):
+    stored, sizes = {}, buckets.keys(stack, stack.results_bucket, prefix)
+    for key in filter(is_shown, sizes):
         if key.endswith(".json"):
             stored[owners.get(key) or key.removesuffix(".json")] = key
-        else:
+        elif not since:
             yield Report(skipped=(Skipped(key, "not a result document"),))
 
     names = sorted(uploads.keys() | stored.keys())
-    sort = _roles(stack, names, uploads)
-    keys = [_Key(name, uploads.get(name), stored.get(name), sort[name]) for name in sort]
-    yield from with_progress("Reading results", in_order(partial(_report, stack), keys), len(keys))
+    cutoff = since and since.astimezone()
+    recent = {n for n in names if not cutoff or (n in uploads and uploads[n].uploaded_at >= cutoff)}
+    keys = [
+        _Key(name, uploads.get(name), stored.get(name), role)
+        for name, role in _roles(stack, names, uploads, recent).items()
+        # A new answer to an old puzzle is news too.
+        if name in recent or (isinstance(role, Case) and recent & {f.name for f in role.answers})
+    ]
+    read = in_order(partial(_report, stack), keys, lambda key: sizes.get(key.stored_at or "", 0))
+    for item, report in zip(keys, with_progress("Reading results", read, len(keys)), strict=True):
+        yield _with_time(report, item.upload) if item.upload else report
 
 
-def _roles(stack: Stack, keys: list[str], uploads: dict[str, Source]) -> dict[str, Case | Skipped]:
+def _with_time(report: Report, upload: Listed) -> Report:
+    when = f"{upload.uploaded_at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    timed = (replace(r, source=replace(r.source, uploaded_at=when)) for r in report.results)
+    return replace(report, results=tuple(timed))
+
+
+def _roles(
+    stack: Stack, keys: list[str], uploads: dict[str, Listed], recent: set[str]
+) -> dict[str, Case | Skipped]:
     """Loose files are sorted out as in a folder. The answers that are used are left out."""
 
     def as_file(key: str) -> File:
-        size = (uploads[key].size or 0) if key in uploads else 0
+        size = (uploads[key].source.size or 0) if key in uploads else 0
         # What was dropped on the page, or is a refused archive, must not pass for clutter.
         is_dropped = (
             key.startswith(stack.drops) and roles.role(key.rpartition("/")[2]) is Role.OTHER
@@ -71,7 +90,8 @@ def _roles(stack: Stack, keys: list[str], uploads: dict[str, Source]) -> dict[st
     doubtful = [
         file
         for key, file in loose.items()
-        if roles.role(key) in (Role.ANSWER, Role.PUZZLE_OR_ANSWER) and file.size <= MAX_ANSWER_BYTES
+        if roles.role(key) in (Role.PUZZLE_OR_ANSWER, key in recent and Role.ANSWER)
+        and file.size <= MAX_ANSWER_BYTES
     ]
     loose |= {file.name: file for file in in_order(files.loaded, doubtful)}
     batch = pairing.pair_files(list(loose.values()))
@@ -95,11 +115,9 @@ def _report(stack: Stack, key: _Key) -> Report:
             return remarks
 
     # A deleted upload keeps its result.
-    is_current = document and (not key.upload or key.upload.is_same_upload(document.source))
+    is_current = document and (not key.upload or key.upload.source.is_same_upload(document.source))
     if isinstance(document, Archive) and is_current:
-        prefix = f"{document.source.name}/"
-        skipped = (replace(item, name=prefix + item.name) for item in document.report.skipped)
-        return Report(document.report.results, tuple(skipped))
+        return Report.of(document)
     if isinstance(key.role, Skipped) and not isinstance(document, Archive):
         return remarks + Report(skipped=(key.role,))
     if document and is_current and not isinstance(document, Archive) and isinstance(key.role, Case):
@@ -109,7 +127,7 @@ def _report(stack: Stack, key: _Key) -> Report:
 
 
 def _load(stack: Stack, key: str, most: int) -> bytes:
-    data = buckets.content(stack, stack.puzzle_bucket, key)
+    data = unless_denied(lambda: buckets.content(stack, stack.puzzle_bucket, key))
     if data is None:
-        raise PuzzleError("gone", "It has been deleted from the puzzle bucket, or archived.")
+        raise PuzzleError("gone", "It has been deleted or archived, or you may not read it.")
     return data

@@ -1,20 +1,23 @@
 """A stack's buckets and queues, and its boto3 clients."""
 
+import random
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
 from handlers.keys import DROPS, INVITATIONS
 from puzzledrop.errors import StackError
+from puzzledrop.remote.threads import AT_ONCE
 
 if TYPE_CHECKING:
     from types_boto3_s3 import S3Client
     from types_boto3_sqs import SQSClient
 
 _CREATING = threading.Lock()
+_TRIES_WHEN_SLOWED = 12
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,12 @@ def clients_of(session: Any, endpoint_url: str | None, **config: Any) -> Callabl
     """Each is made once: making a client is slow, and not safe for two threads at once."""
     from botocore.config import Config  # slow to import
 
-    create = cache(partial(session.client, endpoint_url=endpoint_url, config=Config(**config)))
+    @cache
+    def create(service: str) -> Any:
+        settings = Config(max_pool_connections=AT_ONCE, **config)
+        made = session.client(service, endpoint_url=endpoint_url, config=settings)
+        made.meta.events.register("needs-retry", _pause_if_told_to_slow_down)
+        return made
 
     def client(service: str) -> Any:
         try:
@@ -71,3 +79,10 @@ def clients_of(session: Any, endpoint_url: str | None, **config: Any) -> Callabl
             raise StackError(f"{error}. It should look like http://127.0.0.1:4566.") from error
 
     return client
+
+
+def _pause_if_told_to_slow_down(response: Any, attempts: int, **_: Any) -> float | None:
+    """botocore's own retries share one allowance, which so many requests use up in a moment."""
+    if response and response[0].status_code in (429, 503) and attempts < _TRIES_WHEN_SLOWED:
+        return random.uniform(0.5, 1) * min(0.1 * (1 << attempts), 10)
+    return None

@@ -1,23 +1,32 @@
-"""Several requests at once, with their replies in order."""
+"""Many requests at once, with their replies in order."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from multiprocessing.pool import ThreadPool
+from multiprocessing.pool import AsyncResult, ThreadPool
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Reply = TypeVar("Reply")
 
-AT_ONCE = 10
+AT_ONCE = 64
+_MOST_BYTES = 128 << 20
 
 
-def in_order(request: Callable[[Item], Reply], items: Iterable[Item]) -> Iterator[Reply]:
-    """It holds only a few replies. Unlike an executor's, this pool's threads never delay Ctrl-C."""
+def in_order(
+    request: Callable[[Item], Reply],
+    items: Iterable[Item],
+    size: Callable[[Item], int] = lambda item: 0,
+) -> Iterator[Reply]:
+    """Large items go fewer at a time. Unlike an executor's, these threads never delay Ctrl-C."""
+    running: deque[tuple[AsyncResult[Reply], int]] = deque()
+    held = 0
     with ThreadPool(AT_ONCE) as pool:
-        started = (pool.apply_async(request, (item,)) for item in items)
-        running = deque(islice(started, AT_ONCE))
+        for item in items:
+            running.append((pool.apply_async(request, (item,)), size(item)))
+            held += size(item)
+            while len(running) == AT_ONCE or held > _MOST_BYTES:
+                reply, freed = running.popleft()
+                held -= freed
+                yield reply.get()
         while running:
-            reply = running.popleft().get()
-            running.extend(islice(started, 1))
-            yield reply
+            yield running.popleft()[0].get()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, ClassVar, Literal
 
@@ -27,6 +27,7 @@ class Source:
     size: int | None = None
     sha256: str | None = None
     etag: str | None = None  # only for an upload that has no version id
+    uploaded_at: str | None = None  # only in a report, from the bucket's listing
 
     @property
     def path(self) -> str:
@@ -131,6 +132,15 @@ class Report:
     results: tuple[Result, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     no_result: tuple[NoResult, ...] = ()
+
+    @classmethod
+    def of(cls, document: "Document") -> "Report":
+        if not isinstance(document, Archive):
+            return cls((document,))
+        inside = f"{document.source.name}/"
+        return cls(
+            document.members, tuple(replace(s, name=inside + s.name) for s in document.skipped)
+        )
 
     @classmethod
     def join(cls, reports: Iterable["Report"]) -> "Report":

@@ -14,6 +14,7 @@ from solver.results import (
 )
 
 SCHEMA_VERSION = 1
+_OPTIONAL = ("etag", "uploaded_at")
 
 
 def as_line(result: Result) -> str:
@@ -69,7 +70,7 @@ def _fields(document: Document) -> dict[str, Any]:
         "schema_version": SCHEMA_VERSION,
         "status": document.status,
         **{name: value for name, value in own.items() if value is not None},
-        "source": {name: value for name, value in source.items() if value or name != "etag"},
+        "source": {name: value for name, value in source.items() if value or name not in _OPTIONAL},
         "solver_version": document.solver_version,
     }
 

@@ -2,12 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
-from solver.results import Report
+from solver.results import Archive, Document, Report, Solved
 
 
 def counts(summary: dict[str, int]) -> str:
     parts = [f"{count} {name}" for name, count in summary.items() if count or name == "solved"]
     return ", ".join(parts)
+
+
+def gist(document: Document) -> str:
+    if isinstance(document, Archive):
+        return counts(document.report.summary())
+    return document.answer if isinstance(document, Solved) else document.error.code
 
 
 def unit(report: Report) -> str:

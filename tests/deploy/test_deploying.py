@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from handlers.drop import links
 from handlers.events import Upload, body_for
 from tests.deploy import manual
 from tests.deploy.account import Stack
@@ -112,6 +113,28 @@ def test_kept_buckets_serve_a_new_stack_and_can_then_be_removed(admin):
     assert "BucketNotEmpty" in admin.run(f"aws s3 rb --force s3://{new.puzzles}", status=1)
     admin.run(manual.block("deploy", "remove-bucket.sh", **new.placeholders))
     assert not {new.puzzles, new.results}.intersection(admin.run("aws s3 ls").split())
+
+
+def test_a_queue_on_the_topic_hears_of_a_result_and_of_no_link(admin):
+    admin.run(manual.block("programs", "ResultEvents=on"))
+    stack, sqs = Stack(admin), admin.client("sqs")
+    url = sqs.create_queue(QueueName="listener")["QueueUrl"]
+    arn = sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["All"])["Attributes"]["QueueArn"]
+    allow = {"Effect": "Allow", "Principal": {"Service": "sns.amazonaws.com"}, "Resource": arn}
+    policy = {"Version": "2012-10-17", "Statement": [allow | {"Action": "sqs:SendMessage"}]}
+    sqs.set_queue_attributes(QueueUrl=url, Attributes={"Policy": json.dumps(policy)})
+    topic = stack.outputs["ResultsTopicArn"]
+    admin.client("sns").subscribe(TopicArn=topic, Protocol="sqs", Endpoint=arn)
+
+    stack.s3.put_object(Bucket=stack.results, Key=links.key_of("", "ann.secret"), Body=b"{}")
+    stack.upload("heard.in", CYCLE)
+    stack.await_answer("heard.in", "cykel")
+    heard = eventually(
+        lambda: sqs.receive_message(QueueUrl=url, MaxNumberOfMessages=10).get("Messages")
+    )
+    notices = [json.loads(json.loads(message["Body"])["Message"]) for message in heard]
+    keys = [record["s3"]["object"]["key"] for each in notices for record in each.get("Records", [])]
+    assert keys == ["heard.in.json"]
 
 
 def mark_as_solved_by(version, stack, key):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from contextlib import contextmanager
 
 import pytest
@@ -42,6 +43,18 @@ def test_rolling_back_a_version_brings_back_its_result(stack):
 def test_a_submitter_can_submit(stack):
     output = stack.submitter.run(manual.block("deploy", "puzzledrop submit"))
     assert f"{len(list(EXAMPLES.glob('*.ans')))} correct" in output
+
+
+def test_the_client_works_under_the_submitters_policy(stack):
+    stack.upload("mine/a.in", SAMURAI)
+    stack.upload("mine/a.in", CYCLE)
+    program = f"""
+from puzzledrop import Client
+client = Client(stack="puzzledrop")
+results = [client.solve({SNAKE}), *client.map([{SUSHI}] * 2), client.wait("mine/a.in")]
+print(*(result.answer for result in [*results, *client.results("mine/")]))
+"""
+    assert stack.submitter.run(f"{sys.executable} -P -", program) == "7 sushi sushi cykel cykel\n"
 
 
 def test_a_submitter_can_neither_forge_a_result_nor_read_an_upload(stack):

@@ -14,7 +14,7 @@ from infra.sam_local import environment, run
 from tests.support import events
 from tests.support.driver import INVOKE, eventually
 from tests.support.generators import zip_of
-from tests.support.samples import EXAMPLES, JUDGE_DATA, ROOT, SNAKE
+from tests.support.samples import EXAMPLES, JUDGE_DATA, README_EXAMPLE, ROOT, SNAKE
 from tests.support.serving import serve
 from tests.support.visitor import Visitor
 
@@ -102,7 +102,8 @@ INSTALLS = {
 def test_a_plain_install_works_from_any_folder(tmp_path, install):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     run(tmp_path / "venv/bin/pip", "install", "--quiet", *INSTALLS[install](tmp_path))
-    assert any((tmp_path / "venv").glob("lib/*/site-packages/solver/py.typed"))
+    for package in ("solver", "puzzledrop"):
+        assert any((tmp_path / "venv").glob(f"lib/*/site-packages/{package}/py.typed"))
     inputs = [
         path.with_suffix(".in") for top in (EXAMPLES, JUDGE_DATA) for path in top.rglob("*.ans")
     ]
@@ -112,6 +113,11 @@ def test_a_plain_install_works_from_any_folder(tmp_path, install):
     lines = subprocess.check_output(command, cwd=tmp_path).splitlines()
     assert [json.loads(line)["verdict"] for line in lines] == ["correct"] * len(inputs)
     assert "<svg" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+    assert (
+        subprocess.check_output([program[0], "-c", README_EXAMPLE], cwd=tmp_path)
+        == b"solved sushi\n"
+    )
 
     with serve(program=program, cwd=tmp_path) as server:
         visitor = Visitor(server.link)

@@ -27,6 +27,7 @@ UNDERSTOOD = {
     "IAM::Role": "AssumeRolePolicyDocument Policies",
     "Logs::LogGroup": "RetentionInDays",
     "SNS::Topic": "DisplayName",
+    "SNS::TopicPolicy": "Topics PolicyDocument",
     "SNS::Subscription": "TopicArn Protocol Endpoint",
     "CloudWatch::Alarm": """AlarmDescription Namespace MetricName Dimensions Statistic Period
         EvaluationPeriods DatapointsToAlarm ComparisonOperator Threshold TreatMissingData
@@ -49,6 +50,7 @@ def test_the_parameters_are_accepted_and_every_reference_and_setting_is_understo
         {"ExistingPuzzleBucket": "same", "ExistingResultsBucket": "same"},
         {"ExistingPuzzleBucket": "*"},  # each of these would widen the roles
         {"ExistingResultsBucket": "*"},
+        {"ExistingResultsBucket": "theirs", "ResultEvents": "on"},
         {"PuzzlePrefix": "*"},
         {"KmsKeyArn": "*"},
         {"MaximumConcurrency": 1},  # Lambda's least is 2

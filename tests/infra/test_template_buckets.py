@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
-from tests.support.cloudformation import DEFAULTS, STACK_ID, Deployment, each_deployment
+from tests.support.cloudformation import ACCOUNT, DEFAULTS, STACK_ID, Deployment, each_deployment
 from tests.support.policies import effects, statements
 
 BUCKETS = ("PuzzleBucket", "ResultsBucket")
@@ -74,3 +74,17 @@ def test_a_browser_may_post_only_from_the_page_and_only_to_the_puzzles(stack):
         assert fnmatchcase(stack.outputs["DropPageUrl"].rstrip("/"), origins)
         assert not fnmatchcase("https://example.com", origins)
     assert not any(rules.values())
+
+
+def test_results_are_announced_only_if_asked_and_only_the_bucket_may_publish():
+    assert "NotificationConfiguration" not in DEFAULTS["ResultsBucket"]
+    stack = Deployment({"ResultEvents": "on"})
+    (rule,) = stack["ResultsBucket"]["NotificationConfiguration"]["TopicConfigurations"]
+    assert rule["Filter"] == {"S3Key": {"Rules": [{"Name": "suffix", "Value": ".json"}]}}
+    assert rule["Topic"] == stack.outputs["ResultsTopicArn"]
+    assert "ResultsTopicPolicy" in str(stack.resources["ResultsBucket"]["Metadata"])
+    policy = statements([stack["ResultsTopicPolicy"]])
+    for bucket, granted in (("ResultsBucket", {"Allow"}), ("PuzzleBucket", set())):
+        sender = {"aws:SourceArn": stack.arn(bucket), "aws:SourceAccount": ACCOUNT}
+        sender["service"] = "s3.amazonaws.com"
+        assert effects(policy, "sns:Publish", rule["Topic"], sender) == granted

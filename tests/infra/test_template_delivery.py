@@ -41,7 +41,11 @@ def assert_admits_only(stack, queue, sender):
 
 @each_deployment()
 def test_its_own_bucket_sends_the_queue_each_event_that_the_function_acts_on(stack):
-    senders = [b for b in stack.all("S3::Bucket") if "NotificationConfiguration" in b]
+    senders = [
+        bucket
+        for bucket in stack.all("S3::Bucket")
+        if "QueueConfigurations" in bucket.get("NotificationConfiguration", {})
+    ]
     if stack.parameters["ExistingPuzzleBucket"]:
         assert senders == []
         return

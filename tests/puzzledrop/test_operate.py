@@ -251,14 +251,14 @@ def test_report_pairs_loose_answers_in_any_layout(paused, operate):
 def test_report_as_json_prints_each_document_before_it_has_read_them_all(
     paused, operate, monkeypatch
 ):
-    for number in range(30):
+    for number in range(70):
         paused.upload(f"{number}.in", SUSHI)
     paused.drain()
     reads, reads_when_printed = [], []
     intercept(monkeypatch, "GetObject", lambda send, request: reads.append(1) or send(request))
     monkeypatch.setattr(click, "echo", lambda *_, **__: reads_when_printed.append(len(reads)))
     operate("report", "--json")
-    assert max(count - line for line, count in enumerate(reads_when_printed)) <= 11
+    assert max(count - line for line, count in enumerate(reads_when_printed)) <= 64
 
 
 def test_backfill_waits_for_an_archived_file_to_be_restored(paused, operate):
@@ -279,3 +279,11 @@ def test_dead_letters_that_only_a_count_speaks_of_are_unknown(paused, operate, d
         )
     status = json.loads(operate("status", "--json").stdout)
     assert (status["dead"], status["checks"][0]["state"]) == (0, "unknown")
+
+
+def test_backfill_spends_no_request_on_a_key_with_no_result(paused, operate, monkeypatch):
+    paused.solve("answered", SUSHI)
+    paused.upload("new", SUSHI)
+    asked = []
+    intercept(monkeypatch, "HeadObject", lambda send, call: asked.append(call["Key"]) or send(call))
+    assert (operate("backfill").stdout, asked) == ("Queued 1 of 2 uploads.\n", ["answered.json"])

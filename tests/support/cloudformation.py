@@ -157,7 +157,7 @@ DEPLOYMENTS = {
     "defaults": Deployment({}),
     "page": Deployment(_PAGE),
     "prefix": Deployment(_PREFIX | {"NamePrefix": "other"}),
-    "prefix-page": Deployment(_PREFIX | _PAGE),
+    "prefix-page": Deployment(_PREFIX | _PAGE | {"ResultEvents": "on"}),
     "existing": Deployment(_EXISTING),
     "existing-page": Deployment(_EXISTING | _PAGE),
     "existing-puzzles-page": Deployment({"ExistingPuzzleBucket": "only.puzzles"} | _PAGE),

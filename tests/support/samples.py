@@ -10,6 +10,7 @@ ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
 CASES = ROOT / "tests/cases"
 EXPECTED = json.loads((CASES / "expected.json").read_bytes())
+README_EXAMPLE = (ROOT / "README.md").read_text("utf-8").split("```python\n")[1].split("```")[0]
 
 SNAKE = (EXAMPLES / "snake-sample.in").read_bytes()  # 7, 7 and 18
 SUSHI = b"2\n3\n>>v\nB<A\n"

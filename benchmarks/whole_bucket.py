@@ -1,0 +1,116 @@
+"""`backfill` and `report` on a full bucket, against a plain boto3 loop with ten threads."""
+
+import asyncio
+import json
+import multiprocessing
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from botocore.exceptions import ClientError
+
+from benchmarks.measuring import ROOT, Row, fastest, ms
+from puzzledrop.local.addresses import local_clients
+from solver.judging import uploads
+from solver.results import Source
+
+_KEYS, _DELAY = 20_000, 0.1
+_SNAKE = (ROOT / "examples/snake-sample.in").read_bytes()
+_RESULT = uploads.encode(uploads.judge(Source("KEY", None, "puzzles", "KEY", "1"), _SNAKE), "").body
+
+
+def rows() -> Iterator[Row]:
+    for verb, plain, goal in (("backfill", _plain_backfill, 10), ("report", _plain_report, 4)):
+        with socket.create_server(("127.0.0.1", 0), backlog=256) as listener:
+            url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            server = multiprocessing.Process(target=_serve, args=(listener, verb == "report"))
+            server.start()
+            try:
+                ours, theirs = fastest(partial(_run, verb, url), partial(plain, url), rounds=1)
+            finally:
+                server.kill()
+        measured, ratio = f"{ms(ours)}; plain loop {ms(theirs)}", theirs / ours
+        what = f"`{verb}`, {_KEYS:,} keys, 100 ms each"
+        yield Row(what, measured, f"{ratio:.1f}x as fast", f"{goal} or more", ratio >= goal)
+
+
+def _run(verb: str, url: str) -> None:
+    command = [sys.executable, "-m", "puzzledrop", verb, "--endpoint-url", url]
+    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert output.endswith((f"Queued {_KEYS} of {_KEYS} uploads.\n", f"{_KEYS} solved\n"))
+
+
+def _pages(s3: Any, bucket: str) -> Iterator[list[str]]:
+    for page in s3.get_paginator("list_objects_v2").paginate(Bucket=bucket):
+        yield [item["Key"] for item in page["Contents"]]
+
+
+def _plain_backfill(url: str) -> None:
+    s3, sqs = map(local_clients(url), ("s3", "sqs"))
+
+    def queue_the_unanswered(keys: list[str]) -> None:
+        entries = []
+        for number, key in enumerate(keys):
+            try:
+                s3.head_object(Bucket="results", Key=f"{key}.json")
+            except ClientError:
+                entries.append({"Id": str(number), "MessageBody": key})
+        sqs.send_message_batch(QueueUrl="uploads", Entries=entries)
+
+    with ThreadPoolExecutor(10) as pool:
+        tens = (page[at : at + 10] for page in _pages(s3, "puzzles") for at in range(0, 1000, 10))
+        list(pool.map(queue_the_unanswered, tens))
+
+
+def _plain_report(url: str) -> None:
+    s3 = local_clients(url)("s3")
+    with ThreadPoolExecutor(10) as pool:
+        keys = (key for page in _pages(s3, "results") for key in page)
+        list(pool.map(lambda k: json.load(s3.get_object(Bucket="results", Key=k)["Body"]), keys))
+
+
+def _serve(listener: socket.socket, has_results: bool) -> None:
+    """moto would be the limit, so this makes its replies up, in a process of its own."""
+
+    async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with suppress(asyncio.IncompleteReadError, OSError):
+            while head := (await reader.readuntil(b"\r\n\r\n")).decode().lower():
+                length = head.partition("content-length:")[2].split()[:1] or ["0"]
+                await reader.readexactly(int(length[0]))
+                method, target = head.split()[:2]
+                status, body = _reply(method, target, has_results)
+                await asyncio.sleep(_DELAY)
+                writer.write(
+                    b"HTTP/1.1 %d -\r\nContent-Length: %d\r\n\r\n" % (status, len(body)) + body
+                )
+
+    async def run() -> None:
+        await (await asyncio.start_server(converse, sock=listener)).serve_forever()
+
+    asyncio.run(run())
+
+
+def _reply(method: str, target: str, has_results: bool) -> tuple[int, bytes]:
+    path, query = urlsplit(target).path, parse_qs(urlsplit(target).query, True)
+    if method != "get":
+        return (404, b"") if method == "head" else (200, b'{"QueueUrl": "uploads"}')
+    if path.endswith(".json"):
+        return 200, _RESULT.replace(b"KEY", path.removeprefix("/results/")[:-5].encode())
+    start = int(query.get("key-marker", query.get("continuation-token", ["0"]))[0])
+    count = _KEYS if path == "/puzzles" or has_results else 0
+    tag = "Version" if "versions" in query else "Contents"
+    items = "".join(
+        f"<{tag}><Key>{number:05}.in{'.json' * (path == '/results')}</Key><Size>99</Size>"
+        "<VersionId>1</VersionId><IsLatest>true</IsLatest><ETag>0</ETag>"
+        f"<LastModified>2026-01-01T00:00:00.000Z</LastModified></{tag}>"
+        for number in range(start, min(start + 1000, count))
+    )
+    markers = (f"<{n}>{start + 1000}</{n}>" for n in ("NextKeyMarker", "NextContinuationToken"))
+    more = f"<IsTruncated>true</IsTruncated>{''.join(markers)}" * (start + 1000 < count)
+    return 200, f"<Listing>{items}{more}</Listing>".encode()
