@@ -423,7 +423,7 @@ Resources:
       Handler: handlers.drop.app.handler
       Runtime: python3.13
       Architectures: [!Ref Architecture]
-      MemorySize: 1024 # it reads a whole archive's result to sum it up
+      MemorySize: 1024
       Timeout: 30
       Role: !GetAtt DropRole.Arn
       LoggingConfig:
@@ -488,6 +488,12 @@ Resources:
                 Resource:
                   - !Sub
                     - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/*
+                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+              - Effect: Allow
+                Action: [s3:PutObject]
+                Resource:
+                  - !Sub
+                    - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/.usage/*
                     - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
               - !If
                 - HasKmsKey

@@ -4,7 +4,7 @@ import compileall
 import platform
 import sys
 
-from benchmarks import cold_start, command_line, function, solvers, waiting, whole_bucket
+from benchmarks import cold_start, command_line, function, serving, solvers, waiting, whole_bucket
 from benchmarks.measuring import PACKAGES, ROOT
 
 GROUPS = {
@@ -13,6 +13,7 @@ GROUPS = {
     "waiting": waiting.rows,
     "cold_start": cold_start.rows,
     "function": function.rows,
+    "serving": serving.rows,
     "whole_bucket": whole_bucket.rows,
 }
 

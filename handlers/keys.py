@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from botocore.exceptions import ClientError
 
@@ -17,9 +17,12 @@ NOT_FOUND = {"404", "NoSuchKey", "NotFound"}
 UNREADABLE = "unreadable"  # the error code for an upload that S3 will not give out
 
 DROPS = "drops/"  # what comes through the drop page
-# In the results bucket. No key below it ends in `.json`, so no upload can put one there.
+# In the results bucket. No key below these ends in `.json`, so no upload can put one there.
 INVITATIONS = "drops/.links/"
+USAGE = "drops/.usage/"  # apart, as the page's function may write here, but may make no link
+RECORDS = (INVITATIONS, USAGE)
 
+_LOST_THE_RACE = {"PreconditionFailed", "ConditionalRequestConflict", "412", "409", *NOT_FOUND}
 _LONGEST_KEY = 1024
 _KEPT_BYTES = 950
 
@@ -70,6 +73,18 @@ class StoredResult:
     def is_final(self) -> bool:
         """Whether this solver, reading the same upload again, would say the same."""
         return self.solver_version == solver.__version__ and UNREADABLE not in self.metadata
+
+
+def put_if_unchanged(s3: "S3Client", etag: str | None, **request: Any) -> bool:
+    """Writes only if the object still has this ETag or, with none, is still absent."""
+    condition: dict[str, Any] = {"IfMatch": etag} if etag else {"IfNoneMatch": "*"}
+    try:
+        s3.put_object(**request, **condition)
+    except ClientError as error:
+        if error_code(error) in _LOST_THE_RACE:
+            return False
+        raise
+    return True
 
 
 def head_result(s3: "S3Client", bucket: str, key: str) -> StoredResult | None:

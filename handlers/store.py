@@ -4,14 +4,22 @@ import io
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from botocore import exceptions
 from botocore.exceptions import ClientError
 from urllib3.exceptions import SSLError
 
 from handlers.events import Upload
-from handlers.keys import NOT_FOUND, UNREADABLE, StoredResult, error_code, result_key, source_of
+from handlers.keys import (
+    NOT_FOUND,
+    UNREADABLE,
+    StoredResult,
+    error_code,
+    put_if_unchanged,
+    result_key,
+    source_of,
+)
 from solver.judging.uploads import Encoded, Stream
 from solver.results import Document, Error, Source
 
@@ -26,7 +34,6 @@ BROKEN_DOWNLOAD = (
     exceptions.FlexibleChecksumError,
     SSLError,
 )
-_LOST_THE_RACE = {"PreconditionFailed", "ConditionalRequestConflict", "412", "409", *NOT_FOUND}
 
 
 @dataclass(frozen=True)
@@ -71,23 +78,15 @@ class Store:
 
     def write(self, key: str, result: Encoded, replacing: StoredResult | None) -> bool:
         """Write unless the result is no longer `replacing`, and say whether it was written."""
-        condition: dict[str, Any] = (
-            {"IfMatch": replacing.etag} if replacing else {"IfNoneMatch": "*"}
+        return put_if_unchanged(
+            self.s3,
+            replacing.etag if replacing else None,
+            Bucket=self.results_bucket,
+            Key=result_key(key),
+            Body=result.body,
+            ContentType="application/json",
+            Metadata=StoredResult.metadata_for(result.document),
         )
-        try:
-            self.s3.put_object(
-                Bucket=self.results_bucket,
-                Key=result_key(key),
-                Body=result.body,
-                ContentType="application/json",
-                Metadata=StoredResult.metadata_for(result.document),
-                **condition,
-            )
-        except ClientError as error:
-            if error_code(error) in _LOST_THE_RACE:
-                return False
-            raise
-        return True
 
     def _explain(self, upload: Upload, error: ClientError) -> S3Object | Absent:
         """What a refused GET means, by the bucket's listing. Raises it if a retry may help."""

@@ -2,7 +2,7 @@
 
 PUZZLE_BUCKET, RESULTS_BUCKET, PUZZLE_PREFIX  as in the stack
 LINK_BUCKET                                   where the links' hashes are
-UPLOAD_URL                                    locally, where a form goes in place of S3
+UPLOAD_URL, LINKS_END_WITH_SERVE              only for `serve`
 """
 
 from collections.abc import Callable
@@ -13,7 +13,8 @@ from typing import Any
 from handlers.drop import visits, web
 from handlers.drop.visits import Visit
 
-_FILES = {"/": "text/html", "/page.js": "text/javascript", "/page.css": "text/css"}
+_STATIC = resources.files("handlers.drop") / "static"
+_TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css"}
 _ACTIONS: dict[str, Callable[[Visit, dict[str, Any]], dict[str, Any]]] = {
     "/api/link": visits.describe_link,
     "/api/sign": visits.sign,
@@ -24,8 +25,9 @@ _ACTIONS: dict[str, Callable[[Visit, dict[str, Any]], dict[str, Any]]] = {
 
 def handler(event: dict[str, Any], context: object) -> web.Reply:
     request = web.Request.of(event)
-    if request.method == "GET" and request.path in _FILES:
-        return web.reply(_file(request.path), _FILES[request.path], 200, visits.upload_origin())
+    name = request.path[1:] or "page.html"
+    if request.method == "GET" and name in _files():
+        return web.reply(_files()[name], _TYPES[name.split(".")[-1]], 200, visits.upload_origin())
     try:
         if request.method != "POST" or request.path not in _ACTIONS:
             raise web.Refusal(404, "There is nothing here.")
@@ -36,7 +38,6 @@ def handler(event: dict[str, Any], context: object) -> web.Reply:
 
 
 @cache
-def _file(path: str) -> str:
-    own = resources.files("handlers.drop") / "static" / (path[1:] or "page.html")
-    shared = [resources.files("solver.pictures") / "theme.css"] if path == "/page.css" else []
-    return "".join(file.read_text(encoding="utf-8") for file in [*shared, own])
+def _files() -> dict[str, str]:
+    files = [*_STATIC.iterdir(), resources.files("solver.pictures") / "theme.css"]
+    return {file.name: file.read_text("utf-8") for file in files if file.name[0] != "."}

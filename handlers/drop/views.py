@@ -12,10 +12,10 @@ from solver.pictures import svg
 from solver.puzzles import practice
 from solver.reading.excerpt import excerpt
 from solver.results import Archive, Rejected, Result, is_failure
-from solver.results.rows import Row, failures_first, row_of
+from solver.results.rows import Row, row_of
+from solver.results.wording import clipped
 
 _MOST_ROWS = 100
-_LONGEST_TEXT = 300  # a reply may have 6 MB
 
 
 def of_result(result: Result, data: bytes | None) -> dict[str, Any]:
@@ -32,17 +32,14 @@ def of_result(result: Result, data: bytes | None) -> dict[str, Any]:
     return view
 
 
-def of_archive(archive: Archive) -> dict[str, Any]:
-    report = archive.report
+def of_archive(archive: Archive, summary: dict[str, int]) -> dict[str, Any]:
+    first = archive.report.abridged(_MOST_ROWS)
     return {
         "status": archive.status,
-        "summary": report.summary(),
-        "count": len(report.results),
-        "rows": [_shown(row_of(result)) for result in failures_first(report.results)[:_MOST_ROWS]],
-        "skipped": [
-            f"{entry.name[-_LONGEST_TEXT:]}: {entry.reason[:_LONGEST_TEXT]}"
-            for entry in report.skipped[:_MOST_ROWS]
-        ],
+        "summary": summary,
+        "count": summary["solved"] + summary["rejected"],
+        "rows": [_shown(row_of(result)) for result in first.results],
+        "skipped": [f"{clipped(entry.name)}: {clipped(entry.reason)}" for entry in first.skipped],
     }
 
 
@@ -50,8 +47,8 @@ def _shown(row: Row) -> dict[str, Any]:
     text = row.explanation if is_failure(row.result) else " ".join(row.parts)
     return {
         "status": row.grade,
-        "name": row.result.source.name[-_LONGEST_TEXT:],
-        "text": text[: 2 * _LONGEST_TEXT],
+        "name": clipped(row.result.source.name),
+        "text": clipped(text, 600),
         "puzzle": row.puzzle.replace("_", " "),
         "parts": row.parts or None,
     }

@@ -7,7 +7,6 @@ nobody can be given a form for a key that exists.
 """
 
 import hashlib
-import json
 import os
 import re
 import time
@@ -15,10 +14,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from botocore.exceptions import ClientError
-
 from handlers import clients
-from handlers.drop import links, views
+from handlers.drop import links, objects, views
 from handlers.drop.links import Invitation
 from handlers.drop.web import Refusal
 from handlers.keys import DROPS, result_key
@@ -31,21 +28,21 @@ _LONGEST_NAME = 400  # in bytes, so that the whole key fits
 _PIECE = 1 << 20  # a reply may have 6 MB, and JSON inside JSON inside JSON grows
 _DROP = r"\d{8}-\d{6}-[0-9a-f]{12}"
 # S3 would fill in `${filename}`, and botocore would then sign for a prefix.
-_NOT_A_NAME = re.compile(r"[/\\\x00-\x1f\x7f-\x9f\ud800-\udfff]|\$\{|<[A-Za-z!].*>|\A[. ]*\Z")
+_NOT_IN_A_NAME = re.compile(r"[/\\\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]|\$\{|<[A-Za-z!].*>")
 
 
 @dataclass(frozen=True)
 class Visit:
     invitation: Invitation
     folder: str
+    link_key: str
 
 
 def admit(fields: dict[str, Any]) -> Visit:
     token, secret = str(fields.get("link")), str(fields.get("visitor"))
-    prefix = os.environ["PUZZLE_PREFIX"]
-    is_token = re.fullmatch(links.TOKEN, token)
-    stored = _read(os.environ["LINK_BUCKET"], links.key_of(prefix, token)) if is_token else None
-    invitation = Invitation.decode(stored or b"")
+    prefix = os.environ.get("PUZZLE_PREFIX", "")
+    key = links.key_of(prefix, token) if re.fullmatch(links.TOKEN, token) else ""
+    invitation = Invitation.decode(objects.read("LINK_BUCKET", key).body) if key else None
     if not invitation:
         raise Refusal(401, "This link is not valid, or has been revoked. Ask for a new one.")
     if not invitation.is_live():
@@ -53,11 +50,12 @@ def admit(fields: dict[str, Any]) -> Visit:
     if not re.fullmatch("[0-9a-f]{32}", secret):
         raise Refusal(400, "The request names no visitor.")
     visitor = hashlib.sha256(secret.encode()).hexdigest()[:20]
-    return Visit(invitation, f"{prefix}{DROPS}{token.partition('.')[0]}/{visitor}/")
+    return Visit(invitation, f"{prefix}{DROPS}{token.partition('.')[0]}/{visitor}/", key)
 
 
 def describe_link(visit: Visit, fields: dict[str, Any]) -> dict[str, Any]:
-    return {"name": visit.invitation.name, "expires": visit.invitation.expires.isoformat()}
+    until = None if os.environ.get(links.END_WITH_SERVE) else visit.invitation.expires.isoformat()
+    return {"name": visit.invitation.name, "expires": until}
 
 
 def sign(visit: Visit, fields: dict[str, Any]) -> dict[str, Any]:
@@ -72,18 +70,22 @@ def sign(visit: Visit, fields: dict[str, Any]) -> dict[str, Any]:
         raise Refusal(400, "Two of the files have the same name.")
     drop = f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{os.urandom(6).hex()}"
     sizes = [file.get("size") for file in files]
-    return {"uploads": [_form(visit, drop, *file) for file in zip(names, sizes, strict=True)]}
+    forms = [_form(visit, drop, *file) for file in zip(names, sizes, strict=True)]
+    if signed := [file for file, form in zip(files, forms, strict=True) if "id" in form]:
+        _spend(visit, len(signed), sum(file["size"] for file in signed))
+    return {"uploads": forms}
 
 
 def result(visit: Visit, fields: dict[str, Any]) -> dict[str, Any]:
     key = _own_key(visit, fields)
-    document = documents.decode(_read(os.environ["RESULTS_BUCKET"], result_key(key)) or b"")
-    if not document:
+    start = objects.read("RESULTS_BUCKET", result_key(key), range(documents.ENOUGH_FOR_A_PREVIEW))
+    if not (preview := documents.preview(start.body)):
         return {"status": "waiting"}
+    document = preview.document
     if isinstance(document, Archive):
-        return views.of_archive(document)
+        return views.of_archive(document, preview.summary)
     is_small = 0 < (document.source.size or 0) <= MAX_PUZZLE_BYTES
-    data = _read(os.environ["PUZZLE_BUCKET"], key, range(MAX_PUZZLE_BYTES)) if is_small else None
+    data = objects.read("PUZZLE_BUCKET", key, range(MAX_PUZZLE_BYTES)).body if is_small else None
     is_same = data and hashlib.sha256(data).hexdigest() == document.source.sha256
     return views.of_result(document, data if is_same else None)
 
@@ -94,8 +96,8 @@ def download(visit: Visit, fields: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(start, int) or start < 0:
         raise Refusal(400, "The request names no offset.")
     key = result_key(_own_key(visit, fields))
-    piece = _read(os.environ["RESULTS_BUCKET"], key, range(start, start + _PIECE))
-    return {"text": (piece or b"").decode("ascii", errors="replace")}
+    piece = objects.read("RESULTS_BUCKET", key, range(start, start + _PIECE)).body
+    return {"text": piece.decode("ascii", errors="replace")}
 
 
 def upload_origin() -> str:
@@ -104,8 +106,29 @@ def upload_origin() -> str:
     return f"{url.scheme}://{url.netloc}" if url.netloc else ""
 
 
+def _spend(visit: Visit, files: int, size: int) -> None:
+    """A form counts whether or not it is used, since S3 tells the page nothing."""
+    if not (quota := visit.invitation.quota):
+        return
+
+    def add(used: dict[str, int]) -> dict[str, int]:
+        total = {"files": used.get("files", 0) + files, "bytes": used.get("bytes", 0) + size}
+        if total["files"] > quota[0] or total["bytes"] > quota[1]:
+            allowed = f"{quota[0]:,} files and {quota[1] / (1 << 20):,g} MiB in all"
+            raise Refusal(403, f"That is over this link's quota of {allowed}. Ask for a new link.")
+        return total
+
+    objects.update(links.usage_key(visit.link_key), add)
+
+
+def _is_a_name(name: str) -> bool:
+    """The length comes first, as the pattern's time is not linear."""
+    is_short = len(name.encode(errors="replace")) <= _LONGEST_NAME
+    return is_short and bool(name.strip(". ")) and not _NOT_IN_A_NAME.search(name)
+
+
 def _form(visit: Visit, drop: str, name: str, size: object) -> dict[str, Any]:
-    if _NOT_A_NAME.search(name) or len(name.encode()) > _LONGEST_NAME:
+    if not _is_a_name(name):
         return {"refusal": "Give the file a plain, short name, with no slash or tag in it."}
     if not isinstance(size, int) or not 0 <= size <= MAX_PACKED_BYTES:
         return {"refusal": f"The file is over the limit of {MAX_PACKED_BYTES >> 20} MiB."}
@@ -124,19 +147,6 @@ def _presigned(key: str, size: int) -> dict[str, Any]:
 
 def _own_key(visit: Visit, fields: dict[str, Any]) -> str:
     drop, _, name = str(fields.get("id")).partition("/")
-    if not re.fullmatch(_DROP, drop) or _NOT_A_NAME.search(name) or len(name) > _LONGEST_NAME:
+    if not re.fullmatch(_DROP, drop) or not _is_a_name(name):
         raise Refusal(400, "The request names no upload.")
     return f"{visit.folder}{drop}/{name}"
-
-
-def _read(bucket: str, key: str, part: range | None = None) -> bytes | None:
-    options: dict[str, Any] = {"Range": f"bytes={part.start}-{part.stop - 1}"} if part else {}
-    try:
-        return clients.s3().get_object(Bucket=bucket, Key=key, **options)["Body"].read()
-    except ClientError as error:
-        # The role may list nothing, so for a missing key S3 answers AccessDenied.
-        if error.response["Error"]["Code"] not in ("NoSuchKey", "AccessDenied", "InvalidRange"):
-            raise
-        if re.search("(?i)kms|explicit deny", str(error)):  # this one is the operator's to mend
-            print(json.dumps({"level": "ERROR", "exception": str(error)}))
-        return None

@@ -7,6 +7,8 @@ from typing import Any
 
 Reply = dict[str, Any]
 
+LARGEST_REQUEST = 128 << 10  # enough to sign for 100 long names
+
 
 class Refusal(Exception):
     """Ends a request. The page shows the message to the visitor."""
@@ -32,6 +34,8 @@ class Request:
 
     def fields(self) -> dict[str, Any]:
         """The JSON in the body, if the page itself sent it."""
+        if len(self.body) * (0.75 if self.is_base64 else 1) > LARGEST_REQUEST:
+            raise Refusal(413, "The request is too large.")
         origin = self.headers.get("origin")
         is_foreign = origin is not None and origin.partition("://")[2] != self.headers.get("host")
         if is_foreign or self.headers.get("sec-fetch-site", "same-origin") != "same-origin":

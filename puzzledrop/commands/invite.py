@@ -1,4 +1,3 @@
-import math
 import re
 
 import click
@@ -9,30 +8,44 @@ from puzzledrop.errors import CommandError
 from puzzledrop.output.safe_text import printable, warn
 from puzzledrop.remote import invitations
 from puzzledrop.remote.connecting import Target, connect
-from puzzledrop.remote.stack import Stack
 
 
 @click.command()
 @click.argument("name", required=False)
 @options.target
+@options.days(7)
 @click.option(
-    "--days",
-    type=click.FloatRange(0, 3650, min_open=True),
-    default=7,
+    "--max-files",
+    type=click.IntRange(min=1),
+    default=invitations.DEFAULT_FILES,
     show_default=True,
     metavar="N",
-    help="How long the link works.",
+    help="How many files the link may upload in its life.",
+)
+@click.option(
+    "--max-mib",
+    type=options.Amount(0, 1 << 30, min_open=True),
+    default=invitations.DEFAULT_MIB,
+    show_default=True,
+    metavar="N",
+    help="How many MiB they may have together.",
 )
 @click.option("--revoke", is_flag=True, help="End every link of this name at once.")
 @click.option("--list", "as_list", is_flag=True, help="List the live links.")
-def invite(name: str | None, target: Target, days: float, revoke: bool, as_list: bool) -> None:
+def invite(
+    name: str | None,
+    target: Target,
+    days: float,
+    max_files: int,
+    max_mib: float,
+    revoke: bool,
+    as_list: bool,
+) -> None:
     """Print a link to the drop page. What comes through it is stored under drops/NAME/."""
     if as_list == bool(name) or (as_list and revoke):
         raise CommandError("Give either a NAME or --list.")
     if name and not re.fullmatch(links.NAME, name):
         raise CommandError("A name has up to 64 of a-z, A-Z, 0-9, - and _.")
-    if math.isnan(days):
-        raise CommandError("--days takes a number.")
     with connect(target) as stack:
         if not name:
             live = invitations.live(stack)
@@ -45,14 +58,6 @@ def invite(name: str | None, target: Target, days: float, revoke: bool, as_list:
                 raise CommandError(f"There is no link named {name}. --list shows the live ones.")
             click.echo(f"Revoked {count} link{'' if count == 1 else 's'} named {name}.")
         else:
-            click.echo(f"{_page_url(stack)}#{invitations.create(stack, name, days)}")
+            page = invitations.page_url(stack)
+            click.echo(f"{page}#{invitations.create(stack, name, days, max_files, max_mib)}")
             warn("Anyone who has this link can drop files until it expires. It is shown only now.")
-
-
-def _page_url(stack: Stack) -> str:
-    if not stack.name:
-        reply = stack.client("lambda").get_function_url_config(FunctionName=stack.function)
-        return str(reply["FunctionUrl"])
-    if not stack.page_url:
-        raise CommandError(f"{stack.name} has no drop page. Deploy it with DropPage=on.")
-    return stack.page_url

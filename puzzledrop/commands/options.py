@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import functools
+import math
 import re
 from collections.abc import Callable
 from dataclasses import fields
@@ -20,6 +21,24 @@ Command = Callable[..., None]
 ANY_PATH = click.Path(readable=False, allow_dash=True)  # for the shell's completion
 OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 PUZZLE_TYPES = click.Choice([puzzle_type.name for puzzle_type in registry.PUZZLES])
+
+
+class Amount(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail("It takes a number.", param, ctx)
+        return number
+
+
+def days(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "--days",
+        type=Amount(0, 3650, min_open=True),
+        default=default,
+        show_default=True,
+        metavar="N",
+        help="How long a link works.",
+    )
 
 
 def as_key(text: str) -> str:
@@ -90,7 +109,7 @@ puzzle_type = click.option(
 )
 timeout = click.option(
     "--timeout",
-    type=click.FloatRange(min=0),
+    type=Amount(min=0),
     default=TIMEOUT,
     show_default=True,
     metavar="SECONDS",

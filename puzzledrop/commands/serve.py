@@ -2,20 +2,24 @@ import signal
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import click
 
+from handlers.drop import links
 from puzzledrop.local.addresses import LOCAL_REGION, LOCAL_SECRET
 from puzzledrop.output import table
-from puzzledrop.remote import invitations
+from puzzledrop.output.safe_text import printable
+from puzzledrop.remote import buckets, invitations
+from puzzledrop.remote.stack import Stack
 from solver.results import documents
 
-_LINK_NAME, _LINK_DAYS = "local", 365
+_LINK_NAME, _LINK_DAYS, _OWN_TOKEN = "local", 365, "own-token"
 _WELCOME = """\
 Drop puzzles in your browser: {link}
 
 Serving the buckets `puzzles` and `results` at {url}. Ctrl-C stops it.
-They live in memory: all that is in them is lost when this stops.
+{storage}
 
 In another terminal:
 
@@ -25,6 +29,7 @@ In another terminal:
   aws s3 cp s3://results/my-puzzle.txt.json -
   puzzledrop submit --endpoint-url {url} my-puzzle.txt
 """
+_IN_MEMORY = "They live in memory, so files and links end when this stops. --data keeps them."
 _PORT = click.IntRange(0, 65535)
 
 
@@ -36,6 +41,12 @@ _PORT = click.IntRange(0, 65535)
     show_default=True,
     help="Anyone who can reach this address can read and write the buckets.",
 )
+@click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Keep the buckets and links in this folder.",
+)
 @click.option("--page-host", metavar="ADDRESS", help="Offer the drop page, and nothing else, here.")
 @click.option("--page-port", type=_PORT, help="The port for --page-host.  [default: 8080]")
 @click.option("--lambda-url", metavar="URL", help="Send batches to `sam local start-lambda`.")
@@ -43,6 +54,7 @@ _PORT = click.IntRange(0, 65535)
 def serve(
     port: int,
     host: str,
+    data: Path | None,
     page_host: str | None,
     page_port: int | None,
     lambda_url: str | None,
@@ -51,12 +63,12 @@ def serve(
     """Keep a local stack running, for a browser or any S3 client."""
     welcomed = threading.Event()
 
-    def announce(body: bytes) -> None:
+    def announce(start: bytes) -> None:
         welcomed.wait(timeout=5)
         # With standard output closed, the result has been stored all the same.
         with suppress(OSError):
-            if document := documents.decode(body):
-                click.echo(table.one_line(document))
+            if preview := documents.preview(start):
+                click.echo(table.one_line(*preview))
 
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
@@ -65,13 +77,22 @@ def serve(
     page_address = (page_host, 8080 if page_port is None else page_port) if page_host else None
     from puzzledrop.local import embedded  # with moto, it would add a second to every command
 
-    starting = embedded.start(host, port, lambda_url, not no_trigger, page_address, announce)
+    starting = embedded.start(host, port, lambda_url, not no_trigger, page_address, announce, data)
     with suppress(KeyboardInterrupt), starting as local:
-        link = f"{local.page_url}#{invitations.create(local.stack, _LINK_NAME, _LINK_DAYS)}"
-        click.echo(
-            _WELCOME.format(link=link, url=local.url, secret=LOCAL_SECRET, region=LOCAL_REGION)
-        )
+        link = f"{local.page_url}#{_own_token(local.stack)}"
+        storage = printable(f"They are kept in {data}.") if data else _IN_MEMORY
+        keys = {"secret": LOCAL_SECRET, "region": LOCAL_REGION}
+        click.echo(_WELCOME.format(link=link, url=local.url, storage=storage, **keys))
         welcomed.set()
         while True:
             time.sleep(1)
     click.echo("Stopped.")
+
+
+def _own_token(stack: Stack) -> str:
+    """The same after a restart, since a browser's history belongs to its link."""
+    token = (buckets.content(stack, stack.link_bucket, _OWN_TOKEN) or b"").decode()
+    if not invitations.if_live(stack, links.key_of(stack.prefix, token)):
+        token = invitations.create(stack, _LINK_NAME, _LINK_DAYS)
+        stack.s3.put_object(Bucket=stack.link_bucket, Key=_OWN_TOKEN, Body=token.encode())
+    return token

@@ -4,80 +4,101 @@ import base64
 import hashlib
 import hmac
 import json
-from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
+import os
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
 from functools import reduce
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from botocore.exceptions import ClientError
 from werkzeug import Request, Response
+from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.utils import redirect
 
+from handlers.drop import web
+from handlers.keys import error_code
 from puzzledrop.local.addresses import LOCAL_NAMES, LOCAL_PAGE, SIGNING_SECRET
-from puzzledrop.local.function import UPLOAD_PATH, Invoke
+from puzzledrop.local.function import Invoke
+from puzzledrop.output.safe_text import warn
 from solver.files.limits import MAX_PACKED_BYTES
 
+UPLOAD_PATH = "upload"  # beside the page, so that a classroom needs no way to S3
+LARGEST_FORM = MAX_PACKED_BYTES + (1 << 20)
 _PUZZLES = LOCAL_NAMES["PuzzleBucket"]
-_LARGEST_REQUEST = 6 << 20  # as for a function URL
-_LARGEST_FORM = MAX_PACKED_BYTES + (1 << 20)
+_TIME_TO_ARRIVE = timedelta(minutes=30)  # S3 checks a form as it starts, and we as it ends
 
 
-def application(client: Callable[[str], Any], invoke: Invoke) -> WSGIApplication:
+def application(s3: Any, invoke: Invoke) -> WSGIApplication:
     """It serves nothing else, so it is safe to offer to a network."""
 
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        with Request(environ) as request:
+        with Request(environ, populate_request=False) as request:
             if request.path in ("/", LOCAL_PAGE.rstrip("/")) and request.method == "GET":
                 response = redirect(LOCAL_PAGE)
             elif not request.path.startswith(LOCAL_PAGE):
                 response = Response("Only the drop page is served here.\n", 404)
             elif request.path == LOCAL_PAGE + UPLOAD_PATH:
-                response = _store(request, client("s3"))
+                response = _store(request, s3)
             else:
                 response = _call(request, invoke)
+        # With no length, the connection ends after this reply, and makes room for the next visitor.
+        del response.headers["Content-Length"]
+        response.automatically_set_content_length = False
         return response(environ, start_response)
 
     return serve
 
 
 def _call(request: Request, invoke: Invoke) -> Response:
-    request.max_content_length = _LARGEST_REQUEST
-    reply = invoke(
-        {
-            "version": "2.0",
-            "rawPath": request.path.removeprefix(LOCAL_PAGE.rstrip("/")),
-            "headers": {name.lower(): value for name, value in request.headers},
-            "requestContext": {"http": {"method": request.method}},
-            "body": base64.b64encode(request.get_data()).decode(),
-            "isBase64Encoded": True,
-        }
-    )
+    event = {
+        "version": "2.0",
+        "rawPath": request.path.removeprefix(LOCAL_PAGE.rstrip("/")),
+        "headers": {name.lower(): value for name, value in request.headers},
+        "requestContext": {"http": {"method": request.method}},
+        # That is enough for the function to refuse a longer one.
+        "body": base64.b64encode(request.stream.read(web.LARGEST_REQUEST + 1)).decode(),
+        "isBase64Encoded": True,
+    }
+    try:
+        reply = invoke(event)
+    except Exception as error:
+        warn(f"The page's function failed: {error}")
+        return Response("Internal Server Error", 502)
     return Response(reply["body"], reply["statusCode"], reply["headers"])
 
 
 def _store(request: Request, s3: Any) -> Response:
-    request.max_content_length = _LARGEST_FORM
-    started = datetime.now(UTC)  # a slow upload may end after its form has expired
+    if (request.content_length or 0) > LARGEST_FORM:
+        return _refusal(400, "EntityTooLarge", "The file is too large.")
+    request.max_form_parts = 20
     origin = request.headers.get("Origin")
     if origin and origin.partition("://")[2] != request.headers.get("Host"):
         return _refusal(403, "AccessDenied", "The request comes from another site.")
-    fields = {name.lower(): value for name, value in request.form.items()}
-    if "file" not in request.files or not _is_signed(fields):
+    try:
+        fields = {name.lower(): value for name, value in request.form.items()}
+    except RequestEntityTooLarge:
+        fields = {}
+    if not _is_signed(fields) or "file" not in request.files:
         return _refusal(403, "SignatureDoesNotMatch", "The form is not signed.")
 
     policy = json.loads(base64.b64decode(fields["policy"]))
-    if datetime.fromisoformat(policy["expiration"]) < started:
+    if datetime.fromisoformat(policy["expiration"]) + _TIME_TO_ARRIVE < datetime.now(UTC):
         return _refusal(403, "AccessDenied", "The form has expired.")
-    data = request.files["file"].read()
+    body = request.files["file"].stream
+    size = body.seek(0, os.SEEK_END)
+    body.seek(0)
     for condition in policy["conditions"]:
         if isinstance(condition, dict):
             if not condition.items() <= (fields | {"bucket": _PUZZLES}).items():
                 return _refusal(403, "AccessDenied", "The form is not as it was signed.")
-        elif (
-            condition[0] != "content-length-range" or not condition[1] <= len(data) <= condition[2]
-        ):
+        elif condition[0] != "content-length-range" or not condition[1] <= size <= condition[2]:
             return _refusal(400, "EntityTooLarge", "The file is not of the size that was signed.")
-    s3.put_object(Bucket=_PUZZLES, Key=fields["key"], Body=data)
+    try:
+        s3.put_object(Bucket=_PUZZLES, Key=fields["key"], Body=body, IfNoneMatch="*")
+    except ClientError as error:
+        if error_code(error) != "PreconditionFailed":  # a form that is sent again stores no more
+            return _refusal(507, error_code(error), "The server could not store the file.")
     return Response(status=204)
 
 

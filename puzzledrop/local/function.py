@@ -1,10 +1,12 @@
-"""The two ways to run a function: in this process, or in `sam local start-lambda`."""
+"""Ways to run a function: in this process, in one of its own, or in `sam local start-lambda`."""
 
 import importlib
 import json
 import logging
 import os
+import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,17 +15,14 @@ from typing import Any
 from unittest.mock import patch
 
 from handlers import clients, telemetry
-from puzzledrop.local import template
 from puzzledrop.local.addresses import (
-    LOCAL_LINK_BUCKET,
+    LOCAL_FUNCTION,
     dummy_environment,
     local_clients,
     local_session,
 )
 
 Invoke = Callable[[dict[str, Any]], Any]
-
-UPLOAD_PATH = "upload"  # beside the page, so that a classroom needs no way to S3
 
 
 @dataclass(frozen=True)
@@ -35,18 +34,10 @@ class LambdaContext:
 
 
 @contextmanager
-def environment(functions: list[dict[str, Any]], endpoint_url: str) -> Iterator[None]:
-    """The environment that the template gives these functions. Only their failures are logged."""
-    variables = dummy_environment()
-    for properties in functions:
-        variables |= properties["Environment"]["Variables"]
-    variables |= {
-        "AWS_ENDPOINT_URL_S3": endpoint_url,
-        "LINK_BUCKET": LOCAL_LINK_BUCKET,
-        "UPLOAD_URL": UPLOAD_PATH,
-        "no_proxy": "*",
-        "POWERTOOLS_METRICS_DISABLED": "true",
-    }
+def environment(variables: dict[str, str]) -> Iterator[None]:
+    """Functions that run in it reach no AWS account, and log only their failures."""
+    variables = dummy_environment() | variables
+    variables |= {"no_proxy": "*", "POWERTOOLS_METRICS_DISABLED": "true"}
     log = telemetry.logger.registered_handler
     with (
         patch.dict(os.environ, variables, clear=True),
@@ -67,12 +58,34 @@ def in_process(properties: dict[str, Any]) -> Invoke:
     return invoke
 
 
-def in_sam(properties: dict[str, Any], lambda_url: str) -> Invoke:
-    # The first invocation may have an image to build.
-    client = local_clients(lambda_url, read_timeout=2 * properties["Timeout"])("lambda")
+def in_own_process(properties: dict[str, Any]) -> Invoke:
+    """It has a core of its own, and gives all its memory back."""
 
     def invoke(event: dict[str, Any]) -> Any:
-        response = client.invoke(FunctionName=template.FUNCTION, Payload=json.dumps(event))
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            text=True,
+            start_new_session=True,  # Ctrl-C is for the parent
+        ) as process:
+            print(json.dumps([properties, event]), file=process.stdin, flush=True)
+            if not (reply := process.stdout and process.stdout.readline()):
+                raise RuntimeError(f"its process ended with status {process.wait()}")
+        return json.loads(reply)
+
+    return invoke
+
+
+def in_sam(properties: dict[str, Any], lambda_url: str) -> Invoke:
+    # The first invocation may have an image to build, and a second would build it again.
+    client = local_clients(lambda_url, read_timeout=2 * properties["Timeout"])("lambda")
+    one_at_a_time = threading.Lock()
+
+    def invoke(event: dict[str, Any]) -> Any:
+        with one_at_a_time:
+            response = client.invoke(FunctionName=LOCAL_FUNCTION, Payload=json.dumps(event))
         payload = response["Payload"].read().decode(errors="replace")
         # SAM does not always flag a crash or a timeout, so only a proper reply counts.
         if "FunctionError" in response or '"batchItemFailures"' not in payload:
@@ -80,3 +93,17 @@ def in_sam(properties: dict[str, Any], lambda_url: str) -> Invoke:
         return json.loads(payload)
 
     return invoke
+
+
+def _work_for_the_parent(properties: dict[str, Any], event: dict[str, Any]) -> None:
+    def end_with_it() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os._exit(0)
+
+    threading.Thread(target=end_with_it, daemon=True).start()
+    with environment({"AWS_ENDPOINT_URL_S3": os.environ["AWS_ENDPOINT_URL_S3"]}):
+        print(json.dumps(in_process(properties)(event)), flush=True)
+
+
+if __name__ == "__main__":
+    _work_for_the_parent(*json.loads(input()))

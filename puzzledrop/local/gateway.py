@@ -1,5 +1,6 @@
 """The WSGI application in front of moto. It serves S3 and SQS, and no control API."""
 
+import gc
 import io
 import ipaddress
 import json
@@ -15,6 +16,8 @@ from werkzeug.utils import redirect
 
 from puzzledrop.local import moto_backend
 from puzzledrop.local.addresses import LOCAL_NAMES, LOCAL_PAGE
+from puzzledrop.local.server import AsItIs
+from solver.results.documents import ENOUGH_FOR_A_PREVIEW
 
 # Each of moto's SQS calls walks the whole queue, so uploads wait while it is deeper than this.
 SHALLOW = 50
@@ -26,6 +29,9 @@ _NO_SUCH_SERVICE = (
     "<ErrorResponse><Error><Code>InvalidAction</Code>"
     "<Message>puzzledrop serves only S3 and SQS.</Message></Error></ErrorResponse>"
 )
+_NOT_STORED = (
+    "<Error><Code>InsufficientStorage</Code><Message>The server's disk is full.</Message></Error>"
+)
 
 
 class Gateway:
@@ -35,17 +41,17 @@ class Gateway:
         services: Mapping[str, WSGIApplication],
         on_result: Callable[[bytes], None],
         hold_uploads: bool,
+        save: Callable[[set[tuple[str, str]]], bool] | None,
     ) -> None:
         self.queued = threading.Event()
         self._host_names = {"localhost", "host.docker.internal", host.lower()}
         self._services = services
         self._on_result = on_result
         self._hold_uploads = hold_uploads
-        # moto is not thread-safe: at once, requests lose messages and pass the same condition.
-        self._turn = threading.Lock()
+        self._save = save
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        request = Request(environ)
+        request = Request(environ, populate_request=False)
         if request.path == "/" and request.headers.get("Sec-Fetch-Mode") == "navigate":
             return redirect(LOCAL_PAGE)(environ, start_response)
         if "Origin" in request.headers or "Sec-Fetch-Site" in request.headers:
@@ -61,26 +67,35 @@ class Gateway:
         if name not in self._services:
             return Response(_NO_SUCH_SERVICE, status=400)(environ, start_response)
 
-        body = request.get_data()
+        environ = environ | (_as_moto_needs(request) if name == "s3" else {})
         if action == "ReceiveMessage":
             # A long poll would keep everyone else waiting for their turn.
-            body = json.dumps(json.loads(body) | {"WaitTimeSeconds": 0}).encode()
-        environ = environ | {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
-        if name == "s3":
-            environ |= _as_moto_needs(request)
+            body = json.dumps(json.loads(request.get_data()) | {"WaitTimeSeconds": 0}).encode()
+            environ |= {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
 
         path, is_write = environ["PATH_INFO"], request.method in ("PUT", "POST", "DELETE")
         queues = action.startswith("Send") or (is_write and path.startswith(_PUZZLES))
         if queues and self._hold_uploads:
             _wait_until_shallow()
-        with self._turn:
-            response = Response.from_app(self._services[name], environ, buffered=True)
+        response = self._in_turn(self._services[name], environ)
         if queues:
             self.queued.set()
         if request.method == "PUT" and path.startswith(_RESULTS) and response.status_code == 200:
-            self._on_result(body)
-        start_response(response.status, response.headers.to_wsgi_list())
+            environ["wsgi.input"].seek(0)
+            self._on_result(environ["wsgi.input"].read(ENOUGH_FOR_A_PREVIEW))
+        start_response(response.status, [(AsItIs(name), text) for name, text in response.headers])
         return response.iter_encoded()
+
+    def _in_turn(self, service: WSGIApplication, environ: WSGIEnvironment) -> Response:
+        """No client sees a write, or hears that it succeeded, before it is on disk."""
+        with moto_backend.TURN:
+            moto_backend.changed.clear()
+            response = Response.from_app(service, environ, buffered=True)
+            if int(environ.get("CONTENT_LENGTH") or 0) > 4 << 20:
+                gc.collect()  # moto leaves the body in a reference cycle
+            if self._save and not self._save(moto_backend.changed):
+                return Response(_NOT_STORED, 507, mimetype="application/xml")
+        return response
 
     def _is_our_name(self, host: str) -> bool:
         """A web page could point its own name at this address."""
@@ -100,10 +115,11 @@ def _as_moto_needs(request: Request) -> dict[str, str]:
         changes["HTTP_AUTHORIZATION"] = _ANYONE  # it keeps stored objects from unsigned requests
     if request.method == "PUT" and "form" in request.mimetype:
         changes["CONTENT_TYPE"] = "binary/octet-stream"  # it would store nothing
+    changes["RAW_URI"] = request.environ["REQUEST_URI"]
     bucket, is_subdomain, _ = request.headers.get("Host", "").lower().partition(".localhost")
     if is_subdomain and bucket != "s3":
-        for field in request.environ.keys() & {"PATH_INFO", "RAW_URI", "REQUEST_URI"}:
-            changes[field] = f"/{bucket.removesuffix('.s3')}{request.environ[field]}"
+        for field, path in (("PATH_INFO", "PATH_INFO"), ("RAW_URI", "REQUEST_URI")):
+            changes[field] = f"/{bucket.removesuffix('.s3')}{request.environ[path]}"
     return changes
 
 

@@ -1,4 +1,4 @@
-"""The three Lambda calls that `status`, `backfill` and `invite` make, for a local stack."""
+"""The Lambda calls that `status`, `backfill` and `invite` make, for a local stack."""
 
 import json
 from collections.abc import Iterable
@@ -11,13 +11,17 @@ import solver
 from handlers.events import VERSION_REQUEST
 
 
-def application(queue_arn: str, has_trigger: bool, page_url: str) -> WSGIApplication:
+def application(
+    queue_arn: str, has_trigger: bool, page_url: str, variables: dict[str, str]
+) -> WSGIApplication:
     def reply_to(request: Request) -> dict[str, Any] | None:
         if request.path.rstrip("/").endswith("/event-source-mappings") and request.method == "GET":
             state = "Enabled" if has_trigger else "Disabled"
             return {"EventSourceMappings": [{"EventSourceArn": queue_arn, "State": state}]}
         if request.path.endswith("/url") and request.method == "GET":
             return {"FunctionUrl": page_url}
+        if request.path.endswith("/configuration") and request.method == "GET":
+            return {"Environment": {"Variables": variables}}
         if request.get_json(force=True, silent=True) == VERSION_REQUEST:
             return {"solver_version": solver.__version__}
         return None

@@ -1,9 +1,11 @@
-"""All that reaches into moto's private parts: to start it, and to mend it.
+"""Starts moto and mends it, by way of its private parts.
 
 `tests/puzzledrop/test_moto_backend.py` fails if a new version of moto moves any of them.
 """
 
+import mmap
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -22,9 +24,12 @@ from moto.sqs.models import Queue, sqs_backends
 from puzzledrop.local.addresses import LOCAL_REGION
 
 ACCOUNT = DEFAULT_ACCOUNT_ID
-RequestHandler = werkzeug_app.MotoRequestHandler
+# moto is not thread-safe: at once, requests lose messages and pass the same condition.
+TURN = threading.Lock()
+changed: set[tuple[str, str]] = set()  # the buckets and keys that this turn has written
 
-_delete_object = S3Backend.delete_object
+_put_object, _delete_object = S3Backend.put_object, S3Backend.delete_object
+_get_object, _value = S3Response.get_object, FakeKey.value
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _serialize = S3Response.serialized
 
@@ -34,7 +39,11 @@ def services() -> Iterator[dict[str, WSGIApplication]]:
     """S3 and SQS. Afterwards, all that was stored is forgotten."""
     with (
         patch.object(RegexConverter, "__init__", _match_line_ends_too),
+        patch.object(S3Backend, "put_object", _put_and_note),
         patch.object(S3Backend, "delete_object", _delete_and_notify),
+        patch.object(S3Response, "get_object", _get_only_the_range),
+        # For each page of a listing, moto would copy the whole bucket, and keep the copy.
+        patch.object(FakeKey, "__deepcopy__", lambda key, memo: key, create=True),
         patch.object(S3Response, "serialized", _serialize_with_encoded_keys),
     ):
         try:
@@ -54,6 +63,30 @@ def _match_line_ends_too(converter: Any, url_map: Any, pattern: str) -> None:
     converter.map, converter.regex = url_map, f"(?s:{pattern})"
 
 
+def _put_and_note(
+    backend: S3Backend, bucket_name: str, key_name: str, *more: Any, **rest: Any
+) -> FakeKey:
+    """A copy and a multipart upload end here too."""
+    stored = _put_object(backend, bucket_name, key_name, *more, **rest)
+    changed.add((bucket_name, key_name))
+    return stored
+
+
+def _get_only_the_range(response: S3Response) -> Any:
+    """moto would read all of a large object from its temporary file, and then cut it."""
+
+    def mapped(key: Any) -> Any:
+        if key.size <= 16 << 20:
+            return _value.__get__(key)
+        key._value_buffer.flush()
+        return mmap.mmap(key._value_buffer.fileno(), 0, access=mmap.ACCESS_READ)
+
+    if not re.fullmatch(r"bytes=\d+-\d+", response.headers.get("Range", "")):
+        return _get_object(response)
+    with patch.object(FakeKey, "value", property(mapped)):
+        return _get_object(response)
+
+
 def _delete_and_notify(
     backend: S3Backend, bucket_name: str, key_name: str, version_id: str | None = None, **rest: Any
 ) -> Any:
@@ -61,6 +94,7 @@ def _delete_and_notify(
     bucket = backend.get_bucket(bucket_name)
     before = len(bucket.keys.getlist(key_name) or ())
     reply = _delete_object(backend, bucket_name, key_name, version_id, **rest)
+    changed.add((bucket_name, key_name))
     left = bucket.keys.getlist(key_name) or []
     if 0 < len(left) < before and isinstance(left[-1], FakeKey):
         event = notifications.S3NotificationEvent.OBJECT_REMOVED_DELETE_EVENT

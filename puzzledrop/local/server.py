@@ -1,34 +1,38 @@
-"""Serves a WSGI application over HTTP."""
+"""Serves a WSGI application with waitress. Each port has threads and limits of its own."""
 
+import logging
 import socket
+import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.types import WSGIApplication
 
-from werkzeug.exceptions import BadRequest, HTTPException
-from werkzeug.serving import make_server
+from waitress import wasyncore
+from waitress.server import create_server
 
 from puzzledrop.errors import CommandError
-from puzzledrop.local.moto_backend import RequestHandler
+
+_MOST_CONNECTIONS = 400  # each may need a temporary file too. Further ones wait their turn
+_IDLE_SECONDS = 15
 
 
-class _QuietHandler(RequestHandler):
-    timeout = 120  # a client that falls silent does not keep its thread for ever
+class AsItIs(str):
+    """A header's name that waitress does not capitalise. boto3 tells metadata apart by case."""
 
-    def log_request(self, *_: Any) -> None:
-        pass
+    def split(self, *_: Any, **__: Any) -> list[str]:
+        return [self]
 
-    def log_error(self, *_: Any) -> None:
-        pass
+    def capitalize(self) -> str:
+        return self
 
 
 def bind(host: str, port: int) -> socket.socket:
     """From now on clients can connect, and they wait until `serving` starts."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=128)
+        return socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
         reason = (error.strerror or str(error)).partition(" (")[0]
         advice = "Choose another port or host."
@@ -41,22 +45,41 @@ def url_of(host: str, listener: socket.socket) -> str:
 
 
 @contextmanager
-def serving(listener: socket.socket, application: WSGIApplication) -> Iterator[None]:
-    def tolerant(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        try:
-            return application(environ, start_response)
-        except HTTPException as refusal:
-            return refusal(environ, start_response)
-        except OSError:  # the client hung up in the middle of its request
-            return BadRequest()(environ, start_response)
+def serving(
+    listener: socket.socket, application: WSGIApplication, threads: int, largest_body: int = 1 << 30
+) -> Iterator[None]:
+    logging.getLogger("waitress").setLevel(logging.ERROR)  # it warns whenever it is busy
+    if sys.platform != "win32":
+        import resource
 
-    host, port = listener.getsockname()[:2]
-    server = make_server(
-        host, port, tolerant, threaded=True, request_handler=_QuietHandler, fd=listener.fileno()
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)  # macOS starts at 256 files
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(4096, most)), most))
+    channels: dict[int, Any] = {}
+    server: Any = create_server(
+        application,
+        channels,
+        sockets=[listener],
+        threads=threads,
+        connection_limit=_MOST_CONNECTIONS,
+        channel_timeout=_IDLE_SECONDS,
+        cleanup_interval=1,
+        max_request_header_size=32 << 10,
+        max_request_body_size=largest_body,
+        log_socket_errors=False,
     )
-    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    stopping = threading.Event()
+
+    def run() -> None:  # waitress's own loop cannot be stopped from another thread
+        while not stopping.is_set():
+            wasyncore.loop(timeout=1, use_poll=True, map=channels, count=1)
+
+    loop = threading.Thread(target=run, daemon=True)
+    loop.start()
     try:
         yield
     finally:
-        server.shutdown()
-        server.server_close()
+        server.task_dispatcher.shutdown(timeout=2)
+        stopping.set()
+        server.pull_trigger()
+        loop.join()
+        wasyncore.close_all(channels)

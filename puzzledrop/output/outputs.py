@@ -12,6 +12,8 @@ from puzzledrop.output.safe_text import warn
 from solver.judging.pairing import Case
 from solver.results import Report
 
+_MOST, _MOST_OF_AN_UPLOAD = 10_000, 500
+
 
 @dataclass(frozen=True)
 class Outputs:
@@ -53,6 +55,19 @@ def deliver(
         kept = tuple(r for r in report.results if only in (None, r.status, r.verdict))
         return replace(report, results=kept)
 
+    def listed(parts: list[Report]) -> Report:
+        """Anyone with a link can make a stored result, so none may fill the screen."""
+        if cases is not None:
+            return Report.join(parts)
+        return Report.join(part.abridged(_MOST_OF_AN_UPLOAD) for part in parts).abridged(_MOST)
+
+    def write(parts: list[Report]) -> None:
+        if outputs.csv:
+            safe_files.replace(outputs.csv, spreadsheet.render(Report.join(parts)))
+        if outputs.html:
+            text = page.render(Report.join(parts), listed(parts), cases, outputs.title)
+            safe_files.replace(outputs.html, text)
+
     reports = map(shown, reports)
     seen: list[Report] = []
     try:
@@ -60,26 +75,19 @@ def deliver(
             if outputs.files or not outputs.as_json:  # else it holds one report at a time
                 seen.append(report)
             if outputs.as_json:
-                terminal.print_json(report)
+                terminal.print_json(report, listed([report]))
     except BrokenPipeError:  # which must not lose the files
         if outputs.files:
-            _write(Report.join([*seen, *reports]), outputs, cases)
+            write([*seen, *reports])
         raise
     whole = Report.join(seen)
     try:
-        _write(whole, outputs, cases)
+        write(seen)
     finally:  # and a file that cannot be written must not hide the results
         if outputs.takes_stdout:
-            terminal.print_remarks(whole)
+            terminal.print_remarks(whole, listed(seen))
         elif not outputs.as_json:
-            terminal.print_report(whole, part, may_be_bare=not only)
+            terminal.print_report(whole, listed(seen), part, may_be_bare=not only)
     if not statuses:
         warn("Found no puzzle. In a folder or archive, one ends in .in, .txt or has no extension.")
     sys.exit(max(statuses, default=1))
-
-
-def _write(report: Report, outputs: Outputs, cases: Sequence[Case] | None) -> None:
-    if outputs.csv:
-        safe_files.replace(outputs.csv, spreadsheet.render(report))
-    if outputs.html:
-        safe_files.replace(outputs.html, page.render(report, cases, outputs.title))

@@ -10,16 +10,16 @@ from markupsafe import Markup
 from puzzledrop.output import gallery, tallies
 from puzzledrop.output.safe_text import printable
 from solver.judging.pairing import Case
-from solver.results import Report, is_failure, wording
-from solver.results.rows import Row, failures_first, row_of
+from solver.results import Report, failures_first, is_failure, wording
+from solver.results.rows import Row, row_of
 
 _MOST_LISTED = 5
 
 
-def render(report: Report, cases: Sequence[Case] | None, title: str | None) -> str:
+def render(report: Report, listed: Report, cases: Sequence[Case] | None, title: str | None) -> str:
     import jinja2  # slow to import, and few runs write a page
 
-    results = failures_first(report.results)
+    results = failures_first(listed.results)
     pictures = gallery.pictures(results, cases or ())
     rows = list(map(row_of, results))
     failures: dict[tuple[str, str], list[tuple[int, Row]]] = {}
@@ -36,7 +36,9 @@ def render(report: Report, cases: Sequence[Case] | None, title: str | None) -> s
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("puzzledrop.output"),
         autoescape=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
+        finalize=lambda value: (
+            printable(wording.clipped(value, 600)) if type(value) is str else value
+        ),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -49,13 +51,15 @@ def render(report: Report, cases: Sequence[Case] | None, title: str | None) -> s
         columns=tallies.COLUMNS,
         hardest=tallies.hardest(report, _MOST_LISTED),
         rows=rows,
+        count=len(report.results),
+        cut_off=wording.cut_off(report, listed),
         failures=sorted(failures.values(), key=len, reverse=True),
         most_listed=_MOST_LISTED,
         skipped=wording.alike(
-            (entry.name, entry.reason) for entry in report.skipped if not entry.unchecked
+            (entry.name, entry.reason) for entry in listed.skipped if not entry.unchecked
         ),
-        unchecked=wording.alike((e.name, e.reason) for e in report.skipped if e.unchecked),
-        no_result=wording.alike((entry.name, entry.reason) for entry in report.no_result),
+        unchecked=wording.alike((e.name, e.reason) for e in listed.skipped if e.unchecked),
+        no_result=wording.alike((entry.name, entry.reason) for entry in listed.no_result),
         no_result_count=len(report.no_result),
         has_inputs=cases is not None,
         pictures={digest: Markup(picture) for digest, picture in pictures.items()},

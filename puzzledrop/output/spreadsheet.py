@@ -4,8 +4,8 @@ import csv
 import io
 
 from puzzledrop.output.safe_text import printable
-from solver.results import Report
-from solver.results.rows import Row, failures_first, row_of
+from solver.results import Report, failures_first
+from solver.results.rows import Row, row_of
 
 _COLUMNS = (
     *("name", "archive", "status", "puzzle", "answer", "parts", "expected", "verdict"),

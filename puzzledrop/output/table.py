@@ -39,9 +39,9 @@ def of_tallies(groups: tallies.Tallies) -> list[str]:
     return _aligned([[groups.kind, *(row.name for row in groups.rows)], *counts])
 
 
-def one_line(document: Document) -> str:
+def one_line(document: Document, summary: dict[str, int]) -> str:
     if isinstance(document, Archive):
-        detail = wording.counts(document.report.summary())
+        detail = wording.counts(summary)
     elif isinstance(document, Solved):
         detail = f"{document.puzzle}  {document.answer}"
     else:

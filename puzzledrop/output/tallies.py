@@ -8,6 +8,7 @@ from solver.results import Report, Result, Solved
 from solver.results.rows import row_of
 
 COLUMNS = ("correct", "wrong", "missing", "rejected")
+_MOST_FOLDERS = 1000  # more would be no overview
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def by_group(report: Report) -> Tallies | None:
     if not any(isinstance(result, Solved) and result.verdict for result in results):
         return None
     tallies = _tally("folder", _grades(report))
-    return tallies if len(tallies.rows) > 1 else None
+    return tallies if 1 < len(tallies.rows) <= _MOST_FOLDERS else None
 
 
 def hardest(report: Report, most: int) -> list[HardCase]:

@@ -7,28 +7,28 @@ import click
 from puzzledrop.errors import CommandError
 from puzzledrop.output import table, tallies
 from puzzledrop.output.safe_text import printable, warn
-from solver.results import Rejected, Report, Solved, documents, is_failure, wording
-from solver.results.rows import failures_first, row_of
+from solver.results import Rejected, Report, Solved, documents, failures_first, is_failure, wording
+from solver.results.rows import row_of
 
 _ROWS_ON_A_SCREEN = 30
 _MOST_ALIKE = 10
 _NAMES_OF_A_GROUP = 5
 
 
-def print_json(report: Report) -> None:
+def print_json(report: Report, listed: Report) -> None:
     for result in report.results:
         click.echo(documents.as_line(result))
-    print_remarks(report, most_alike=None)
+    print_remarks(report, listed, most_alike=None)
 
 
-def print_report(report: Report, part: int | None, may_be_bare: bool) -> None:
+def print_report(report: Report, listed: Report, part: int | None, may_be_bare: bool) -> None:
     results = report.results
     is_alone = may_be_bare and len(results) + len(report.no_result) == 1
     if not results or (is_alone and not results[0].hand_in):
-        _print_bare(report, part)
+        _print_bare(report, listed, part)
         return
-    click.echo("\n".join(table.of_results(failures_first(results), part)))
-    print_remarks(report)
+    click.echo("\n".join(table.of_results(failures_first(listed.results), part)))
+    print_remarks(report, listed)
     if groups := tallies.by_group(report):
         click.echo("\n" + "\n".join(table.of_tallies(groups)))
     click.echo(f"\n{wording.totals(report)}")
@@ -37,28 +37,30 @@ def print_report(report: Report, part: int | None, may_be_bare: bool) -> None:
         warn(f"Failed: {wording.some_of(failures, _NAMES_OF_A_GROUP)}")
 
 
-def _print_bare(report: Report, part: int | None) -> None:
+def _print_bare(report: Report, listed: Report, part: int | None) -> None:
     solved = [result for result in report.results if isinstance(result, Solved)]
     for result in solved:
         if part and part > len(result.parts):
             raise CommandError(f"A {result.puzzle} has no part {part}.")
         click.echo(printable(result.parts[part - 1] if part else result.answer))
-    print_remarks(report)
+    print_remarks(report, listed)
     for result in solved:
         if result.verdict:
             warn(f"{result.source.path}: {result.verdict}: {row_of(result).explanation}")
 
 
-def print_remarks(report: Report, most_alike: int | None = _MOST_ALIKE) -> None:
+def print_remarks(report: Report, listed: Report, most_alike: int | None = _MOST_ALIKE) -> None:
     """Many files with the same remark share one line."""
-    for remark, names in wording.alike(dict.fromkeys(_remarks(report))).items():
+    for remark, names in wording.alike(dict.fromkeys(_remarks(listed))).items():
         if most_alike and len(names) > most_alike:
             warn(f"{wording.some_of(names, _NAMES_OF_A_GROUP)}: {remark}")
         else:
             for name in names:
                 warn(f"{name}: {remark}")
-    for entry in report.no_result:
+    for entry in listed.no_result:
         warn(f"No result for {entry.name}: {entry.reason}")
+    if cut_off := wording.cut_off(report, listed):
+        warn(cut_off)
 
 
 def _remarks(report: Report) -> Iterator[tuple[str, str]]:

@@ -2,26 +2,38 @@
 
 import secrets
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from handlers.drop import links
 from handlers.drop.links import Invitation
+from puzzledrop.errors import StackError
+from puzzledrop.output.safe_text import warn
 from puzzledrop.remote import buckets
 from puzzledrop.remote.stack import Stack
+from puzzledrop.remote.threads import in_order
+
+DEFAULT_FILES, DEFAULT_MIB = 10_000, 2048
 
 
-def create(stack: Stack, name: str, days: float) -> str:
+def create(
+    stack: Stack, name: str, days: float, files: int = DEFAULT_FILES, mib: float = DEFAULT_MIB
+) -> str:
     """The link's token. Only its hash is stored, so it cannot be shown again."""
     token = f"{name}.{secrets.token_hex(links.SECRET_BYTES)}"
-    invitation = Invitation(name, datetime.now(UTC) + timedelta(days=days))
-    key = links.key_of(stack.prefix, token)
-    stack.s3.put_object(Bucket=stack.link_bucket, Key=key, Body=invitation.encode())
+    expires = datetime.now(UTC) + timedelta(days=days)
+    body = Invitation(name, expires, (files, int(mib * (1 << 20)))).encode()
+    stack.s3.put_object(Bucket=stack.link_bucket, Key=links.key_of(stack.prefix, token), Body=body)
     return token
 
 
+def if_live(stack: Stack, key: str) -> Invitation | None:
+    invitation = Invitation.decode(buckets.content(stack, stack.link_bucket, key) or b"")
+    return invitation if invitation and invitation.is_live() else None
+
+
 def live(stack: Stack) -> list[Invitation]:
-    bodies = (buckets.content(stack, stack.link_bucket, key) for key in _keys(stack, None))
-    found = (Invitation.decode(body or b"") for body in bodies)
-    return sorted(invitation for invitation in found if invitation and invitation.is_live())
+    found = in_order(partial(if_live, stack), _keys(stack, None))
+    return sorted(filter(None, found), key=lambda each: (each.name, each.expires))
 
 
 def revoke(stack: Stack, name: str) -> int:
@@ -30,6 +42,17 @@ def revoke(stack: Stack, name: str) -> int:
     for key in keys:
         stack.s3.delete_object(Bucket=stack.link_bucket, Key=key)
     return len(keys)
+
+
+def page_url(stack: Stack) -> str:
+    if stack.name:
+        if not stack.page_url:
+            raise StackError(f"{stack.name} has no drop page. Deploy it with DropPage=on.")
+        return stack.page_url
+    api, function = stack.client("lambda"), {"FunctionName": stack.function}
+    if api.get_function_configuration(**function)["Environment"]["Variables"][links.END_WITH_SERVE]:
+        warn("This `serve` has no --data folder, so its links end when it stops.")
+    return str(api.get_function_url_config(**function)["FunctionUrl"])
 
 
 def _keys(stack: Stack, name: str | None) -> list[str]:

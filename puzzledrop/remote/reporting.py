@@ -40,7 +40,7 @@ def reports(stack: Stack, prefix: str, since: datetime | None) -> Iterator[Repor
 
     def is_shown(key: str) -> bool:
         if key.startswith(stack.drops):
-            return not stack.is_invitation(key)
+            return not stack.is_record(key)
         return not files.is_hidden(key.removeprefix(folder)) and not key.endswith("/")
 
     listed = with_progress("Listing uploads", buckets.uploads(stack, prefix))

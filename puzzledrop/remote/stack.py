@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
-from handlers.keys import DROPS, INVITATIONS
+from handlers.keys import DROPS, RECORDS
 from puzzledrop.errors import StackError
 from puzzledrop.remote.threads import AT_ONCE
 
@@ -50,8 +50,8 @@ class Stack:
     def is_its_queue(self, arn: str) -> bool:
         return arn.endswith(":" + self.queue_url.rpartition("/")[2])
 
-    def is_invitation(self, key: str) -> bool:
-        return key.startswith(self.prefix + INVITATIONS)
+    def is_record(self, key: str) -> bool:
+        return key.startswith(tuple(self.prefix + folder for folder in RECORDS))
 
     def below_prefix(self, wanted: str) -> str:
         """A user may write a prefix with the stack's own in front, or without."""

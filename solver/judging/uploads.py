@@ -43,6 +43,17 @@ def refusal_by_size(size: int | None, data: bytes) -> PuzzleError | None:
     return limits.packed_too_large() if archives.is_archive(data) else decoding.too_large(data)
 
 
+def holds_more_than_a_puzzle(data: bytes) -> bool:
+    """Whether judging it may take longer than the largest puzzle does."""
+    try:
+        entries = archives.unpack(data) if archives.is_archive(data) else []
+    except PuzzleError:
+        return False
+    files = [entry for entry in entries if isinstance(entry, File)]
+    size = sum(file.size for file in files) + 1024 * len(entries)
+    return size > limits.MAX_PUZZLE_BYTES or any(map(archives.may_be_packed, files))
+
+
 def judge(
     source: Source, data: bytes, before_each_puzzle: Callable[[], None] = lambda: None
 ) -> Document:

@@ -106,6 +106,10 @@ def is_failure(result: Result) -> bool:
     return result.grade not in ("solved", "correct")
 
 
+def failures_first(results: Iterable[Result]) -> list[Result]:
+    return sorted(results, key=lambda result: (not is_failure(result), result.hand_in or ""))
+
+
 @dataclass(frozen=True, order=True)
 class Skipped:
     """A file that is no puzzle, or an answer file that was not used."""
@@ -153,6 +157,16 @@ class Report:
 
     def __add__(self, other: "Report") -> "Report":
         return Report.join((self, other))
+
+    def abridged(self, most: int) -> "Report":
+        """At most so many of each kind of entry, with the failures first."""
+        skipped = sorted(self.skipped, key=lambda entry: not entry.unchecked)
+        results = failures_first(self.results)
+        return Report(tuple(results[:most]), tuple(skipped[:most]), self.no_result[:most])
+
+    @property
+    def entries(self) -> int:
+        return len(self.results) + len(self.skipped) + len(self.no_result)
 
     @property
     def has_failures(self) -> bool:

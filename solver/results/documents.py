@@ -3,18 +3,27 @@
 import json
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from typing import Any
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 from solver.results import (
     Archive,
     Document,
     Rejected,
+    Report,
     Result,
     Solved,
 )
 
 SCHEMA_VERSION = 1
+ENOUGH_FOR_A_PREVIEW = 256 << 10
+_PREVIEWED = 100
 _OPTIONAL = ("etag", "uploaded_at")
+
+
+class Preview(NamedTuple):
+    document: Document  # of a large archive, with only its first entries
+    summary: dict[str, int]  # of all of it
 
 
 def as_line(result: Result) -> str:
@@ -27,9 +36,13 @@ def encode(document: Document, write_id: str) -> Iterator[bytes]:
     if not isinstance(document, Archive):
         yield json.dumps(fields, indent=2).encode() + b"\n"  # people read these
         return
+    report = document.report
+    if report.entries > _PREVIEWED:
+        first = report.abridged(_PREVIEWED)
+        fields["first_members"] = _while_small(map(_fields, first.results))
+        fields["first_skipped"] = _while_small(map(vars, first.skipped))
     # Entry by entry, so that an archive's JSON is never in memory as objects as well.
     yield json.dumps(fields).encode()[:-1]
-    report = document.report
     lists = {"members": map(_fields, report.results), "skipped": map(vars, report.skipped)}
     for name, entries in lists.items():
         yield f', "{name}": ['.encode()
@@ -45,6 +58,26 @@ def decode(body: bytes) -> Document | None:
         return _reader()(json.loads(body))
     except Exception:  # for a wrong value, some releases of cattrs raise Exception itself
         return None
+
+
+def preview(start: bytes) -> Preview | None:
+    """From the first `ENOUGH_FOR_A_PREVIEW` bytes of a stored document."""
+    if document := decode(start):
+        return Preview(document, Report.of(document).summary())
+    try:
+        head = json.loads(start.partition(b', "members": [')[0] + b"}")
+        first = {name: head.get(f"first_{name}", []) for name in ("members", "skipped")}
+        summary = head["summary"]
+        summary["skipped"] -= summary.get("unchecked", 0)
+        return Preview(_reader()(head | first), summary)
+    except Exception:  # as in `decode`
+        return None
+
+
+def _while_small(entries: Iterator[dict[str, Any]]) -> list[dict[str, Any]]:
+    listed = list(entries)
+    sizes = accumulate(len(json.dumps(entry)) for entry in listed)
+    return listed[: sum(size < ENOUGH_FOR_A_PREVIEW // 3 for size in sizes)]
 
 
 def _fields(document: Document) -> dict[str, Any]:

@@ -1,10 +1,10 @@
 """A result as one row of text, for the terminal, the CSV, the report and the drop page."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from solver.results import Grade, Rejected, Result, Solved, is_failure
+from solver.results import Grade, Rejected, Result, Solved
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,6 @@ def row_of(result: Result) -> Row:
         remark,
         details,
     )
-
-
-def failures_first(results: Iterable[Result]) -> list[Result]:
-    return sorted(results, key=lambda result: (not is_failure(result), result.hand_in or ""))
 
 
 def _remark(result: Solved) -> str:

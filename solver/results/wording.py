@@ -27,6 +27,15 @@ def totals(report: Report) -> str:
     return f"{count} {unit(report)}{'' if count == 1 else 's'}: {counts(report.summary())}{lacking}"
 
 
+def cut_off(report: Report, listed: Report) -> str:
+    count = report.entries - listed.entries
+    return f"{count:,} more files are not listed. --json and --csv give every result." * bool(count)
+
+
+def clipped(text: str, most: int = 300) -> str:
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-most // 2 :]}"
+
+
 def some_of(names: Sequence[str], most: int) -> str:
     rest = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest

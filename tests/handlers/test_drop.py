@@ -1,14 +1,17 @@
 """No one gets in where they do not belong: the page's requests, without a browser."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
 import requests
 
+from handlers import clients
 from puzzledrop.local import drop_page, embedded
-from puzzledrop.remote import buckets
-from tests.support.driver import Driver
+from puzzledrop.remote import buckets, invitations
+from tests.support.driver import Driver, eventually, hooked
+from tests.support.packers import as_zip
 from tests.support.samples import CYCLE, SUSHI
 from tests.support.visitor import Visitor
 
@@ -56,7 +59,7 @@ def test_a_wrong_expired_or_revoked_link_can_do_nothing(paused, invite, ann):
 
 
 def test_a_link_lasts_a_week_and_is_not_stored_in_the_clear(paused, ann):
-    expires = datetime.fromisoformat(ann.ask("link").json()["expires"])
+    (expires,) = (invitation.expires for invitation in invitations.live(paused.stack))
     assert abs(expires - datetime.now(UTC) - timedelta(days=7)) < timedelta(minutes=5)
     (key,) = buckets.keys(paused.stack, "links", "")
     assert ann.token.partition(".")[2] not in key + str(buckets.content(paused.stack, "links", key))
@@ -75,7 +78,7 @@ def test_a_visitor_cannot_read_anothers_result(paused, ann):
     assert bob.ask("result", id=upload, visitor=folder).status_code == 400
 
 
-def test_a_form_is_good_for_one_key_one_size_and_five_minutes(paused, ann, monkeypatch):
+def test_a_form_is_good_for_one_key_one_size_and_a_short_time(paused, ann, monkeypatch):
     form = ann.form("a.in", len(SUSHI))
     assert form["fields"]["key"] != ann.form("a.in", len(SUSHI))["fields"]["key"]
     assert ann.post(form, SUSHI, key="other.in").status_code == 403
@@ -86,7 +89,7 @@ def test_a_form_is_good_for_one_key_one_size_and_five_minutes(paused, ann, monke
     class Later(datetime):
         @classmethod
         def now(cls, zone):
-            return datetime.now(zone) + timedelta(minutes=6)
+            return datetime.now(zone) + timedelta(minutes=36)
 
     monkeypatch.setattr(drop_page, "datetime", Later)
     assert ann.post(form, SUSHI).status_code == 403
@@ -95,6 +98,7 @@ def test_a_form_is_good_for_one_key_one_size_and_five_minutes(paused, ann, monke
 
 def test_a_bad_name_or_size_gets_no_form(ann):
     names = ["../a.in", "..", "a\\b", "", "<script>.in", "a${filename}", "a\n", "é" * 201]
+    names += ["a\ufffe", "<a" * 50_000]
     for name, size in [*((name, 1) for name in names), ("a", (64 << 20) + 1), ("a", "1")]:
         assert ann.form(name, size).keys() == {"refusal"}, name
     assert "fields" in ann.form("a > b.zip", 64 << 20)
@@ -130,7 +134,6 @@ def test_a_classroom_gets_the_page_and_no_bucket(puzzledrop):
 
 
 def test_a_deployed_page_signs_for_its_buckets_own_regional_address(paused, ann, monkeypatch):
-    from handlers import clients
     from handlers.drop.app import handler
 
     for name in ("UPLOAD_URL", "AWS_ENDPOINT_URL_S3"):
@@ -141,3 +144,72 @@ def test_a_deployed_page_signs_for_its_buckets_own_regional_address(paused, ann,
     assert (
         "https://puzzles.s3.eu-north-1.amazonaws.com;" in page["headers"]["Content-Security-Policy"]
     )
+
+
+def test_a_large_request_is_refused_by_size_and_then_a_bad_link_by_link(ann):
+    files = [{"name": "<a" * 200_000, "size": 1}]
+    assert ann.ask("sign", link="none", files=files).status_code == 413
+    assert ann.ask("sign", link="none", files=None).status_code == 401
+    assert "waiting" not in ann.ask("result", id="20260101-000000-0123456789ab/\ufffe").text
+
+
+def test_without_a_data_folder_the_page_and_invite_say_when_a_link_ends(invite):
+    run = invite("class")
+    assert "end when it stops" in run.stderr
+    assert Visitor(run.stdout).ask("link").json()["expires"] is None
+
+
+def test_a_quota_counts_files_and_bytes_but_no_refusal(paused, invite):
+    ann = Visitor(invite("class", "--max-files=3", "--max-mib=1").stdout)
+
+    def sign(*sizes):
+        files = [{"name": str(n), "size": size} for n, size in enumerate(sizes)]
+        return ann.ask("sign", files=files)
+
+    assert [sign(*sizes).status_code for sizes in ([1] * 4, [1 << 19], [1 << 19, 1])] == [
+        403,
+        200,
+        403,
+    ]
+    assert "refusal" in ann.form("a/b", 1)
+    assert sign(1, 1).status_code == 200
+    assert "quota of 3 files and 1 MiB" in sign(0).json()["message"]
+    assert "fields" in Visitor(invite("class").stdout).form("a", 1)
+    assert invite("class", "--revoke").stdout.startswith("Revoked 2 links")
+
+
+def test_a_quota_holds_when_visitors_race(invite):
+    link = invite("class", "--max-files=10").stdout
+
+    def sign(number):
+        visitor, files = Visitor(link, f"{number:032}"), [{"name": "a", "size": 1}]
+        return eventually(lambda: {visitor.ask("sign", files=files).status_code} - {429}).pop()
+
+    with ThreadPoolExecutor(16) as pool:
+        assert sorted(pool.map(sign, range(24))) == [200] * 10 + [403] * 14
+
+
+def test_a_form_that_is_sent_again_stores_no_more(paused, ann):
+    form = ann.form("a.in", 99)
+    assert [ann.post(form, SUSHI).status_code for _ in range(2)] == [204, 204]
+    assert len(paused.s3.list_object_versions(Bucket="puzzles")["Versions"]) == 1
+
+
+def test_a_large_result_swamps_no_poll_terminal_or_report(paused, ann, puzzledrop, tmp_path):
+    files = {f"{n:04}{'😀' * 200}.in": SUSHI for n in range(1200)}
+    files |= {"z.in": CYCLE, "z.out": b"sushi"} | {f"{n}.py": b"" for n in range(700)}
+    (upload,) = ann.drop({"all.zip": as_zip(files)})
+    paused.drain()
+    sizes = []
+    with hooked("after-call", lambda parsed, **_: sizes.append(parsed["ContentLength"])):
+        view = ann.ask("result", id=upload).json()
+    assert sum(sizes) < 300_000 < max(buckets.keys(paused.stack, "results", "").values()) / 10
+    assert (view["count"], view["summary"]["wrong"], view["rows"][0]["name"]) == (1201, 1, "z.in")
+
+    run = puzzledrop("report", "--endpoint-url", paused.url, "--html=r.html", "--csv=r.csv")
+    assert len(run.output.splitlines()) < 520
+    assert "z.in" in run.stdout.splitlines()[1]
+    assert run.stdout.endswith("1201 solved, 1 wrong, 700 skipped\n")
+    assert "901 more files are not listed" in run.stderr
+    assert "901 more files are not listed" in (tmp_path / "r.html").read_text("utf-8")
+    assert len((tmp_path / "r.csv").read_bytes().splitlines()) == 1202

@@ -121,7 +121,7 @@ def test_a_plain_install_works_from_any_folder(tmp_path, install):
 
     with serve(program=program, cwd=tmp_path) as server:
         visitor = Visitor(server.link)
-        for name, sign in (("", "<textarea"), ("page.js", "function"), ("page.css", "--panel:")):
+        for name, sign in (("", "<textarea"), ("page.js", "function"), ("theme.css", "--panel:")):
             assert sign in requests.get(visitor.page + name, timeout=30).text
         (upload,) = visitor.drop({"a.in": SNAKE})
         view = eventually(lambda: visitor.ask("result", id=upload).json().get("picture"))

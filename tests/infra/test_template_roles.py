@@ -11,7 +11,7 @@ from moto import mock_aws
 from moto.core import enable_iam_authentication
 
 from handlers.app import handler
-from handlers.keys import DROPS
+from handlers.keys import DROPS, USAGE
 from puzzledrop.local import embedded, template
 from tests.support import deployed_functions, events
 from tests.support.cloudformation import ACCOUNT, REGION, Deployment, each_deployment
@@ -62,6 +62,8 @@ def assert_grants_exactly(stack, function, calls, also, folder):
     wildcards = {f"{bucket}/{folder}*" for bucket in buckets} | {
         stream.replace("log-stream:a", "*")
     }
+    usage = f"{buckets[1]}/{stack.parameters['PuzzlePrefix']}{USAGE}"
+    wildcards.add(f"{usage}*")
     for item in granted:
         for action, resource in product(listed(item["Action"]), listed(item["Resource"])):
             assert "*" not in resource or resource in wildcards
@@ -71,7 +73,8 @@ def assert_grants_exactly(stack, function, calls, also, folder):
     for action, resource, context in needs:
         if "/" in resource and resource.startswith(S3):
             sibling = f"{resource.partition('/')[0]}/{folder}another/key"
-            assert effects(granted, action, sibling, context) == {"Allow"}
+            is_the_pages_write = action == "s3:PutObject" and resource.startswith(usage)
+            assert effects(granted, action, sibling, context) == {"Allow"} or is_the_pages_write
     for action in ("s3:ListBucket", "s3:ListBucketVersions") if folder else ():
         assert not effects(granted, action, buckets[0], {"s3:prefix": "elsewhere/"})
 

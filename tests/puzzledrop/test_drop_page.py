@@ -1,6 +1,7 @@
 """The drop page in a real browser, against `puzzledrop serve`."""
 
 import json
+import os
 import re
 
 import pytest
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import needs_chromium
 from tests.support.packers import as_zip
-from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO
+from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO, write
 from tests.support.serving import serve
 
 pytestmark = needs_chromium
@@ -69,7 +70,7 @@ def test_files_get_their_answers_which_survive_a_reload_and_can_be_downloaded(
 
     stranger = browser.new_page()
     stranger.goto(server.link)
-    expect(stranger.locator("#link")).to_contain_text("works until")
+    expect(stranger.locator("#link")).to_contain_text("works until the server stops")
     expect(stranger.locator(".drop")).to_have_count(0)
 
 
@@ -109,10 +110,52 @@ def test_a_slow_answer_and_a_failed_upload_say_so(page):
     expect(slow).to_contain_text("taking longer than usual")
 
     page.unroute("**/api/result")
-    page.route("**/upload", lambda route: route.abort(), times=1)
+    page.route("**/upload", lambda route: route.fulfill(status=403), times=1)
     (broken,) = choose(page, {"broken.in": CYCLE}).values()
     broken.get_by_text("Try again").click()
     expect(page.locator(".answer")).to_have_text(["cykel", "sushi"])
+
+
+def test_a_busy_server_is_tried_again_unasked(page):
+    for path, status in (("api/sign", 429), ("api/sign", 502), ("upload", 503)):
+        page.route(f"**/{path}", lambda route, _, code=status: route.fulfill(status=code), times=1)
+    expect(choose(page, {"a.in": SUSHI})["a.in"].locator(".answer")).to_have_text("sushi")
+
+
+def test_an_upload_that_hangs_fails_and_holds_up_no_other(page):
+    page.clock.install()
+    page.route("**/upload", lambda route: None, times=1)
+    (hung,) = choose(page, {"hung.in": CYCLE}).values()
+    expect(hung).to_have_attribute("data-state", "uploading")
+    for number in range(5):
+        choose(page, {f"{number}.in": SUSHI})
+    expect(page.locator(".answer")).to_have_count(5)
+    page.clock.fast_forward(60_000)
+    expect(hung).to_contain_text("stalled")
+
+
+def test_a_file_that_has_changed_must_be_chosen_again(page, tmp_path):
+    (path := tmp_path / "a.in").write_bytes(SUSHI)
+    page.route("**/upload", lambda route: route.fulfill(status=403), times=1)
+    page.set_input_files("#files", path)
+    expect(page.get_by_text("Try again")).to_be_visible()
+    path.write_bytes(SNAKE)
+    os.utime(path, (0, 1_000_000))
+    page.get_by_text("Try again").click()
+    expect(page.locator(".drop")).to_contain_text("Choose it again")
+
+
+def drag(page, *paths):
+    session = page.context.new_cdp_session(page)
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 99, "y": 99, "data": data})
+
+
+def test_a_dropped_folder_gives_its_files(page, tmp_path):
+    write(tmp_path, {"week/a.in": SUSHI, "week/deep/b.in": CYCLE, "week/.git/c.in": SNAKE})
+    drag(page, tmp_path / "week")
+    expect(page.locator(".answer")).to_have_count(2)
 
 
 def test_a_link_that_ends_says_so(page, server, puzzledrop):

@@ -1,15 +1,18 @@
 """The poller acts as Lambda does, and the server keeps browsers out."""
 
+import gzip
 import http.client
 import json
 import threading
+import tracemalloc
 
 import pytest
 from botocore.exceptions import ClientError
 
 from puzzledrop.local import gateway
 from puzzledrop.local.addresses import local_clients
-from tests.support.driver import error_reply, watching_s3
+from tests.support.driver import error_reply, eventually, watching_s3
+from tests.support.packers import as_zip
 from tests.support.samples import CYCLE, SUSHI
 
 
@@ -44,13 +47,13 @@ def test_a_burst_waits_while_the_queue_is_deep(live, monkeypatch):
     monkeypatch.setattr(gateway, "SHALLOW", 3)
     go_on = threading.Event()
     live.poller.invoke = lambda event: go_on.wait(60) and None
-    burst = threading.Thread(target=lambda: [live.upload(str(n), SUSHI) for n in range(30)])
+    burst = threading.Thread(target=lambda: [live.upload(str(n), SUSHI) for n in range(50)])
     burst.start()
     burst.join(timeout=1.5)
     depth = live.waiting()
     go_on.set()
     burst.join()
-    assert depth <= 3 + 1 + 10  # the limit, the upload that passed it, and the batch in flight
+    assert depth <= 3 + 1 + 20  # the limit, the upload that passed it, and two batches in flight
 
 
 def request(driver, method, path, headers, body=None):
@@ -105,3 +108,27 @@ def test_a_bucket_may_be_named_in_the_host(paused):
     assert request(paused, "PUT", "/week/a", {"Host": "puzzles.localhost:1"}, SUSHI).status == 200
     paused.drain()
     assert b"week/a.json" in request(paused, "GET", "/", {"Host": "results.localhost"}).read()
+
+
+LONG = as_zip({f"{n}.in": SUSHI + b"\n" * 600_000 for n in range(2)})
+
+
+def test_long_work_holds_up_no_small_file(live):
+    go_on, invoke = threading.Event(), live.poller.invoke_long
+    live.poller.invoke_long = lambda event: go_on.wait(60) and invoke(event)
+    for key, data in (("1", LONG), ("2", LONG), ("3", as_zip({"a.gz": gzip.compress(SUSHI)}))):
+        live.upload(key, data)
+    live.upload("small", as_zip({"a.in": SUSHI}))
+    assert eventually(live.result_keys) == ["small.json"]
+    go_on.set()
+    eventually(lambda: not live.waiting())
+    assert live.result("1")["summary"]["solved"] == 2
+
+
+def test_a_range_of_a_large_object_is_read_alone(paused):
+    paused.s3.put_object(Bucket="results", Key="a", Body=bytes(range(256)) * 80_000)
+    tracemalloc.start()
+    reply = paused.s3.get_object(Bucket="results", Key="a", Range="bytes=257-259")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (reply["Body"].read(), peak < 5_000_000) == (b"\1\2\3", True)

@@ -1,14 +1,17 @@
 import json
 import os
+import resource
 import shutil
 import socket
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from urllib.parse import urlsplit
 
 import boto3
 import pytest
+import requests
 
 from tests.support.driver import eventually
 from tests.support.samples import SNAKE, SUSHI, snake_that_eats, write
@@ -83,3 +86,14 @@ def test_the_very_first_upload_is_answered_and_a_client_may_hang_up(tmp_path):
             put("last")
             assert server.stdout.readline().split()[:2] == ["solved", "last"]
     assert (tmp_path / "log").read_text() == ""
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="it sets a Linux limit")
+def test_a_crowd_at_the_page_leaves_the_buckets_their_port():
+    resource.setrlimit(resource.RLIMIT_NOFILE, [resource.getrlimit(resource.RLIMIT_NOFILE)[1]] * 2)
+    with serve("--page-host=127.0.0.1", "--page-port=0") as server, ExitStack() as crowd:
+        resource.prlimit(server.pid, resource.RLIMIT_NOFILE, (1024, 1024))
+        for _ in range(1050):
+            crowd.enter_context(socket.create_connection(("127.0.0.1", urlsplit(server.link).port)))
+        assert requests.put(f"{server.url}/puzzles/a", SUSHI, timeout=30).ok
+        assert server.stdout.readline().startswith("solved")

@@ -1,0 +1,110 @@
+"""`serve` under a crowd and under hard uploads. It reads memory from /proc, so it needs Linux."""
+
+import os
+import re
+import sqlite3
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import requests
+
+from benchmarks.measuring import Row, ms
+from tests.support import serving, visitor
+from tests.support.driver import eventually as _eventually
+from tests.support.packers import as_zip as _as_zip
+from tests.support.samples import EXAMPLES, SUSHI
+
+Visitor: Any = visitor.Visitor
+eventually: Any = _eventually
+as_zip: Any = _as_zip
+SNAKE = (EXAMPLES / "snake-full-size.in").read_bytes()
+
+
+def rows() -> Iterator[Row]:
+    small, large = (_seconds_to_start(files) for files in (2000, 20_000))
+    reached = small < 20 and large / small <= 13
+    measured = f"{ms(small)}; with 20,000, {ms(large)}"
+    yield Row("ready with 2,000 files", measured, f"{large / small:.1f}×", "20 s, 13×", reached)
+
+    with _server() as server, ThreadPoolExecutor(300) as pool:
+        seconds = _timed(lambda: list(pool.map(lambda n: _drop(server, SNAKE, n), range(300))))
+        peak = _megabytes(server)
+        yield Row("300 visitors at once", f"{ms(seconds)}, {peak} MB", "", "500 MB", peak < 500)
+
+    with _server() as server, ThreadPoolExecutor(30) as pool:
+        ann, files = Visitor(server.link), [{"name": "<a" * 200_000, "size": 1}]
+        seconds = _timed(lambda: ann.ask("sign", files=files))
+        yield Row("refusing a name of 400 KB", ms(seconds), "", "1 s", seconds < 1)
+        before, body = _megabytes(server), b"[" + b"[]," * 2_000_000
+        list(pool.map(lambda _: requests.post(f"{ann.page}api/sign", body, timeout=60), range(30)))
+        grown = _megabytes(server) - before
+        yield Row("refusing 30 bodies of 6 MB", f"{grown} MB more", "", "100 MB", grown < 100)
+
+        slow = as_zip({f"{n}.in": b">\n" * 524_000 + b"\n1,0\n" for n in range(128)})
+        ann.drop({f"{n}.zip": slow for n in range(3)})
+        seconds = max(_timed(lambda: _drop(server, SUSHI)) for _ in range(10))
+        yield Row("a map behind three slow zips", ms(seconds), "", "2 s", seconds <= 2)
+
+    with _server() as server, ThreadPoolExecutor(16) as pool:
+        large_zip, before = as_zip({"a.bin": os.urandom(63 << 20)}), _megabytes(server, "VmRSS")
+        for _ in range(9):
+            _drop(server, large_zip)
+        grown, peak = _megabytes(server, "VmRSS") - before, _megabytes(server)
+        measured = f"{grown} MB more afterwards, {peak} MB at the peak"
+        yield Row("nine zips of 63 MiB", measured, "", "595 MB more", grown < 595)
+
+        ann, names = Visitor(server.link, "0" * 32), (f"{n}{'😀' * 240}.in" for n in range(16_000))
+        uploads = [_drop(server, data) for data in (as_zip(dict.fromkeys(names, b"")), SUSHI)]
+        large, small = (
+            _timed(lambda: list(pool.map(lambda id: ann.ask("result", id=id), [upload] * 64))) / 64  # noqa: B023
+            for upload in uploads
+        )
+        measured = f"{ms(large)}; of a small one, {ms(small)}"
+        yield Row("polling a result of 50 MB", measured, "", "50 ms", large < 0.05)
+
+
+@contextmanager
+def _server(folder: str | None = None) -> Iterator[Any]:
+    serve: Any = serving.serve
+    with tempfile.TemporaryDirectory() as own, serve("--data", folder or own) as server:
+        threading.Thread(target=server.stdout.read, daemon=True).start()
+        yield server
+
+
+def _drop(server: Any, data: bytes, number: int = 0) -> str:
+    """Waits for its answer, as the page does."""
+    ann, files = Visitor(server.link, f"{number:032}"), [{"name": "a", "size": len(data)}]
+    (form,) = eventually(lambda: ann.ask("sign", files=files).json().get("uploads"), 300, 0.3)
+    ann.post(form, data).raise_for_status()
+    eventually(lambda: ann.ask("result", id=form["id"]).json()["status"] != "waiting", 300, 0.2)
+    return str(form["id"])
+
+
+def _seconds_to_start(files: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        with _server(folder) as server:
+            _drop(server, SNAKE)
+        with closing(sqlite3.connect(Path(folder, "puzzledrop.sqlite"))) as database, database:
+            pair = database.execute("SELECT * FROM versions WHERE bucket != 'links'").fetchall()
+            copies = ((row[0], f"{n}/{row[1]}", *row[2:]) for n in range(1, files) for row in pair)
+            database.executemany("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)", copies)
+        started = time.perf_counter()
+        with _server(folder):
+            return time.perf_counter() - started
+
+
+def _timed(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def _megabytes(server: Any, field: str = "VmHWM") -> int:
+    status = Path(f"/proc/{server.pid}/status").read_text()
+    return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) * 1024 // 10**6
