@@ -13,6 +13,7 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from puzzledrop.errors import CommandError
+from waitress.channel import HTTPChannel
 
 _MOST_CONNECTIONS = 400  # each may need a temporary file too. Further ones wait their turn
 _IDLE_SECONDS = 15
@@ -26,6 +27,13 @@ class AsItIs(str):
 
     def capitalize(self) -> str:
         return self
+
+
+class _Channel(HTTPChannel):
+    def send_continue(self) -> None:
+        """For an empty file, waitress would ask for the body, and then wait for it for ever."""
+        if not (self.request and self.request.completed):
+            super().send_continue()
 
 
 def bind(host: str, port: int) -> socket.socket:
@@ -67,6 +75,7 @@ def serving(
         max_request_body_size=largest_body,
         log_socket_errors=False,
     )
+    server.channel_class = _Channel
     stopping = threading.Event()
 
     def run() -> None:  # waitress's own loop cannot be stopped from another thread

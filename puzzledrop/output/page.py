@@ -14,6 +14,7 @@ from solver.results import Report, failures_first, is_failure, wording
 from solver.results.rows import Row, row_of
 
 _MOST_LISTED = 5
+_LONGEST_TEXT = 2100  # the longest key, and the longest name in its archive
 
 
 def render(report: Report, listed: Report, cases: Sequence[Case] | None, title: str | None) -> str:
@@ -37,7 +38,7 @@ def render(report: Report, listed: Report, cases: Sequence[Case] | None, title: 
         loader=jinja2.PackageLoader("puzzledrop.output"),
         autoescape=True,
         finalize=lambda value: (
-            printable(wording.clipped(value, 600)) if type(value) is str else value
+            printable(wording.clipped(value, _LONGEST_TEXT)) if type(value) is str else value
         ),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
