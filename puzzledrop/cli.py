@@ -10,6 +10,7 @@ import click
 from puzzledrop.commands import (
     attach,
     backfill,
+    check,
     generate,
     invite,
     redrive,
@@ -26,7 +27,8 @@ from puzzledrop.output.progress import OUR_COMMAND
 from puzzledrop.output.safe_text import printable
 
 _COMMANDS = (
-    *(solve.solve, submit.submit, show.show, generate.generate, serve.serve, invite.invite),
+    *(solve.solve, submit.submit, show.show, generate.generate, check.check),
+    *(serve.serve, invite.invite),
     *(wait.wait, status.status, report.report, backfill.backfill, redrive.redrive, attach.attach),
 )
 _CLOSED_PIPE = 141  # as a shell reports any other command that SIGPIPE ends

@@ -19,6 +19,7 @@ _ACTIONS: dict[str, Callable[[Visit, dict[str, Any]], dict[str, Any]]] = {
     "/api/link": visits.describe_link,
     "/api/sign": visits.sign,
     "/api/result": visits.result,
+    "/api/drawing": visits.drawing,
     "/api/download": visits.download,
 }
 
@@ -39,5 +40,6 @@ def handler(event: dict[str, Any], context: object) -> web.Reply:
 
 @cache
 def _files() -> dict[str, str]:
-    files = [*_STATIC.iterdir(), resources.files("solver.pictures") / "theme.css"]
-    return {file.name: file.read_text("utf-8") for file in files if file.name[0] != "."}
+    files = [*_STATIC.iterdir(), *resources.files("solver.pictures").iterdir()]
+    served = (file for file in files if file.name[0] != "." and file.name.endswith(tuple(_TYPES)))
+    return {file.name: file.read_text("utf-8") for file in served}

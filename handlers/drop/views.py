@@ -1,54 +1,57 @@
-"""A result as the page shows it. All of it is text, and the picture is shown as an image."""
+"""Results and drawings as the page shows them."""
 
-from contextlib import suppress
-from dataclasses import asdict
 from typing import Any
 
 from solver import PuzzleError
-from solver.judging import roles
-from solver.judging.roles import Role
 from solver.model import NotOffered
-from solver.pictures import svg
+from solver.pictures import Picture, svg
 from solver.puzzles import practice
 from solver.reading.excerpt import excerpt
-from solver.results import Archive, Rejected, Result, is_failure
-from solver.results.rows import Row, row_of
+from solver.results import Archive, Result, Solved, is_failure
+from solver.results.documents import Preview
+from solver.results.rows import row_of
 from solver.results.wording import clipped
 
 _MOST_ROWS = 100
 
 
-def of_result(result: Result, data: bytes | None) -> dict[str, Any]:
-    view = _shown(row_of(result)) | {"notes": result.notes}
-    name = result.source.name.rpartition("/")[2]
-    if isinstance(result, Rejected) and roles.role(name) in (Role.ANSWER, Role.PUZZLE_OR_ANSWER):
-        view["notes"] = [*result.notes, "To check an answer here, zip it together with its puzzle."]
-    if data and isinstance(result, Rejected) and result.error.line:
-        view["excerpt"] = asdict(excerpt(data, result.error.line, result.error.column))
-    with suppress(PuzzleError, NotOffered):
-        if data:
-            drawing, _ = practice.draw(data)
-            view["picture"] = {"svg": svg.render(drawing), "text": ". ".join(drawing.caption)}
-    return view
-
-
-def of_archive(archive: Archive, summary: dict[str, int]) -> dict[str, Any]:
-    first = archive.report.abridged(_MOST_ROWS)
+def of_preview(preview: Preview) -> dict[str, Any]:
+    if not isinstance(preview.document, Archive):
+        return _shown(preview.document)
+    first = preview.document.report.abridged(_MOST_ROWS)
     return {
-        "status": archive.status,
-        "summary": summary,
-        "count": summary["solved"] + summary["rejected"],
-        "rows": [_shown(row_of(result)) for result in first.results],
+        "status": preview.document.status,
+        "summary": preview.summary,
+        "count": preview.summary["solved"] + preview.summary["rejected"],
+        "rows": list(map(_shown, first.results)),
         "skipped": [f"{clipped(entry.name)}: {clipped(entry.reason)}" for entry in first.skipped],
     }
 
 
-def _shown(row: Row) -> dict[str, Any]:
-    text = row.explanation if is_failure(row.result) else " ".join(row.parts)
+def of_puzzle(data: bytes) -> dict[str, Any]:
+    """Its replay or picture, and the place of its mistake."""
+    view: dict[str, Any] = {}
+    try:
+        drawing = practice.replay(data)
+        view["drawing"] = svg.for_player(drawing)
+        if isinstance(drawing, Picture) and drawing.error:
+            raise drawing.error
+    except PuzzleError as error:
+        view["excerpt"] = error.line and vars(excerpt(data, error.line, error.column))
+    except NotOffered:
+        pass
+    return view
+
+
+def _shown(result: Result) -> dict[str, Any]:
+    row = row_of(result)
     return {
         "status": row.grade,
-        "name": clipped(row.result.source.name),
-        "text": clipped(text, 600),
+        "name": result.source.name,
+        "text": clipped(row.explanation if is_failure(result) else " ".join(row.parts), 600),
         "puzzle": row.puzzle.replace("_", " "),
         "parts": row.parts or None,
+        "said": result.expected if isinstance(result, Solved) else None,
+        "wrong": result.wrong_parts if isinstance(result, Solved) else (),
+        "notes": result.notes,
     }

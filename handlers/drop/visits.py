@@ -9,6 +9,7 @@ nobody can be given a form for a key that exists.
 import hashlib
 import os
 import re
+import threading
 import time
 from dataclasses import dataclass
 from typing import Any
@@ -19,13 +20,17 @@ from handlers.drop import links, objects, views
 from handlers.drop.links import Invitation
 from handlers.drop.web import Refusal
 from handlers.keys import DROPS, result_key
+from solver import PuzzleError
+from solver.files import File
 from solver.files.limits import MAX_PACKED_BYTES, MAX_PUZZLE_BYTES
-from solver.results import Archive, documents
+from solver.judging import uploads
+from solver.results import documents
 
 _FORM_SECONDS = 300
 _MOST_FILES = 100
 _LONGEST_NAME = 400  # in bytes, so that the whole key fits
 _PIECE = 1 << 20  # a reply may have 6 MB, and JSON inside JSON inside JSON grows
+_UNPACKING = threading.Lock()  # `serve` runs visitors side by side, with room for one archive
 _DROP = r"\d{8}-\d{6}-[0-9a-f]{12}"
 # S3 would fill in `${filename}`, and botocore would then sign for a prefix.
 _NOT_IN_A_NAME = re.compile(r"[/\\\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]|\$\{|<[A-Za-z!].*>")
@@ -59,7 +64,6 @@ def describe_link(visit: Visit, fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def sign(visit: Visit, fields: dict[str, Any]) -> dict[str, Any]:
-    """Files that are dropped together share a folder, so `report` pairs them with their answers."""
     files = fields.get("files")
     if not isinstance(files, list) or not 0 < len(files) <= _MOST_FILES:
         raise Refusal(400, f"Drop 1 to {_MOST_FILES} files at a time.")
@@ -72,7 +76,9 @@ def sign(visit: Visit, fields: dict[str, Any]) -> dict[str, Any]:
     sizes = [file.get("size") for file in files]
     forms = [_form(visit, drop, *file) for file in zip(names, sizes, strict=True)]
     if signed := [file for file, form in zip(files, forms, strict=True) if "id" in form]:
-        _spend(visit, len(signed), sum(file["size"] for file in signed))
+        counts = (file.get("count") for file in signed)  # of the files that the page has packed
+        count = sum(max(each, 1) if isinstance(each, int) else 1 for each in counts)
+        _spend(visit, count, sum(file["size"] for file in signed))
     return {"uploads": forms}
 
 
@@ -81,13 +87,25 @@ def result(visit: Visit, fields: dict[str, Any]) -> dict[str, Any]:
     start = objects.read("RESULTS_BUCKET", result_key(key), range(documents.ENOUGH_FOR_A_PREVIEW))
     if not (preview := documents.preview(start.body)):
         return {"status": "waiting"}
-    document = preview.document
-    if isinstance(document, Archive):
-        return views.of_archive(document, preview.summary)
-    is_small = 0 < (document.source.size or 0) <= MAX_PUZZLE_BYTES
-    data = objects.read("PUZZLE_BUCKET", key, range(MAX_PUZZLE_BYTES)).body if is_small else None
-    is_same = data and hashlib.sha256(data).hexdigest() == document.source.sha256
-    return views.of_result(document, data if is_same else None)
+    return views.of_preview(preview)
+
+
+def drawing(visit: Visit, fields: dict[str, Any]) -> dict[str, Any]:
+    """Of the upload itself, or of one `member` of it."""
+    key, member = _own_key(visit, fields), fields.get("member")
+    if member is None:
+        return views.of_puzzle(objects.read("PUZZLE_BUCKET", key, range(MAX_PUZZLE_BYTES + 1)).body)
+    if not _UNPACKING.acquire(timeout=0.3):
+        raise Refusal(429, "Another archive is being opened. Try again in a moment.")
+    try:
+        data = objects.read("PUZZLE_BUCKET", key, range(MAX_PACKED_BYTES)).body
+        files = {e.name: e for e in uploads.entries_of(key, data) if isinstance(e, File)}
+        puzzle = files[str(member)].read_as_puzzle()
+    except (PuzzleError, KeyError):
+        return {}
+    finally:
+        _UNPACKING.release()
+    return views.of_puzzle(puzzle)
 
 
 def download(visit: Visit, fields: dict[str, Any]) -> dict[str, Any]:

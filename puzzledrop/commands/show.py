@@ -1,21 +1,25 @@
+import json
 import shutil
 import sys
 from pathlib import Path
-from typing import NoReturn
+from typing import BinaryIO, NoReturn
 
 import click
 
 from puzzledrop import inputs
 from puzzledrop.commands import options
 from puzzledrop.errors import CommandError
-from puzzledrop.output import safe_files, terminal_picture
-from puzzledrop.output.safe_text import warn
+from puzzledrop.output import html, safe_files, terminal_picture
+from puzzledrop.output.safe_text import printable, warn
 from solver import PuzzleError, solve
 from solver.files import File
+from solver.judging import traces
 from solver.model import NotOffered
 from solver.pictures import Picture, svg
 from solver.puzzles import practice
 from solver.puzzles.practice import draw
+
+_LONGEST_TRACE = 64 << 20
 
 
 @click.command()
@@ -23,29 +27,39 @@ from solver.puzzles.practice import draw
 @click.option("--step", type=click.IntRange(min=0), metavar="N", help="The board after move N.")
 @click.option("--part", type=click.IntRange(min=1), default=1, help="2 or 3 draws a snake's body.")
 @click.option("--svg", "svg_file", type=options.OUTPUT_FILE, help="Write the picture to this file.")
-@click.option("--trace", is_flag=True, help="Print the state after every move, for diff.")
+@click.option("--html", "page", type=options.OUTPUT_FILE, help="Write the replay as a web page.")
+@click.option("--trace", is_flag=True, help="Print the state after every move.")
+@click.option(
+    "--compare", type=click.File("rb"), metavar="TRACE", help="Find its first wrong move."
+)
 @options.puzzle_type
 def show(
     path: str,
     step: int | None,
     part: int,
     svg_file: Path | None,
+    page: Path | None,
     trace: bool,
+    compare: BinaryIO | None,
     puzzle_type: str | None,
 ) -> None:
     """Draw a puzzle and its solution, or mark where the file is wrong.
 
     FILE may lie in an archive, as in class.zip/ann/1.in.
     """
-    if trace and (svg_file or step is not None):
-        raise CommandError("--trace prints every move as text, so it takes no --step or --svg.")
-    if svg_file:
-        safe_files.check(svg_file, [path])
+    if trace and (svg_file or page or compare or step is not None):
+        raise CommandError("--trace prints every move as text, so it takes only --part.")
+    if compare and step is not None:
+        raise CommandError("--compare finds the move itself, so it takes no --step.")
+    for output in filter(None, (svg_file, page)):
+        safe_files.check(output, [path, getattr(compare, "name", path)])
     file, data = inputs.find(path), b""
     try:
         data = file.read_as_puzzle()
         if trace:
             _print_trace(file, data, puzzle_type, part)
+            return
+        if compare and (step := _first_difference(data, puzzle_type, part, compare)) is None:
             return
         picture, notes = draw(data, puzzle_type, step, part)
     except PuzzleError as error:
@@ -55,12 +69,31 @@ def show(
 
     if svg_file:
         safe_files.replace(svg_file, svg.render(picture))
-    else:
-        _print(picture, board_alone=step is not None)
+    if page:
+        drawing = practice.replay(data, puzzle_type)
+        shown = svg.for_player(picture if isinstance(drawing, Picture) else drawing)
+        texts = {"title": file.path, "heading": picture.caption[0]}
+        safe_files.replace(
+            page, html.render("replay", drawing=shown, part=part, step=step, **texts)
+        )
+    if not (svg_file or page):
+        _print(picture, board_alone=step is not None and not compare)
     for note in notes:
         warn(f"{file.path}: note: {note}")
     if picture.error:
         _refuse(file, data, picture.error)
+    sys.exit(1 if compare else 0)
+
+
+def _first_difference(
+    data: bytes, puzzle_type: str | None, part: int, file: BinaryIO
+) -> int | None:
+    if len(trace := file.read(_LONGEST_TRACE + 1)) > _LONGEST_TRACE:
+        raise CommandError(f"The trace is over the limit of {_LONGEST_TRACE >> 20} MiB.")
+    lines = trace.decode(json.detect_encoding(trace), "replace").splitlines()
+    found = traces.compare(data, puzzle_type, part, lines)
+    click.echo("\n".join(map(printable, found.lines)) + "\n" * (found.move is not None))
+    return found.move
 
 
 def _print(picture: Picture, board_alone: bool) -> None:

@@ -10,10 +10,10 @@ from typing import Any
 from wsgiref.types import WSGIApplication
 
 from waitress import wasyncore
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from puzzledrop.errors import CommandError
-from waitress.channel import HTTPChannel
 
 _MOST_CONNECTIONS = 400  # each may need a temporary file too. Further ones wait their turn
 _IDLE_SECONDS = 15

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from puzzledrop.errors import CommandError
-from puzzledrop.output import page, safe_files, spreadsheet, terminal
+from puzzledrop.output import report_page, safe_files, spreadsheet, terminal
 from puzzledrop.output.safe_text import warn
 from solver.judging.pairing import Case
 from solver.results import Report
@@ -65,7 +65,7 @@ def deliver(
         if outputs.csv:
             safe_files.replace(outputs.csv, spreadsheet.render(Report.join(parts)))
         if outputs.html:
-            text = page.render(Report.join(parts), listed(parts), cases, outputs.title)
+            text = report_page.render(Report.join(parts), listed(parts), cases, outputs.title)
             safe_files.replace(outputs.html, text)
 
     reports = map(shown, reports)

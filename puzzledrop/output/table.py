@@ -18,7 +18,7 @@ def of_results(results: Sequence[Result], part: int | None) -> list[str]:
     columns: dict[str, list[str]] = {
         "result": [row.grade for row in texts],
         "hand-in": [result.hand_in or "" for result in results],
-        "file": [result.source.path for result in results],
+        "file": [wording.readable(result.source.path) for result in results],
         "puzzle": [row.puzzle or "-" for row in texts],
         "answer": [_answer(row, part) for row in texts],
         "file says": [row.file_says for row in texts],
@@ -46,7 +46,7 @@ def one_line(document: Document, summary: dict[str, int]) -> str:
         detail = f"{document.puzzle}  {document.answer}"
     else:
         detail = str(document.error)
-    return printable(f"{document.status:8}  {document.source.path}  {detail}")
+    return printable(f"{document.status:8}  {wording.readable(document.source.path)}  {detail}")
 
 
 def _aligned(columns: list[list[str]]) -> list[str]:

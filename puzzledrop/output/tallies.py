@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from solver.files import common_folder, is_named_as_archive
-from solver.results import Report, Result, Solved
+from solver.results import Report, Result, Solved, wording
 from solver.results.rows import row_of
 
 COLUMNS = ("correct", "wrong", "missing", "rejected")
@@ -44,7 +44,7 @@ def by_group(report: Report) -> Tallies | None:
 
 
 def hardest(report: Report, most: int) -> list[HardCase]:
-    """The same puzzle, in any folder or hand-in, is one case."""
+    """The same puzzle, anywhere, is one case. A person counts once, however often they tried."""
     checked: dict[str, list[Solved]] = defaultdict(list)
     for result in report.results:
         if isinstance(result, Solved) and result.verdict in ("correct", "wrong"):
@@ -52,12 +52,22 @@ def hardest(report: Report, most: int) -> list[HardCase]:
     found = []
     for results in checked.values():
         wrong = [result for result in results if result.verdict == "wrong"]
-        if wrong and len(results) > 1:
+        if wrong and (people := len(set(map(_person, results)))) > 1:
             first = max(wrong, key=lambda result: len(result.expected or ()))
             name = first.source.name if first.hand_in else first.source.name.rpartition("/")[2]
-            said = tuple(Counter(row_of(each).file_says for each in wrong).most_common(3))
-            found.append(HardCase(name, row_of(first).answer, len(wrong), len(results), said))
+            sayings = sorted({(row_of(each).file_says, _person(each)) for each in wrong})
+            said = tuple(Counter(text for text, _ in sayings).most_common(3))
+            mistaken = len(set(map(_person, wrong)))
+            found.append(HardCase(name, row_of(first).answer, mistaken, people, said))
     return sorted(found, key=lambda case: (-case.wrong, case.name))[:most]
+
+
+def _person(result: Result) -> str:
+    """A hand-in, a visitor of the page, or else a folder. A visitor may drop a class's folders."""
+    folder = result.source.path.rpartition("/")[0] + "/"
+    if dropped := wording.DROPPED.match(folder):
+        return dropped["visitor"] + result.source.name.removeprefix(folder).rpartition("/")[0]
+    return result.hand_in or folder
 
 
 def _grades(report: Report) -> list[tuple[str, str]]:
@@ -66,6 +76,8 @@ def _grades(report: Report) -> list[tuple[str, str]]:
     root = common_folder(paths)
 
     def group(path: str) -> str:
+        if (dropped := wording.DROPPED.match(path)) and not wording.DROPPED.match(root):
+            return dropped["link"]
         top, slash, _ = path.removeprefix(root).partition("/")
         return top if slash or is_named_as_archive(top) else "."
 

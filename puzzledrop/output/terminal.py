@@ -46,7 +46,7 @@ def _print_bare(report: Report, listed: Report, part: int | None) -> None:
     print_remarks(report, listed)
     for result in solved:
         if result.verdict:
-            warn(f"{result.source.path}: {result.verdict}: {row_of(result).explanation}")
+            warn(f"{row_of(result).label}: {result.verdict}: {row_of(result).explanation}")
 
 
 def print_remarks(report: Report, listed: Report, most_alike: int | None = _MOST_ALIKE) -> None:

@@ -27,12 +27,12 @@ def is_archive(data: bytes) -> bool:
     return tars.is_tar(data) or zips.is_zip(data)
 
 
-def unpack(data: bytes) -> list[Entry]:
+def unpack(data: bytes, level: int = 0) -> list[Entry]:
     """The entries by name, without hidden ones.
 
     Raises PuzzleError if the archive as a whole is damaged or over a limit.
     """
-    return sorted(_unpack(data, "", 0, limits.Budget()), key=lambda entry: entry.name)
+    return sorted(_unpack(data, "", level, limits.Budget()), key=lambda entry: entry.name)
 
 
 def unpack_in_folder(file: File) -> list[Entry]:

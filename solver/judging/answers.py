@@ -53,7 +53,7 @@ def parse(text: str, puzzle: str) -> Answer:
     last = max((part for part in said if said[part]), default=0)
     doubt = rf"(?i)\b(?:or|not|maybe|eller|inte) +{value}|{value} *(?:[?/]|or\b)|traceback"
     is_clear = all(len(found) == 1 for part, found in said.items() if part <= last)
-    if is_clear and 0 < last <= max(len(kind.parts), 1) and not re.search(doubt, bare):
+    if is_clear and last in kind.part_numbers and not re.search(doubt, bare):
         return Answer(tuple(said.get(part, [""])[0] for part in range(1, last + 1)), True)
     shown = text.split()
     return Answer((*shown[:_MOST_WORDS], *["..."] * (len(shown) > _MOST_WORDS)), False)

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple, Protocol
 
@@ -13,6 +14,7 @@ from solver.puzzles import registry
 from solver.reading import decoding
 from solver.results import Archive, Document, Error, Rejected, Report, Source, documents
 
+CHOSEN = "chosen-files.tar.gz"  # as the drop page packs files that are chosen together
 _PIECE = 64 << 10
 
 
@@ -66,7 +68,7 @@ def judge(
 
     source = verdicts.with_hash(source, data)
     try:
-        batch = pairing.pair_files(_within_limits(archives.unpack(data)))
+        batch = pairing.pair_files(_within_limits(entries_of(source.name, data)))
     except PuzzleError as error:
         return Rejected(source, Error.of(error))
     reports = [Report(skipped=batch.skipped)]
@@ -77,6 +79,18 @@ def judge(
         )
     report = Report.join(reports)
     return Archive(source, report.results, tuple(sorted(report.skipped)))
+
+
+def entries_of(name: str, data: bytes) -> list[Entry]:
+    """Files that were chosen together count as they do when `solve` is given their names."""
+    if not name.endswith(f"/{CHOSEN}"):
+        return archives.unpack(data)
+    return [
+        replace(entry, always_judged=True)
+        if isinstance(entry, File) and "/" not in entry.name and roles.role_of(entry) is Role.OTHER
+        else entry
+        for entry in archives.unpack(data, level=-1)
+    ]
 
 
 def encode(document: Document, write_id: str) -> Encoded:

@@ -7,6 +7,9 @@ from typing import Literal
 from solver.model import PuzzleError
 
 Cell = tuple[int, int]  # column and row, from 0 at the top left
+TraceRow = tuple[int | str, ...]  # the move, the head's place in two values, and any more state
+Jumps = dict[str, list[int]]  # the moves on which each kind of event happens
+HALF_WAY = "half-way"  # a part with this event has its answer by then
 Style = Literal["way", "loop", "track", "body", "goal", "fault", "head", "food"]
 
 
@@ -30,3 +33,23 @@ class Picture:
     # A board's symbols show its layers already, and it counts y upwards from 0.
     is_board: bool = False
     error: PuzzleError | None = None  # if the picture shows why a puzzle was rejected
+
+
+@dataclass(frozen=True)
+class ReplayPart:
+    last: int
+    opens_at: int  # the move that decides its answer
+    changes: list[TraceRow]  # the rows of its trace in which more than the head's place is new
+    jumps: Jumps
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A puzzle's traces, as `player.js` takes them."""
+
+    puzzle: str
+    width: int
+    height: int
+    symbols: list[str]  # a map's rows
+    path: list[TraceRow]  # the head's place after each move, which all parts share
+    parts: list[ReplayPart]

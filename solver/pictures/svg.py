@@ -1,15 +1,16 @@
 """A picture as SVG, for `show`, the report and the drop page.
 
-It has no style sheet and no id, so that many pictures can share one page. A large map is cropped
-to its walk. Past 120 cells a side, cells are merged, which bounds the file's size.
+A large map is cropped to its walk. Past 120 cells a side, cells are merged, which bounds the
+file's size.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby, pairwise
+from typing import Any
 
-from solver.pictures import Cell, Picture, Style
+from solver.pictures import Cell, Picture, Replay, Style
 
 _MOST_CELLS = 120
 _UNCROPPED = 20
@@ -47,6 +48,13 @@ class _View:
     def square(self, cell: Cell) -> Cell:
         column, row = cell[0] - self.columns.start, cell[1] - self.rows.start
         return column // self.merge, row // self.merge
+
+
+def for_player(drawing: Replay | Picture) -> dict[str, Any]:
+    """The JSON that `player.js` shows."""
+    if isinstance(drawing, Replay):
+        return vars(drawing) | {"parts": list(map(vars, drawing.parts))}
+    return {"svg": render(drawing), "text": ". ".join(drawing.caption)}
 
 
 def render(picture: Picture) -> str:

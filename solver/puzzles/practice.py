@@ -1,16 +1,18 @@
-"""For people who write their own solution: cases to try it on, pictures, and a trace."""
+"""For people who write their own solution: cases to try it on, pictures, and traces."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice, pairwise
 from typing import TypeVar
 
 from solver.model import NotOffered
-from solver.pictures import Picture
+from solver.pictures import HALF_WAY, Picture, Replay, ReplayPart, TraceRow
 from solver.puzzles import detection, registry
-from solver.puzzles.puzzle_type import TraceRow
 from solver.puzzles.rng import Rng
 
 Feature = TypeVar("Feature")
+
+_WIDEST_REPLAY, _LONGEST_REPLAY = 100, 10_000
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,36 @@ def draw(
     return draw(found.text, step, part)
 
 
-def trace(data: bytes, puzzle: str | None, part: int) -> Iterator[TraceRow]:
-    """A header, and a row for each move. A walk that leaves the grid ends in a PuzzleError."""
+def states(data: bytes, puzzle: str | None, part: int) -> Iterator[TraceRow]:
+    """A header, the start, and each move. A walk that leaves the grid ends in a PuzzleError."""
     found = detection.attempt(data, puzzle)
     found.puzzle_type.check_part(part)
     return _offered(found.puzzle_type.trace, "traces", found.puzzle_type.name)(found.text, part)
+
+
+def trace(data: bytes, puzzle: str | None, part: int) -> Iterator[TraceRow]:
+    """The states without the start."""
+    return (row for row in states(data, puzzle, part) if row[0] != 0)
+
+
+def replay(data: bytes, puzzle: str | None = None) -> Replay | Picture:
+    """A puzzle that is too large for a replay, or that leaves its grid, gets a still picture."""
+    found, (picture, _) = detection.attempt(data, puzzle), draw(data, puzzle)
+    kind, width, height = found.puzzle_type, picture.width, picture.height
+    if not kind.trace or not kind.jumps or picture.error or max(width, height) > _WIDEST_REPLAY:
+        return picture
+    parts, path = [], list[TraceRow]()
+    for part in kind.part_numbers:
+        rows = list(islice(kind.trace(found.text, part), 1, _LONGEST_REPLAY + 3))
+        if (last := len(rows) - 1) > _LONGEST_REPLAY:
+            return picture
+        path = path or [row[1:3] for row in rows]
+        changes = [rows[0], *(row for before, row in pairwise(rows) if row[3:] != before[3:])]
+        jumps = {event: moves for event, moves in kind.jumps(rows, part).items() if moves}
+        parts.append(ReplayPart(last, jumps.get(HALF_WAY, [last])[0], changes, jumps))
+    lines = () if picture.is_board else range(height)
+    symbols = ["".join(picture.symbol((x, y)) for x in range(width)) for y in lines]
+    return Replay(kind.name, width, height, symbols, path, parts)
 
 
 def _offered(feature: Feature | None, what: str, puzzle: str) -> Feature:

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from solver.model import Details, NotOffered
-from solver.pictures import Picture
+from solver.pictures import Jumps, Picture, TraceRow
 from solver.puzzles.rng import Rng
 from solver.reading.text import Text
-
-TraceRow = tuple[int | str, ...]
 
 
 class Confidence(IntEnum):
@@ -33,10 +31,16 @@ class PuzzleType:
     value: str = r"-?\d+(?:\.\d+)?"  # a pattern for one part's answer, right or wrong
     parts: tuple[str, ...] = ()  # the details that an answer file lists, if there are several
     draw: Callable[[Text, int | None, int], tuple[Picture, list[str]]] | None = None
+    # A header, the start as move 0, and a row for each move.
     trace: Callable[[Text, int], Iterator[TraceRow]] | None = None
+    jumps: Callable[[list[TraceRow], int], Jumps] | None = None  # in the trace's rows, for a replay
     hard_cases: Callable[[Rng], Iterator[tuple[str, bytes]]] | None = None
     random_case: Callable[[Rng], bytes] | None = None
 
+    @property
+    def part_numbers(self) -> range:
+        return range(1, max(len(self.parts), 1) + 1)
+
     def check_part(self, part: int) -> None:
-        if part > max(len(self.parts), 1):
+        if part not in self.part_numbers:
             raise NotOffered(f"A {self.name} has no part {part}.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from solver.results import Grade, Rejected, Result, Solved
+from solver.results import Grade, Rejected, Result, Solved, wording
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,8 @@ class Row:
 
 
 def row_of(result: Result) -> Row:
-    label = f"{result.hand_in}: {result.source.path}" if result.hand_in else result.source.path
+    path = wording.readable(result.source.path)
+    label = f"{result.hand_in}: {path}" if result.hand_in else path
     if isinstance(result, Rejected):
         error = result.error
         code = error.code + (f", line {error.line}" if error.line else "")

@@ -1,8 +1,21 @@
 """The phrases that the terminal, the report and the drop page share."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from solver.results import Archive, Document, Report, Solved
+
+# The start of a key that came through the drop page.
+DROPPED = re.compile(
+    r"(?:.*?/)??drops/(?P<link>[\w-]+)/(?P<visitor>[0-9a-f]{20})/"
+    r"(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-[0-9a-f]{12}/(?:chosen-files\.tar\.gz/)?"
+)
+
+
+def readable(path: str) -> str:
+    """A dropped file by its link's name, its time and its own name."""
+    found = DROPPED.match(path)
+    return found.expand(r"\1, \3-\4-\5 \6:\7:\8 UTC, ") + path[found.end() :] if found else path
 
 
 def counts(summary: dict[str, int]) -> str:
@@ -45,5 +58,5 @@ def alike(remarks: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     """For each remark, the names that it is about."""
     found: dict[str, list[str]] = {}
     for name, remark in remarks:
-        found.setdefault(remark, []).append(name)
+        found.setdefault(remark, []).append(readable(name))
     return found

@@ -39,11 +39,12 @@ def test_a_link_lets_a_visitor_drop_files_until_it_is_revoked(admin, page):
     page.goto(link_in(stack.operator.run(invite)))
 
     files = {"my snake+1.txt": SNAKE, "typo.in": TYPO, "many.zip": zip_of({"a.in": CYCLE})}
-    drop(page, files)
+    for name, data in files.items():
+        drop(page, {name: data})
     await_state(page, "typo.in", "rejected")
-    await_state(page, "many.zip", "archive")
+    await_state(page, "many.zip", "solved")
     expect(await_state(page, "my snake+1.txt", "solved").locator(".answer")).to_contain_text("7")
-    expect(await_state(page, "my snake+1.txt", "solved").locator("img")).to_be_visible()
+    expect(await_state(page, "my snake+1.txt", "solved").locator(".replay")).to_be_visible()
 
     report = "puzzledrop report --stack puzzledrop --prefix drops/class-7b/ --json 2>/dev/null"
     documents = map(json.loads, stack.operator.run(report, status=1).splitlines())

@@ -1,6 +1,7 @@
 """No one gets in where they do not belong: the page's requests, without a browser."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
@@ -48,7 +49,7 @@ def test_a_wrong_expired_or_revoked_link_can_do_nothing(paused, invite, ann):
     fields = {"id": upload, "offset": 0, "files": [{"name": "a", "size": 1}]}
 
     def statuses(token):
-        actions = ("link", "sign", "result", "download")
+        actions = ("link", "sign", "result", "drawing", "download")
         return {ann.ask(action, link=token, **fields).status_code for action in actions}
 
     for token in (None, "", f"class.{'0' * 32}", f"old.{secret}", "../class", expired.token):
@@ -73,6 +74,7 @@ def test_a_visitor_cannot_read_anothers_result(paused, ann):
     assert "sushi" in ann.ask("download", id=upload, offset=0).text
     assert bob.ask("result", id=upload).json() == {"status": "waiting"}
     assert bob.ask("download", id=upload, offset=0).json() == {"text": ""}
+    assert ["drawing" in each.ask("drawing", id=upload).json() for each in (ann, bob)] == [1, 0]
     for path in (f"../{folder}/{upload}", f"{upload}/../../../{folder}/{upload}", ""):
         assert bob.ask("result", id=path).status_code == 400
     assert bob.ask("result", id=upload, visitor=folder).status_code == 400
@@ -213,3 +215,20 @@ def test_a_large_result_swamps_no_poll_terminal_or_report(paused, ann, puzzledro
     assert "901 more files are not listed" in run.stderr
     assert "901 more files are not listed" in (tmp_path / "r.html").read_text("utf-8")
     assert len((tmp_path / "r.csv").read_bytes().splitlines()) == 1202
+
+
+def test_the_report_counts_people_and_names_a_drop_without_its_ids(
+    paused, ann, puzzledrop, tmp_path
+):
+    bob = Visitor(f"{ann.page}#{ann.token}", "b" * 32)
+    for visitor, said in [(ann, b"cykel")] * 3 + [(bob, b"sushi")]:
+        visitor.drop({"chosen-files.tar.gz": as_zip({"a.in": SUSHI, "a.out": said})})
+    ann.drop({"a.in": SUSHI, "a.out": b"cykel"})
+    paused.drain()
+    run = puzzledrop("report", "--endpoint-url", paused.url, "--html=r.html")
+    page = (tmp_path / "r.html").read_text("utf-8").partition("<script")[0]
+    assert "wrong for 1 of 2 people" in page
+    assert "1 says cykel" in page
+    for text in (run.output, page):
+        assert re.search(r"class, 20\d\d-\d\d-\d\d [\d:]{8} UTC, a\.in", text)
+        assert not re.search("[0-9a-f]{12}|By folder|skipped", text.partition("<main>")[2] or text)

@@ -42,9 +42,16 @@ def is_discreet(request, server):
 
 
 def choose(page, files):
+    """One after another, so that each has a card."""
+    for name, data in files.items():
+        choose_together(page, {name: data})
+    return {name: page.locator(".drop", has_text=name) for name in files}
+
+
+def choose_together(page, files):
     items = [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()]
     page.set_input_files("#files", items)
-    return {name: page.locator(".drop", has_text=name) for name in files}
+    return page.locator(".drop").first
 
 
 def test_files_get_their_answers_which_survive_a_reload_and_can_be_downloaded(
@@ -56,10 +63,10 @@ def test_files_get_their_answers_which_survive_a_reload_and_can_be_downloaded(
     for _ in range(2):
         expect(snake.locator(".answer")).to_have_text("7")
         expect(snake).to_contain_text('"<img src=x> title"')
-        expect(snake.locator("img")).to_have_js_property("naturalHeight", 584)
+        expect(snake.get_by_role("slider")).to_have_value("20")
         expect(typo.locator("pre")).to_have_text("4 | B?A")
         expect(typo.locator("mark")).to_have_text("?")
-        expect(packed.locator(".totals")).to_contain_text("1 correct 1 wrong")
+        expect(packed.locator(".totals")).to_contain_text("1 wrong 1 correct")
         expect(packed.locator(".rows li").first).to_contain_text("wrong z<i>.in: the file says <b>")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         page.reload()
@@ -155,7 +162,54 @@ def drag(page, *paths):
 def test_a_dropped_folder_gives_its_files(page, tmp_path):
     write(tmp_path, {"week/a.in": SUSHI, "week/deep/b.in": CYCLE, "week/.git/c.in": SNAKE})
     drag(page, tmp_path / "week")
-    expect(page.locator(".answer")).to_have_count(2)
+    rows = ["solved week/a.in: sushi", "solved week/deep/b.in: cykel"]
+    expect(page.locator(".rows li")).to_have_text(rows)
+
+
+def test_files_chosen_together_get_the_verdicts_of_solve(page, server, puzzledrop, tmp_path):
+    files = {f"{n}.in": SUSHI for n in range(150)} | {f"{n}.out": b"sushi" for n in range(149)}
+    files |= {f"{'å' * 70}.in": SNAKE, f"{'å' * 70}.out": b"7 8 18", "map.csv": CYCLE}
+    files |= {"typo.in": TYPO, "more.zip": as_zip({"1.in": CYCLE, "1.ans": b"cykel"})}
+    write(tmp_path, files)
+    page.goto(puzzledrop("invite", "together", "--endpoint-url", server.url).stdout)
+    expect(page.locator("#link")).to_contain_text("together")
+    card = choose_together(page, files)
+    expect(card.locator(".totals")).to_have_text("1 wrong 1 rejected 150 correct 2 solved")
+    expect(page.locator(".drop")).to_have_count(1)
+    expect(card.locator(".rows .badge")).to_contain_text(["rejected", "wrong", "correct"])
+    card.locator("summary", has_text="å").click()
+    expect(card.locator(".answer")).to_have_text("Wrong in part 2")
+    expect(card.get_by_label("Part")).to_have_value("2")
+    card.locator("summary", has_text="typo").click()
+    expect(card.locator("mark")).to_have_text("?")
+
+    def verdicts(*arguments):
+        results = map(json.loads, puzzledrop(*arguments, "--json").stdout.splitlines())
+        return sorted((r.get("verdict", r["status"]), r["source"]["sha256"]) for r in results)
+
+    stored = verdicts("report", "--prefix=drops/together/", "--endpoint-url", server.url)
+    assert stored == verdicts("solve", *files)
+
+
+def test_packed_files_count_towards_the_quota(page, server, puzzledrop):
+    page.goto(puzzledrop("invite", "few", "--max-files=2", "--endpoint-url", server.url).stdout)
+    expect(page.locator("#link")).to_contain_text("few")
+    expect(choose_together(page, dict.fromkeys("abc", SUSHI))).to_contain_text("quota of 2 files")
+
+
+def test_an_example_can_be_tried_and_a_typed_answer_checked(page):
+    page.get_by_label("Your answer").fill("sushi")
+    page.get_by_role("button", name="Check").click()
+    expect(page.get_by_text("Choose or paste one puzzle")).to_be_visible()
+    page.get_by_text("Try an example").first.click()
+    page.get_by_text("Try an example").last.click()
+    expect(page.locator(".answer")).to_have_text([re.compile(r"\d+"), "Wrong"])
+    choose(page, {"snake.dat": SNAKE})
+    for said, verdict in (("7, 7, 19", "Wrong in part 3"), ("7", "Correct")):
+        page.get_by_label("Your answer").fill(said)
+        page.keyboard.press("Enter")
+        expect(page.locator(".drop").first.locator(".answer")).to_have_text(verdict)
+    expect(page.get_by_text("you said 19, and the answer is 18")).to_be_visible()
 
 
 def test_a_link_that_ends_says_so(page, server, puzzledrop):

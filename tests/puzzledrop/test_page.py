@@ -52,12 +52,12 @@ def names(page):
 
 def test_totals_come_first_and_then_failures(page):
     expect(page.locator("#totals li")).to_have_text(
-        ["1300 puzzles", "1299 solved", "1 rejected", "0 correct", "1 wrong", "0 skipped"]
+        ["1300 puzzles", "1299 solved", "1 rejected", "1 wrong"]
     )
     expect(page.locator("#failures li")).to_contain_text(
         ["line 4, column 2", "the file says </script>; the answer is cykel"]
     )
-    expect(page.get_by_text("only the first 50 have pictures, failures first")).to_be_visible()
+    expect(page.get_by_text("only the first 50 have replays, failures first")).to_be_visible()
 
 
 def test_filter(page):
@@ -83,9 +83,9 @@ def test_a_row_opens_by_keyboard_to_its_error_or_its_picture(page):
     names(page).first.press("Enter")
     expect(page.locator("#row-1").get_by_text("but found '?'")).to_be_visible()
     page.locator("#failures a").last.press("Enter")
-    expect(page.locator("#row-2 svg")).to_be_visible()
+    expect(page.locator("#row-2 .replay")).to_be_visible()
     page.keyboard.press("Space")
-    expect(page.locator("#row-2 svg")).to_be_hidden()
+    expect(page.locator("#row-2 .replay")).to_be_hidden()
 
 
 def test_a_file_named_like_a_tag_is_shown_as_text(page):

@@ -60,7 +60,8 @@ def page_calls(local, stack):
         local.stack.s3.put_object(Bucket=puzzles, Key=form["fields"]["key"], Body=SUSHI)
     assert _deliver(local, stack, form["fields"]["key"]) == []
     with _recording() as after:
-        assert "picture" in post("result", id=form["id"])
+        assert post("result", id=form["id"])["status"] == "solved"
+        assert "drawing" in post("drawing", id=form["id"])
         assert "sushi" in post("download", id=form["id"], offset=0)["text"]
     return before + after
 

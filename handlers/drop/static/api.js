@@ -8,6 +8,7 @@ const PATIENCE_SECONDS = 60;
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 export const isPassing = (status) => !status || status === 429 || status >= 500;
 export const backOff = (attempt) => sleep(Math.min(300 * 2 ** attempt, 15000) * (0.5 + Math.random()));
+export const refusal = (message) => Object.assign(new Error(message), { isFinal: true }); // trying again is no use
 export const isShut = () => !byId("alert").hidden;
 
 export async function ask(action, fields) {
@@ -20,7 +21,7 @@ export async function ask(action, fields) {
     if (!reply || isPassing(response.status)) continue;
     if (response.ok) return reply;
     if (response.status === 401) shut(reply.message);
-    throw Object.assign(new Error(reply.message), { isFinal: true });
+    throw refusal(reply.message);
   }
   throw new Error("The server did not answer.");
 }

@@ -2,6 +2,7 @@
 import { ask, isShut, limiter, sleep } from "./api.js";
 import { button, byId, make, saveAs } from "./dom.js";
 import { remember } from "./memory.js";
+import { pack, PACKED } from "./packing.js";
 import { upload } from "./upload.js";
 import * as views from "./views.js";
 
@@ -10,9 +11,10 @@ const GIVE_UP_SECONDS = 900;
 const asking = limiter(4);
 
 export function addCard(name) {
+  const heading = make("h2", "", name === PACKED ? "Files chosen together" : name);
   const badge = make("span", "badge");
   const body = make("div", "");
-  const card = make("li", "drop", make("header", "", make("h2", "", name), badge), body);
+  const card = make("li", "drop", make("header", "", heading, badge), body);
   byId("drops").prepend(card);
   byId("forget").hidden = false;
   const show = (state, ...content) => {
@@ -22,23 +24,24 @@ export function addCard(name) {
   };
   const finish = (state, ...content) => {
     show(state, ...content);
-    byId("spoken").textContent = `${name}: ${state}. ${content[0].textContent}`;
+    byId("spoken").textContent = `${heading.textContent}: ${state}. ${content[0].textContent}`;
   };
   const bar = make("progress", "");
-  bar.setAttribute("aria-label", name);
+  bar.setAttribute("aria-label", heading.textContent);
   show("waiting", bar);
-  return { name, bar, show, finish, fail: (text, ...more) => finish("failed", make("p", "", text), ...more) };
+  return { name, heading, bar, show, finish, fail: (text, ...more) => finish("failed", make("p", "", text), ...more) };
 }
 
-export async function send(file, card = addCard(file.name)) {
+export async function send(chosen, card = addCard(chosen.length > 1 ? PACKED : chosen[0].file.name)) {
   try {
-    const id = await upload(file, (value) => card.show("uploading", Object.assign(card.bar, { value })));
+    const file = chosen.length > 1 ? await pack(chosen) : chosen[0].file;
+    const id = await upload(file, chosen.length, (value) => card.show("uploading", Object.assign(card.bar, { value })));
     remember(id);
     follow(id, card);
   } catch (error) {
     const again = button("Try again", () => {
       card.show("waiting", card.bar);
-      send(file, card);
+      send(chosen, card);
     });
     card.fail(error.message, ...(error.isFinal || isShut() ? [] : [again]));
   }
@@ -63,11 +66,14 @@ export async function follow(id, card) {
 }
 
 function present(id, card, view) {
-  const content = view.status === "archive" ? views.archive(view) : views.puzzle(view);
+  const load = (member) => asking(() => ask("drawing", { id, member }));
+  const only = view.count === 1 && !view.summary.unchecked && view.rows[0];
+  if (only) card.heading.textContent = card.name === PACKED ? only.name : `${card.name}: ${only.name}`;
+  const content = only ? views.puzzle(only, () => load(only.name)) : view.rows ? views.archive(view, load) : views.puzzle(view, load);
   const save = button("Download JSON", () =>
     download(id, card.name).catch((error) => save.after(make("p", "failed", error.message))),
   );
-  card.finish(view.status, ...content, save);
+  card.finish(only ? only.status : view.rows ? views.verdictOf(view) : view.status, ...content, ...views.skipped(view), save);
 }
 
 async function download(id, name) {

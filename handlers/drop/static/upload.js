@@ -1,16 +1,16 @@
 // Signs for a file, and sends it straight to the bucket.
-import { ask, backOff, isPassing, limiter } from "./api.js";
+import { ask, backOff, isPassing, limiter, refusal } from "./api.js";
 
 const TRIES = 3;
 const STALLED_SECONDS = 45;
 const inTurn = limiter(4);
 
 // Gives the upload's id. Each form is signed just before its turn, so that none expires unused.
-export const upload = (file, onProgress) =>
+export const upload = (file, count, onProgress) =>
   inTurn(async () => {
     await checkReadable(file);
-    const [form] = (await ask("sign", { files: [{ name: file.name, size: file.size }] })).uploads;
-    if (form.refusal) throw Object.assign(new Error(form.refusal), { isFinal: true });
+    const [form] = (await ask("sign", { files: [{ name: file.name, size: file.size, count }] })).uploads;
+    if (form.refusal) throw refusal(form.refusal);
     for (let attempt = 0; ; await backOff(attempt)) {
       const status = await post(form, file, onProgress);
       if (status >= 200 && status < 300) return form.id;
@@ -23,8 +23,7 @@ export const upload = (file, onProgress) =>
 // A browser refuses to read a file that has changed since it was chosen.
 export async function checkReadable(file) {
   await file.slice(0, 1).arrayBuffer().catch(() => {
-    const message = `${file.name} has changed or moved since you chose it. Choose it again.`;
-    throw Object.assign(new Error(message), { isFinal: true });
+    throw refusal(`${file.name} has changed or moved since you chose it. Choose it again.`);
   });
 }
 

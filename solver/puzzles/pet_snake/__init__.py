@@ -11,6 +11,7 @@ PUZZLE: PuzzleType = PuzzleType(
     parts=("part1", "part2", "part3"),
     draw=drawing.draw,
     trace=tracing.trace,
+    jumps=tracing.jumps,
     hard_cases=generating.hard_cases,
     random_case=generating.random_case,
 )

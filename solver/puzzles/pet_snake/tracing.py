@@ -1,12 +1,12 @@
 """The state after each move, from the path, meals and bites of the solver's own game."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import pairwise
 
+from solver.pictures import HALF_WAY, Jumps, TraceRow
 from solver.puzzles.pet_snake import reader
 from solver.puzzles.pet_snake.game import path
 from solver.puzzles.pet_snake.solving import play_on_the_grid
-from solver.puzzles.puzzle_type import TraceRow
 from solver.reading.text import Text
 
 
@@ -17,7 +17,7 @@ def trace(text: Text, part: int) -> Iterator[TraceRow]:
     columns = 8 if part > 1 else 6
     yield ("move", "x", "y", "eaten", "sushi_x", "sushi_y", "length", "bites")[:columns]
     meals, eaten, length, bites = set(game.meals), 0, 1, 0
-    for move, head in islice(enumerate(path(moves)), 1, None):
+    for move, head in enumerate(path(moves)):
         bites += move in game.length_after_bite
         dies = part == 2 and bites  # before it can eat or shrink
         if not dies:
@@ -29,3 +29,12 @@ def trace(text: Text, part: int) -> Iterator[TraceRow]:
             break
     if error:
         raise error
+
+
+def jumps(rows: list[TraceRow], part: int) -> Jumps:
+    def rises(column: int) -> list[int]:
+        return [move for move, (a, b) in enumerate(pairwise(rows), 1) if a[column] != b[column]]
+
+    if part == 1:
+        return {"meal": rises(3), HALF_WAY: [(len(rows) - 1) // 2]}
+    return {"meal": rises(3), "death" if part == 2 else "bite": rises(7)}

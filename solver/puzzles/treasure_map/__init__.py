@@ -11,6 +11,7 @@ PUZZLE: PuzzleType = PuzzleType(
     value="sushi|samuraj|cykel",
     draw=drawing.draw,
     trace=tracing.trace,
+    jumps=tracing.jumps,
     hard_cases=generating.hard_cases,
     random_case=generating.random_case,
 )

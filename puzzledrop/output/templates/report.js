@@ -1,4 +1,3 @@
-"use strict";
 // Only a page of rows is laid out at a time, which keeps thousands of them quick.
 const PAGE = 200;
 const table = document.getElementById("all");
@@ -39,7 +38,8 @@ function setOpen(body, open) {
   body.querySelector("button").ariaExpanded = String(open);
   body.rows[1].hidden = !open;
   const place = body.querySelector("[data-picture]");
-  place?.replaceWith(document.getElementById(place.dataset.picture).content.cloneNode(true));
+  const drawing = place && JSON.parse(document.getElementById(place.dataset.picture).textContent);
+  place?.replaceWith(player(boards, drawing, place.dataset.part));
 }
 
 filter.addEventListener("input", () => update(PAGE));

@@ -1,0 +1,2 @@
+const data = document.getElementById("drawing");
+data.replaceWith(player(boards, ...JSON.parse(data.textContent)));

@@ -1,0 +1,136 @@
+"""`check`, `show --compare`, and the manual's way from one to the other."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.support import wrong_programs
+from tests.support.driver import eventually
+from tests.support.samples import CYCLE, ROOT, SNAKE, write
+
+KEPT = [("treasure_map", bug) for bug in (None, *wrong_programs.MAP_BUGS)]
+KEPT += [("pet_snake", bug) for bug in (None, *wrong_programs.SNAKE_BUGS)]
+QUICK = (None, "recurses", "tail collides")
+
+
+def python(code):
+    return "--", sys.executable, "-S", "-c", code
+
+
+def kept(puzzle, bug, shown="*parts"):
+    return python(
+        f"import sys; sys.path.append({str(ROOT)!r}); from tests.support.wrong_programs import *;"
+        f"parts = {puzzle}(sys.stdin.buffer.read(), {bug!r}); print({shown})"
+    )
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "bug"),
+    [each if each[1] in QUICK else pytest.param(*each, marks=pytest.mark.slow) for each in KEPT],
+)
+def test_every_wrong_program_fails_and_a_right_one_passes(puzzledrop, tmp_path, puzzle, bug):
+    run = puzzledrop("check", puzzle, *kept(puzzle, bug))
+    assert (run.exit_code, len(list(tmp_path.glob("*.in")))) == ((1, 1) if bug else (0, 0))
+
+
+def test_one_part_can_be_checked_alone(puzzledrop):
+    assert puzzledrop(
+        "check", "pet_snake", "--part=1", *kept("pet_snake", "tail collides")
+    ).stdout.startswith("All")
+    run = puzzledrop(
+        "check", "pet_snake", "--part=2", *kept("pet_snake", "tail collides", "parts[1]")
+    )
+    assert re.search(r"tail-just-left: part 2 is \d+, and it says 4\n", run.stdout)
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("print('sushi'); 1 / 0", "(?s)crashed .exit status 1.*ZeroDivisionError"),
+        ("while True: print('y' * 999)", "printed without end"),
+        ("print('\\x1b]0;hi')", r"no clear answer, but: \\x1b"),
+        ("pass", "no clear answer, but: nothing"),
+    ],
+)
+def test_a_failure_has_its_cause(puzzledrop, code, cause):
+    run = puzzledrop("check", "treasure_map", *python(code))
+    assert (bool(re.search(cause, run.stdout)), run.exit_code) == (True, 1)
+
+
+@pytest.mark.parametrize(("apart", "ending"), [(True, "time.sleep(99)"), (False, "exit(3)")])
+def test_no_process_is_left_behind(puzzledrop, tmp_path, apart, ending):
+    if os.name == "nt" and not apart:
+        pytest.skip("Windows has no process groups")
+    child = f"[sys.executable, '-c', 'import time; time.sleep(99)'], start_new_session={apart}"
+    code = f"import subprocess, sys, time; print(subprocess.Popen({child}).pid, file=open('pid', 'w'), flush=True)"
+    run = puzzledrop("check", "treasure_map", "--timeout=2", *python(f"{code}; {ending}"))
+    assert ("timed out after 2 s" if apart else "crashed") in run.stdout
+
+    def has_ended():
+        try:
+            return psutil.Process(int((tmp_path / "pid").read_text())).status() == "zombie"
+        except psutil.NoSuchProcess:
+            return True
+
+    assert eventually(has_ended, seconds=5)
+
+
+def test_the_saved_case_replaces_no_file(puzzledrop, tmp_path):
+    puzzledrop("check", "treasure_map", *python("pass"))
+    (saved,) = tmp_path.iterdir()
+    saved.write_text("mine")
+    assert f"{saved.stem}-2.in" in puzzledrop("check", "treasure_map", *python("pass")).stdout
+    assert saved.read_text() == "mine"
+    assert puzzledrop("check", "treasure_map", "--", "no-such-program").exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("change", "status", "words"),
+    [
+        (lambda lines: lines, 0, "agree on all 40 moves"),
+        (lambda lines: [line.replace("\t", ", ") + "\r" for line in lines], 0, "agree on all"),
+        (lambda lines: [" ".join(line.split()[2:0:-1]) for line in lines], 0, "agree on all"),
+        (lambda lines: [lines[0], "0 0 0 0 3 0", *lines[1:]], 0, "agree on all"),
+        (lambda lines: lines[:21], 0, "move 20, which is half-way"),
+        (lambda lines: lines[:20], 1, "(?s)too early, after move 19.*After move 20"),
+        (lambda lines: [*lines, "41 1 1 1 1 1"], 1, "(?s)runs on.*After move 40"),
+        (
+            lambda lines: [*lines[:3], "3 3 0 0 3 0", *lines[4:]],
+            1,
+            "(?s)at move 3.\nyours: move 3, x 3, y 0, eaten 0.*right: .*eaten 1.*After move 3",
+        ),
+        (lambda lines: [*lines[:5], "Traceback"], 1, "at move 5.\nyours: Traceback"),
+        (lambda lines: lines[1:], 2, "starts with a header"),
+        (lambda lines: ["move length", "1 1"], 2, "for --part 1"),
+    ],
+)
+def test_compare_names_the_first_move_that_differs(puzzledrop, tmp_path, change, status, words):
+    write(tmp_path, {"a.in": SNAKE})
+    lines = change(puzzledrop("show", "a.in", "--trace").stdout.splitlines())
+    (tmp_path / "t").write_text("\n".join(lines), "utf-16")  # as PowerShell's `>` saves it
+    run = puzzledrop("show", "a.in", "--compare=t")
+    assert (run.exit_code, bool(re.search(words, run.output))) == (status, True), run.output
+
+
+def test_compare_takes_a_map(puzzledrop):
+    trace = "row column\n1 2\n2 2\n"
+    Path("a.in").write_bytes(CYCLE)
+    assert "at step 2." in puzzledrop("show", "a.in", "--compare=-", input=trace).stdout
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the manual's commands are for a POSIX shell")
+def test_the_manual_leads_from_a_wrong_answer_to_the_very_move(tmp_path):
+    manual = (ROOT / "docs/debugging.md").read_text("utf-8")
+    (tmp_path / "snake.py").write_text(re.search(r"(?s)```python\n(.*?)```", manual)[1])
+    steps = re.findall(r"(?s)```sh\n(.*?)```\s+```text\n(.*?)```", manual)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for commands, shown in steps:
+        settings = {"cwd": tmp_path, "env": os.environ | {"PATH": path}, "text": True}
+        printed = subprocess.run(commands, shell=True, capture_output=True, **settings).stdout
+        assert printed.startswith(shown.removesuffix("...\n"))
+    assert "difference is at move 6" in printed
