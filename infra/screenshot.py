@@ -13,8 +13,9 @@ ROOT = Path(__file__).parents[1]
 with embedded.start() as local, sync_playwright() as playwright:
     offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=offline)
-    page = browser.new_page(viewport={"width": 800, "height": 600})
+    page = browser.new_page(viewport={"width": 700, "height": 520})
     page.goto(f"{local.page_url}#{invitations.create(local.stack, 'class-7b', days=7)}")
-    page.set_input_files("#files", ROOT / "examples/map-loop.in")
-    page.locator(".drop img").wait_for()
-    page.screenshot(path=ROOT / "docs/drop-page.png", full_page=True)
+    page.get_by_label("Your answer").fill("7 7 24")
+    page.set_input_files("#files", ROOT / "examples/snake-sample.in")
+    page.get_by_role("slider").fill("17")
+    page.locator(".drop").screenshot(path=ROOT / "docs/drop-page.png")

@@ -29,7 +29,8 @@ function layers([left, right], [top, bottom], rowName, moving, still = []) {
     ...[...columns, right + 1].map((x) => `M${x - 0.5} ${top - 0.5}v${rows.length}`),
     ...[...rows, bottom + 1].map((y) => `M${left - 0.5} ${y - 0.5}h${columns.length}`),
   ];
-  const viewBox = [left - 0.5 - font * 2.4, top - 0.5 - font, columns.length + font * 3.4, rows.length + font * 3];
+  const spare = Math.max(8 - columns.length, 0); // or a tiny map's cells would be huge
+  const viewBox = [left - 0.5 - font * 2.4 - spare / 2, top - 0.5 - font, columns.length + spare + font * 3.4, rows.length + font * 3];
   const grid = shape("path", { class: "rules", d: rules.join("") });
   return [[grid, shape("g", { class: "axes", "font-size": font }, ...axes)], moving, still].map((children) =>
     shape("svg", { viewBox: viewBox.join(" "), "aria-hidden": true }, ...children),
@@ -81,12 +82,16 @@ function mapBoard({ width, height, symbols, path, parts: [{ jumps }] }) {
   const [way, loop] = ["way", "loop"].map((name) => shape("path", { class: name }));
   const walker = shape("circle", { class: "walker", r: Math.max(0.45, right / 70, bottom / 70) });
   const [start = cells.length] = jumps.loop ?? [];
+  // A long walk stays smooth when its line has only the cells at which it turns.
+  const signAt = (step) => symbols[cells[step][1] - 1][cells[step][0] - 1];
+  const turns = numbers(1, cells.length - 1).filter((step) => signAt(step) !== signAt(step - 1));
+  const stretch = (from, to) => line(to < from ? [] : [from, ...turns.filter((step) => from < step && step < to), to].map((step) => cells[step]));
   return {
     legend: { walker: "you", way: "the walk", ...(jumps.loop && { loop: "the loop" }) },
     layers: layers([1, right], [1, bottom], (row) => row, [way, loop, walker], still),
     show([step, row, column, sign], { last }) {
-      set(way, line(cells.slice(0, Math.min(step, start) + 1)));
-      set(loop, line(cells.slice(start, step + 1)));
+      set(way, stretch(0, Math.min(step, start)));
+      set(loop, stretch(start, step));
       set(walker, at(cells[step]));
       const ending = jumps.loop ? ` It was here at step ${start}.` : " The walk ends.";
       const news = step === last ? ending : step === start ? " The loop starts here." : "";

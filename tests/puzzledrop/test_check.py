@@ -67,7 +67,8 @@ def test_no_process_is_left_behind(puzzledrop, tmp_path, apart, ending):
     if os.name == "nt" and not apart:
         pytest.skip("Windows has no process groups")
     child = f"[sys.executable, '-c', 'import time; time.sleep(99)'], start_new_session={apart}"
-    code = f"import subprocess, sys, time; print(subprocess.Popen({child}).pid, file=open('pid', 'w'), flush=True)"
+    code = f"import subprocess, sys, time; pid = subprocess.Popen({child}).pid;"
+    code += "print(pid, file=open('pid', 'w'), flush=True)"
     run = puzzledrop("check", "treasure_map", "--timeout=2", *python(f"{code}; {ending}"))
     assert ("timed out after 2 s" if apart else "crashed") in run.stdout
 

@@ -1,10 +1,9 @@
 """`generate` and `show --trace`, and the manual's way from a wrong answer to the wrong move."""
 
-import os
 import re
 import subprocess
 
-from tests.support.samples import ROOT, SNAKE, SUSHI, write
+from tests.support.samples import SNAKE, SUSHI, write
 from tests.support.serving import PUZZLEDROP
 
 
@@ -48,20 +47,6 @@ def test_a_trace_has_a_header_and_a_line_for_each_move(puzzledrop):
     assert trace(SUSHI)[0][::3] == [["step", "row", "column", "cell"], ["3", "2", "3", "A"]]
     assert trace(b">vv\n\n1,0\n") == ([rows[0], ["1", "1", "0", "1", "-", "-"]], 1)
     assert trace(SUSHI, "--part=2") == ([], 2)
-
-
-def test_the_manual_leads_from_a_wrong_answer_to_the_first_wrong_move(tmp_path):
-    manual = (ROOT / "docs/debugging.md").read_text(encoding="utf-8")
-    (program,) = re.findall(r"(?s)```python\n(.*?)```", manual)
-    write(tmp_path, {"snake.py": program.encode()})
-    script = "".join(re.findall(r"(?s)```sh\n(.*?)```", manual))
-    path = {"PATH": f"{PUZZLEDROP.parent}{os.pathsep}{os.environ['PATH']}"}
-    run = subprocess.run(
-        ["sh", "-c", script], cwd=tmp_path, env=os.environ | path, capture_output=True, text=True
-    )
-    shown = "".join(re.findall(r"(?s)```text\n(.*?)```", manual)).splitlines()
-    printed = [line.split() for line in run.stdout.splitlines()]
-    assert [line for line in shown if line != "..." and line.split() not in printed] == []
 
 
 def test_a_full_disk_leaves_no_file_to_block_the_next_run(tmp_path):

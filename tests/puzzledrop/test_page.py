@@ -110,7 +110,7 @@ def test_a_class_gets_its_counts_and_its_most_common_mistake(browser, puzzledrop
     page.goto((tmp_path / "r.html").as_uri())
     expect(page.locator("h1")).to_have_text("<i>Week</i> 3")
     rows = [row.split("\t") for row in page.locator("#groups tbody tr").all_inner_texts()]
-    assert {name: list(map(int, numbers)) for name, *numbers in rows} == counts
+    assert {name: [*map(int, numbers), 0] for name, *numbers in rows} == counts  # none rejected
     expect(page.locator("#hardest li").first).to_contain_text(
         re.compile(r"samuraj.\s+14 say samurai")
     )

@@ -32,6 +32,7 @@ for (const example of document.querySelectorAll("[data-example]")) {
   example.addEventListener("click", () => {
     byId("text").value = example.dataset.example.replaceAll(" ", "\n");
     drop(named(typed(byId("text").value, example.name)));
+    byId("drops").scrollIntoView();
   });
 }
 byId("forget").addEventListener("click", forget);
