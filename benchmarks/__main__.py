@@ -4,7 +4,16 @@ import compileall
 import platform
 import sys
 
-from benchmarks import cold_start, command_line, function, serving, solvers, waiting, whole_bucket
+from benchmarks import (
+    cold_start,
+    command_line,
+    exercises,
+    function,
+    serving,
+    solvers,
+    waiting,
+    whole_bucket,
+)
 from benchmarks.measuring import PACKAGES, ROOT
 
 GROUPS = {
@@ -14,6 +23,7 @@ GROUPS = {
     "cold_start": cold_start.rows,
     "function": function.rows,
     "serving": serving.rows,
+    "exercises": exercises.rows,
     "whole_bucket": whole_bucket.rows,
 }
 

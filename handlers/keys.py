@@ -17,10 +17,11 @@ NOT_FOUND = {"404", "NoSuchKey", "NotFound"}
 UNREADABLE = "unreadable"  # the error code for an upload that S3 will not give out
 
 DROPS = "drops/"  # what comes through the drop page
-# In the results bucket. No key below these ends in `.json`, so no upload can put one there.
+# In the results bucket. No record's key ends in `.json`, so no upload can forge one.
 INVITATIONS = "drops/.links/"
 USAGE = "drops/.usage/"  # apart, as the page's function may write here, but may make no link
-RECORDS = (INVITATIONS, USAGE)
+EXERCISES = "drops/.exercises/"  # in the puzzle bucket, this has the tries
+RECORDS = (INVITATIONS, USAGE, EXERCISES)
 
 _LOST_THE_RACE = {"PreconditionFailed", "ConditionalRequestConflict", "412", "409", *NOT_FOUND}
 _LONGEST_KEY = 1024

@@ -10,7 +10,9 @@ import click
 from puzzledrop.commands import (
     attach,
     backfill,
+    board,
     check,
+    exercise,
     generate,
     invite,
     redrive,
@@ -28,7 +30,7 @@ from puzzledrop.output.safe_text import printable
 
 _COMMANDS = (
     *(solve.solve, submit.submit, show.show, generate.generate, check.check),
-    *(serve.serve, invite.invite),
+    *(serve.serve, invite.invite, exercise.exercise, board.board),
     *(wait.wait, status.status, report.report, backfill.backfill, redrive.redrive, attach.attach),
 )
 _CLOSED_PIPE = 141  # as a shell reports any other command that SIGPIPE ends

@@ -5,22 +5,26 @@ LINK_BUCKET                                   where the links' hashes are
 UPLOAD_URL, LINKS_END_WITH_SERVE              only for `serve`
 """
 
-from collections.abc import Callable
 from functools import cache
 from importlib import resources
 from typing import Any
 
-from handlers.drop import visits, web
-from handlers.drop.visits import Visit
+from handlers.drop import pupils, visits, web
 
 _STATIC = resources.files("handlers.drop") / "static"
 _TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css"}
-_ACTIONS: dict[str, Callable[[Visit, dict[str, Any]], dict[str, Any]]] = {
+_FOR_VISITORS = {
     "/api/link": visits.describe_link,
     "/api/sign": visits.sign,
     "/api/result": visits.result,
     "/api/drawing": visits.drawing,
     "/api/download": visits.download,
+}
+_FOR_PUPILS = {
+    "/api/link": pupils.progress,
+    "/api/check": pupils.check,
+    "/api/input": pupils.own_input,
+    "/api/cases": pupils.hard_cases,
 }
 
 
@@ -30,10 +34,14 @@ def handler(event: dict[str, Any], context: object) -> web.Reply:
     if request.method == "GET" and name in _files():
         return web.reply(_files()[name], _TYPES[name.split(".")[-1]], 200, visits.upload_origin())
     try:
-        if request.method != "POST" or request.path not in _ACTIONS:
+        if request.method != "POST" or request.path not in _FOR_VISITORS | _FOR_PUPILS:
             raise web.Refusal(404, "There is nothing here.")
         fields = request.fields()
-        return web.as_json(_ACTIONS[request.path](visits.admit(fields), fields))
+        visit = visits.admit(fields)
+        actions = _FOR_PUPILS if visit.invitation.pupil else _FOR_VISITORS
+        if request.path not in actions:
+            raise web.Refusal(403, "This link is not for that.")
+        return web.as_json(actions[request.path](visit, fields))
     except web.Refusal as refusal:
         return web.as_json({"message": str(refusal)}, refusal.status)
 

@@ -36,13 +36,18 @@ def read(bucket_variable: str, key: str, part: range | None = None) -> Found:
     return Found(reply["Body"].read(), reply["ETag"])
 
 
+def write(key: str, body: str, etag: str | None) -> bool:
+    return put_if_unchanged(
+        clients.s3(), etag, Bucket=os.environ["LINK_BUCKET"], Key=key, Body=body
+    )
+
+
 def update(key: str, change: Callable[[dict[str, Any]], dict[str, Any]]) -> dict[str, Any]:
     """Changes a small record. Of visitors who race, one writes, and the others start again."""
     for attempt in range(_TRIES):
         found = read("LINK_BUCKET", key)
         record = change(json.loads(found.body or "{}"))
-        request = {"Bucket": os.environ["LINK_BUCKET"], "Key": key, "Body": json.dumps(record)}
-        if put_if_unchanged(clients.s3(), found.etag, **request):
+        if write(key, json.dumps(record), found.etag):
             return record
         time.sleep(random.uniform(0, 0.03 * 2**attempt))
     raise Refusal(429, "Many people are using this link at once. Try again in a moment.")

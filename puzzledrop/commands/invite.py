@@ -1,8 +1,5 @@
-import re
-
 import click
 
-from handlers.drop import links
 from puzzledrop.commands import options
 from puzzledrop.errors import CommandError
 from puzzledrop.output.safe_text import printable, warn
@@ -11,7 +8,7 @@ from puzzledrop.remote.connecting import Target, connect
 
 
 @click.command()
-@click.argument("name", required=False)
+@click.argument("name", type=options.as_link_name, required=False)
 @options.target
 @options.days(7)
 @click.option(
@@ -44,8 +41,6 @@ def invite(
     """Print a link to the drop page. What comes through it is stored under drops/NAME/."""
     if as_list == bool(name) or (as_list and revoke):
         raise CommandError("Give either a NAME or --list.")
-    if name and not re.fullmatch(links.NAME, name):
-        raise CommandError("A name has up to 64 of a-z, A-Z, 0-9, - and _.")
     with connect(target) as stack:
         if not name:
             live = invitations.live(stack)

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from handlers.drop import links
 from puzzledrop.client import TIMEOUT, Client
 from puzzledrop.output.outputs import Outputs
 from puzzledrop.remote.connecting import Target
@@ -39,6 +40,12 @@ def days(default: int) -> Callable[[Command], Command]:
         metavar="N",
         help="How long a link works.",
     )
+
+
+def as_link_name(text: str) -> str:
+    if not re.fullmatch(links.NAME, text):
+        raise click.BadParameter("A name has up to 64 of a-z, A-Z, 0-9, - and _.")
+    return text
 
 
 def as_key(text: str) -> str:
@@ -76,7 +83,7 @@ def _group(name: str, kind: type, *options: Callable[[Command], Command]) -> Any
 outputs: Callable[[Command], Command] = _group(
     "outputs",
     Outputs,
-    click.option("--json", "as_json", is_flag=True, help="Print one JSON document a puzzle."),
+    click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each row."),
     click.option("--csv", type=OUTPUT_FILE, help="Also write a table for a spreadsheet."),
     click.option("--html", type=OUTPUT_FILE, help="Also write a report as one web page."),
     click.option("--title", metavar="TEXT", help="The web page's heading."),

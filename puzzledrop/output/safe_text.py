@@ -1,13 +1,18 @@
 """Keeps users' text from acting on a terminal."""
 
+import re
+
 import click
+
+# Between two letters of Persian or an Indian script, a joiner is part of the spelling.
+_MAY_ACT = re.compile(r"(?!(?<=[\u0600-\u0dff])[\u200c\u200d])[^ -~]")
 
 
 def printable(text: str) -> str:
     """Control codes, line ends and direction marks become visible escapes."""
     if text.isprintable():
         return text
-    return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in text)
+    return _MAY_ACT.sub(lambda m: m[0] if m[0].isprintable() else ascii(m[0])[1:-1], text)
 
 
 def width(text: str) -> int:

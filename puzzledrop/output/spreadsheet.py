@@ -1,7 +1,8 @@
-"""Results as CSV."""
+"""CSV that a spreadsheet opens as it was meant."""
 
 import csv
 import io
+from collections.abc import Iterable, Mapping, Sequence
 
 from puzzledrop.output.safe_text import printable
 from solver.results import Report, failures_first
@@ -15,15 +16,16 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def render(report: Report) -> str:
+    return table(_COLUMNS, (_cells(row_of(result)) for result in failures_first(report.results)))
+
+
+def table(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
     # Excel needs the byte-order mark to read UTF-8. It splits on semicolons in much of the
     # world, and quoting every text keeps one in a name from starting a cell of its own.
     text = io.StringIO()
-    writer = csv.DictWriter(text, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.DictWriter(text, columns, quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
-    for result in failures_first(report.results):
-        writer.writerow(
-            {name: _cell(value or "") for name, value in _cells(row_of(result)).items()}
-        )
+    writer.writerows({name: _cell(value) for name, value in row.items()} for row in rows)
     return "\ufeff" + text.getvalue()
 
 
@@ -46,8 +48,8 @@ def _cells(row: Row) -> dict[str, str | int | None]:
     }
 
 
-def _cell(value: str | int) -> str | int:
-    if isinstance(value, int):
+def _cell(value: object) -> object:
+    if not isinstance(value, str):
         return value
     text = printable(value)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -24,7 +24,7 @@ def of_results(results: Sequence[Result], part: int | None) -> list[str]:
         "file says": [row.file_says for row in texts],
         "remark": [row.remark for row in texts],
     }
-    header, *rows = _aligned([[title, *cells] for title, cells in columns.items() if any(cells)])
+    header, *rows = aligned([[title, *cells] for title, cells in columns.items() if any(cells)])
     for index, result in enumerate(results):
         if colour := _COLOURS.get(result.grade):
             rows[index] = click.style(result.grade, fg=colour) + rows[index][len(result.grade) :]
@@ -36,7 +36,7 @@ def of_tallies(groups: tallies.Tallies) -> list[str]:
         [title, *(f"{row.counts[index]:{len(title)}}" for row in groups.rows)]
         for index, title in enumerate(tallies.COLUMNS)
     ]
-    return _aligned([[groups.kind, *(row.name for row in groups.rows)], *counts])
+    return aligned([[groups.kind, *(row.name for row in groups.rows)], *counts])
 
 
 def one_line(document: Document, summary: dict[str, int]) -> str:
@@ -49,7 +49,7 @@ def one_line(document: Document, summary: dict[str, int]) -> str:
     return printable(f"{document.status:8}  {wording.readable(document.source.path)}  {detail}")
 
 
-def _aligned(columns: list[list[str]]) -> list[str]:
+def aligned(columns: list[list[str]]) -> list[str]:
     padded = []
     for column in columns:
         cells = list(map(printable, column))

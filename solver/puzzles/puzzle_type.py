@@ -36,6 +36,7 @@ class PuzzleType:
     jumps: Callable[[list[TraceRow], int], Jumps] | None = None  # in the trace's rows, for a replay
     hard_cases: Callable[[Rng], Iterator[tuple[str, bytes]]] | None = None
     random_case: Callable[[Rng], bytes] | None = None
+    cases_in_an_exercise: int = 1  # more, if one answer could be guessed
 
     @property
     def part_numbers(self) -> range:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from solver.puzzles.practice import Generated
 from tests.deploy import manual, ministack
 from tests.deploy.account import Stack
 from tests.support.generators import zip_of
@@ -54,6 +55,21 @@ def test_a_link_lets_a_visitor_drop_files_until_it_is_revoked(admin, page):
     stack.operator.run("puzzledrop invite class-7b --revoke --stack puzzledrop")
     page.reload()
     expect(page.locator("#alert")).to_contain_text("revoked", timeout=PATIENCE)
+
+    enrol = "echo Ann | puzzledrop exercise w1 pet_snake --roster - --stack puzzledrop"
+    stack.operator.run(enrol)
+    page.goto(link_in(stack.operator.run(f"{enrol} --revoke Ann")).strip('"'))
+    with page.expect_download() as download:
+        page.get_by_text("Download your input").click()
+    right = Generated("", download.value.path().read_bytes()).answer().decode().split()
+    page.get_by_label("Part 1").fill(right[0])
+    page.get_by_label("Part 2").fill("0")
+    page.keyboard.press("Enter")
+    expect(page.locator("#parts .badge")).to_have_text(["correct", "wrong", ""], timeout=PATIENCE)
+    row = json.loads(stack.operator.run("puzzledrop board w1 --json --stack puzzledrop"))
+    assert (row["name"], row["solved"], row["tries"]) == ("Ann", [1], 1)
+    stack.operator.run("puzzledrop exercise w1 --delete --stack puzzledrop")
+    assert ".exercises" not in str(stack.keys(stack.puzzles) + stack.keys(stack.results))
 
 
 def test_an_existing_bucket_needs_the_manuals_cors_rule(admin, page):

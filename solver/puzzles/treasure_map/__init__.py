@@ -14,4 +14,5 @@ PUZZLE: PuzzleType = PuzzleType(
     jumps=tracing.jumps,
     hard_cases=generating.hard_cases,
     random_case=generating.random_case,
+    cases_in_an_exercise=10,
 )

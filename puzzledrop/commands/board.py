@@ -1,0 +1,51 @@
+import json
+import time
+from contextlib import suppress
+from dataclasses import asdict
+
+import click
+
+from puzzledrop.commands import options
+from puzzledrop.output import boards, html, safe_files
+from puzzledrop.output.boards import Standing
+from puzzledrop.output.outputs import Outputs
+from puzzledrop.remote import exercises
+from puzzledrop.remote.connecting import Target, connect
+
+_WATCH_SECONDS = 3
+
+
+@click.command()
+@click.argument("name", type=options.as_link_name)
+@click.option("--watch", is_flag=True, help="Keep it fresh until Ctrl-C.")
+@options.outputs
+@options.target
+def board(name: str, watch: bool, outputs: Outputs, target: Target) -> None:
+    """Print how far each pupil has come in an exercise."""
+    outputs.check(())
+    shown = None
+    with connect(target) as stack, suppress(KeyboardInterrupt) if watch else suppress():
+        for roster, histories in exercises.watch(stack, name):
+            pupils = zip(roster.pupils, histories, strict=True)
+            rows = [boards.standing(pupil.name, roster.puzzle, tries) for pupil, tries in pupils]
+            if rows != shown:
+                _show(shown := rows, outputs, outputs.title or name, watch)
+            if not watch:
+                return
+            time.sleep(_WATCH_SECONDS)
+
+
+def _show(rows: list[Standing], outputs: Outputs, title: str, watch: bool) -> None:
+    if outputs.as_json:
+        click.echo("\n".join(json.dumps(asdict(row)) for row in rows))
+    elif not outputs.takes_stdout:
+        if watch:
+            click.clear()
+        click.echo("\n".join(boards.as_table(rows)))
+    if outputs.csv:
+        safe_files.replace(outputs.csv, boards.as_csv(rows))
+    if outputs.html:
+        refresh = _WATCH_SECONDS if watch else None
+        safe_files.replace(
+            outputs.html, html.render("board", title=title, rows=rows, refresh=refresh)
+        )

@@ -1,0 +1,53 @@
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from puzzledrop import rosters
+from puzzledrop.commands import options
+from puzzledrop.errors import CommandError
+from puzzledrop.output import safe_files, spreadsheet
+from puzzledrop.remote import exercises, invitations
+from puzzledrop.remote.connecting import Target, connect
+from solver.files.limits import MAX_PUZZLE_BYTES
+
+
+@click.command()
+@click.argument("name", type=options.as_link_name)
+@click.argument("puzzle", type=options.PUZZLE_TYPES, required=False)
+@click.option(
+    "--roster", type=click.File("rb"), help="One name a line, or CSV with a `name` column."
+)
+@options.days(30)
+@click.option("--csv", type=options.OUTPUT_FILE, help="Write the links to this file.")
+@click.option("--revoke", multiple=True, metavar="PUPIL", help="End this pupil's earlier links.")
+@click.option("--delete", is_flag=True, help="Delete the exercise with all that it stored.")
+@options.target
+def exercise(
+    name: str,
+    puzzle: str | None,
+    roster: BinaryIO | None,
+    days: float,
+    csv: Path | None,
+    revoke: tuple[str, ...],
+    delete: bool,
+    target: Target,
+) -> None:
+    """Print a link for each pupil, to an input of their own whose answer stays hidden."""
+    if delete and not roster:
+        with connect(target) as stack:
+            if not (count := exercises.delete(stack, name)):
+                raise CommandError(f"There is no exercise named {name}.")
+        click.echo(f"Deleted {name}, which had {count} objects.")
+        return
+    if delete or not (puzzle and roster):
+        raise CommandError("Give either a PUZZLE and --roster, or --delete.")
+    names = rosters.read(roster.read(MAX_PUZZLE_BYTES + 1))
+    if csv:
+        safe_files.check(csv, [getattr(roster, "name", "-")])
+    with connect(target) as stack:
+        page, revoked = invitations.page_url(stack), list(map(rosters.tidied, revoke))
+        tokens = exercises.enrol(stack, name, puzzle, names, days, revoked)
+    rows = ({"name": n, "link": f"{page}#{token}"} for n, token in zip(names, tokens, strict=True))
+    text = spreadsheet.table(("name", "link"), rows)
+    safe_files.replace(csv or safe_files.STDOUT, text if csv else text.removeprefix("\ufeff"))
