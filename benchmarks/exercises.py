@@ -15,7 +15,7 @@ from tests.support import serving
 
 def rows() -> Iterator[Row]:
     history = tries.encode([tries.Try(n, ["1"] * 3, n, ["2"] * 3) for n in range(20)])
-    with serving.serve() as server:  # type: ignore[no-untyped-call]
+    with serving.serve() as server:
         stack, boards = served_at(server.url), []
         for size in (30, 300):
             exercises.enrol(stack, str(size), "pet_snake", list(map(str, range(size))), 1, ())

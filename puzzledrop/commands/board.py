@@ -1,6 +1,6 @@
 import json
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import asdict
 
 import click
@@ -24,7 +24,7 @@ def board(name: str, watch: bool, outputs: Outputs, target: Target) -> None:
     """Print how far each pupil has come in an exercise."""
     outputs.check(())
     shown = None
-    with connect(target) as stack, suppress(KeyboardInterrupt) if watch else suppress():
+    with connect(target) as stack, suppress(KeyboardInterrupt) if watch else nullcontext():
         for roster, histories in exercises.watch(stack, name):
             pupils = zip(roster.pupils, histories, strict=True)
             rows = [boards.standing(pupil.name, roster.puzzle, tries) for pupil, tries in pupils]

@@ -17,7 +17,8 @@ from solver.judging.roles import Role
 STDOUT = Path("-")
 # How the CSV, the page and the picture start.
 _OURS = re.compile(
-    rb'\xef\xbb\xbf"name","(?:archive|link|parts_solved)"|<svg xmlns|\s*<!doctype html>\n<html lang="en">\n<head>\n'
+    rb'\xef\xbb\xbf"name","(?:archive|link|parts_solved)"|<svg xmlns|'
+    rb'\s*<!doctype html>\n<html lang="en">\n<head>\n'
     rb"(?s:.{0,200})Content-Security-Policy"
 )
 

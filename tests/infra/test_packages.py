@@ -112,7 +112,7 @@ def test_a_plain_install_works_from_any_folder(tmp_path, install):
     command = [*program, "submit", "--json", "--html=r.html", *inputs]
     lines = subprocess.check_output(command, cwd=tmp_path).splitlines()
     assert [json.loads(line)["verdict"] for line in lines] == ["correct"] * len(inputs)
-    assert "<svg" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert '"puzzle":"pet_snake"' in (tmp_path / "r.html").read_text(encoding="utf-8")
 
     assert (
         subprocess.check_output([program[0], "-c", README_EXAMPLE], cwd=tmp_path)
@@ -121,12 +121,17 @@ def test_a_plain_install_works_from_any_folder(tmp_path, install):
 
     with serve(program=program, cwd=tmp_path) as server:
         visitor = Visitor(server.link)
-        for name, sign in (("", "<textarea"), ("page.js", "function"), ("theme.css", "--panel:")):
+        for name, sign in (("", "<textarea"), ("page.js", "function"), ("player.css", ".replay")):
             assert sign in requests.get(visitor.page + name, timeout=30).text
         (upload,) = visitor.drop({"a.in": SNAKE})
-        view = eventually(lambda: visitor.ask("result", id=upload).json().get("picture"))
-        assert "part 3 is 18" in view["svg"]
+        eventually(lambda: visitor.ask("result", id=upload).json().get("parts") == ["7", "7", "18"])
+
+        def typed(*words):
+            command = [*program, *words, "--endpoint-url", server.url]
+            return subprocess.check_output(command, cwd=tmp_path, input="Ann", text=True)
+
+        pupil = Visitor(typed("exercise", "w1", "pet_snake", "--roster=-").split('"')[-2])
+        assert pupil.ask("check", parts=["0"]).ok
+        eventually(lambda: "part 1: said 0" in typed("board", "w1", "--html=b.html"))
         for verb in (["status", "--check"], ["backfill"], ["report"], ["redrive"]):
-            subprocess.run(
-                [*program, *verb, "--endpoint-url", server.url], cwd=tmp_path, check=True
-            )
+            typed(*verb)

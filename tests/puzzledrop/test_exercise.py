@@ -109,7 +109,7 @@ def test_of_tries_that_race_only_one_counts(paused, coach, wait):
 def test_a_try_whose_event_is_lost_is_sent_again(paused, coach, wait):
     (ann,) = coach.enrol("Ann").values()
     ann.check("1")
-    paused.stack.sqs.purge_queue(QueueUrl=paused.stack.queue_url)
+    paused.stack.sqs.receive_message(QueueUrl=paused.stack.queue_url)  # and never deliver it
     wait(31)
     assert [ann.verdicts()[0], paused.drain(), ann.verdicts()[0]] == ["waiting", None, "wrong"]
 
