@@ -45,15 +45,15 @@ def tidied(name: str) -> str:
 
 def _cells(text: str) -> Iterator[tuple[int, str]]:
     """With their line numbers."""
-    text = re.sub(r"\Asep=.", "", text)  # a hint for Excel
+    text = re.sub(r"(?m)^(?:sep=.|```\w*)$", "", text)  # Excel's hint, and a code fence
     for delimiter in ",;\t":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         rows = (row for row in reader if tidied("".join(row)))
-        header = [tidied(cell).casefold() for cell in next(rows, [])]
-        if "name" in header and len(header) > 1:
-            column = header.index("name")
-            yield from ((reader.line_num, "".join(row[column : column + 1])) for row in rows)
-            return
+        for header in ([tidied(cell).casefold() for cell in row] for row in rows):  # past any title
+            if "name" in header and len(header) > 1:
+                column = header.index("name")
+                yield from ((reader.line_num, "".join(row[column : column + 1])) for row in rows)
+                return
     for line, name in enumerate(text.split("\n"), 1):
         if quoted := re.fullmatch(r'\s*"((?:[^"]|"")*)"\s*', name):
             name = quoted[1].replace('""', '"')

@@ -217,7 +217,7 @@ def test_watching_reads_only_what_is_new(paused, coach, monkeypatch):
     [
         (" Ann  Lee \r\n\r\n李 雷\r\n".encode("utf-16"), ["Ann Lee", "李 雷"]),
         ('Name\n"Lee, ""Ann"""\nRoe, Bob', ['Lee, "Ann"', "Roe, Bob"]),
-        ("\ufeffsep=;\nid;NAME \n1;Lee, Ann\n;\n2;A\u030asa\n", ["Lee, Ann", "Åsa"]),
+        ("\ufeffsep=;\nClass 7b;\nid;NAME \n1;Lee, Ann\n;\n2;A\u030asa\n", ["Lee, Ann", "Åsa"]),
         ("Åsa\nBob\n\na\u030asa \n", "Lines 1 and 4 both"),
         ("name,id\nAnn,1\n,2", "Line 3 of the roster has no name"),
         ("first,last\nAnn,Lee", "no `name`"),
