@@ -10,7 +10,7 @@ Parameters:
     AllowedPattern: "[a-z0-9][a-z0-9-]{0,17}"
     ConstraintDescription: up to 18 lower-case letters, digits and hyphens
   MemorySize:
-    Description: The function's memory in MB. 1769 is one full core.
+    Description: The function's memory in MB. 1769 is one full core. A new account allows 3008.
     Type: Number
     Default: 1769
     MinValue: 1024
@@ -58,7 +58,7 @@ Parameters:
     AllowedPattern: "(arn:[a-z-]+:kms:[a-z0-9-]+:[0-9]{12}:key/[A-Za-z0-9-]+)?"
     ConstraintDescription: a key's ARN, not an alias
   DropPage:
-    Description: With on, people who have a link can drop files in a browser.
+    Description: With on, people who have a link can use a browser. The region needs function URLs.
     Type: String
     Default: "off"
     AllowedValues: ["off", "on"]
@@ -447,6 +447,7 @@ Resources:
   DropUrlPermission:
     Type: AWS::Lambda::Permission
     Condition: HasDropPage
+    DependsOn: DropUrl # Lambda refuses two changes to one function at the same time
     Properties:
       FunctionName: !Ref DropFunction
       Action: lambda:InvokeFunctionUrl
@@ -456,6 +457,7 @@ Resources:
   DropInvokePermission:
     Type: AWS::Lambda::Permission
     Condition: HasDropPage
+    DependsOn: DropUrlPermission
     Properties:
       FunctionName: !Ref DropFunction
       Action: lambda:InvokeFunction

@@ -32,3 +32,21 @@ jobs:
       - run: make test-slow
       - run: make test-deploy
       - run: make test-sam
+
+  other-systems:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-15, windows-2025]
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install -r requirements/dev.txt -e .
+      - run: python -m puzzledrop submit examples
+      - run: python -m pytest -n 2 tests/puzzledrop tests/handlers tests/judging tests/solver

@@ -76,6 +76,7 @@ def _deployed(name: str, target: Target, session: Any) -> Stack:
         prefix=settings.get("PuzzlePrefix", ""),
         has_own_bucket=not settings.get("ExistingPuzzleBucket"),
         page_url=outputs.get("DropPageUrl"),
+        most_solvers=int(settings.get("MaximumConcurrency", 0)),
         deployed_at=description.get("LastUpdatedTime") or description.get("CreationTime"),
     )
 

@@ -32,12 +32,14 @@ class Finding:
 
 
 def examine(stack: Stack) -> Iterator[Finding]:
-    checks = (
+    checks = [
         ("trigger", _trigger, "the trigger is on", "lambda:ListEventSourceMappings"),
         ("events", _events, "the bucket sends events", "its notifications and their rule"),
         ("alarms", _alarms, "an alarm is firing", "the stack's resources and alarms"),
         ("version", _version, "the deployed solver is this version", "lambda:InvokeFunction"),
-    )
+    ]
+    if stack.page_url:
+        checks.append(("quota", _quota, "the page has room to run", "lambda:GetAccountSettings"))
     for name, check, question, needed in checks:
         try:
             state, sentence = check(stack)
@@ -130,6 +132,18 @@ def _version(stack: Stack) -> tuple[State, str]:
     return State.ATTENTION, (
         f"The deployed solver is version {deployed}, and this command's is {ours}. "
         "Upgrade the older one, and then run `puzzledrop backfill`."
+    )
+
+
+def _quota(stack: Stack) -> tuple[State, str]:
+    limits = stack.client("lambda").get_account_settings()["AccountLimit"]
+    quota, solvers = limits["UnreservedConcurrentExecutions"], stack.most_solvers
+    facts = f"The account runs {quota} functions at once, and the solver may take {solvers}"
+    if solvers < quota:
+        return State.OK, f"{facts}."
+    return State.ATTENTION, (
+        f"{facts}, which leaves none for the page. "
+        f"Deploy with MaximumConcurrency={max(quota // 2, 2)}, or ask AWS for a higher quota."
     )
 
 

@@ -50,7 +50,8 @@ def page_url(stack: Stack) -> str:
             raise StackError(f"{stack.name} has no drop page. Deploy it with DropPage=on.")
         return stack.page_url
     api, function = stack.client("lambda"), {"FunctionName": stack.function}
-    if api.get_function_configuration(**function)["Environment"]["Variables"][links.END_WITH_SERVE]:
+    variables = api.get_function_configuration(**function)["Environment"]["Variables"]
+    if variables.get(links.END_WITH_SERVE):
         warn("This `serve` has no --data folder, so its links end when it stops.")
     return str(api.get_function_url_config(**function)["FunctionUrl"])
 

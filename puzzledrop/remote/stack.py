@@ -33,6 +33,7 @@ class Stack:
     prefix: str = ""  # the only keys that it serves
     has_own_bucket: bool = True
     page_url: str | None = None
+    most_solvers: int = 0
     deployed_at: datetime | None = None
 
     @property

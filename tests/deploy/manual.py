@@ -10,6 +10,7 @@ def block(page, containing, **names):
     blocks = re.findall(r"^```\w+\n(.*?)^```", _text(page), re.DOTALL | re.MULTILINE)
     found = next((each for each in blocks if containing in each), None)
     assert found, f"no code block in {page}.md has {containing!r}"
+    names = {"REGION": "us-east-1"} | names
     return re.sub(r"\b[A-Z_]+\b", lambda word: names.get(word[0], word[0]), found)
 
 

@@ -1,6 +1,7 @@
 """Deploying, changing, upgrading and removing a stack, with the manual's commands."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -37,6 +38,49 @@ def test_after_a_guided_deploy_a_changed_parameter_is_kept(admin):
     sns = admin.client("sns")
     listed = sns.list_subscriptions_by_topic(TopicArn=after.resources["AlarmTopic"])
     assert [each["Endpoint"] for each in listed["Subscriptions"]] == ["you@example.com"]
+
+
+def test_with_a_profile_in_another_region_there_stays_one_stack(admin):
+    config, keys = admin.checkout / "aws-config", ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
+    lines = ["[profile north]", "region = eu-north-1"]
+    config.write_text("\n".join(lines + [f"{k.lower()} = {admin.environment[k]}" for k in keys]))
+    own = {name: value for name, value in admin.environment.items() if "REGION" not in name}
+    user = replace(admin, environment=own | {"AWS_CONFIG_FILE": str(config)})
+
+    def emails(region):
+        query = "Stacks[].Parameters[?ParameterKey=='AlarmEmail'][].ParameterValue"
+        return json.loads(
+            user.run(f'aws cloudformation describe-stacks --region {region} --query "{query}"')
+        )
+
+    user.run("sam deploy --profile north")
+    change = manual.block("deploy", "AlarmEmail=", REGION="eu-north-1").strip()
+    user.run(f"{change} --profile north && sam deploy")
+    assert (emails("eu-north-1"), emails("us-east-1")) == (["you@example.com"], [])
+    user.run(change.replace("AlarmEmail=you@example.com", """'AlarmEmail=""'"""))
+    assert emails("eu-north-1") == [""]
+    user.run("sam delete --no-prompts --region eu-north-1")
+
+
+def test_going_back_to_kept_buckets(admin):
+    admin.run("sam deploy")
+    first = Stack(admin)
+    first.upload("old.in", SUSHI)
+    first.await_answer("old.in", "sushi")
+    admin.run("sam deploy --parameter-overrides NamePrefix=second")
+    assert Stack(admin).puzzles != first.puzzles
+
+    report = admin.run(manual.block("deploy", "ExistingResultsBucket=", **first.placeholders))
+    assert report.endswith("\nsushi\n")
+    (kept := Stack(admin)).upload("new.in", CYCLE)
+    kept.await_answer("new.in", "cykel")
+
+    admin.run(manual.block("deploy", "remove-bucket.sh", **first.placeholders))
+    own = """NamePrefix=puzzledrop 'ExistingPuzzleBucket=""' 'ExistingResultsBucket=""'"""
+    admin.run(f"sam deploy --parameter-overrides {own}")
+    (again := Stack(admin)).upload("a.in", CYCLE)
+    again.await_answer("a.in", "cykel")
+    assert (again.puzzles, again.keys(again.results)) == (first.puzzles, ["a.in.json"])
 
 
 def test_an_upgrade_from_the_release_keeps_buckets_queues_and_what_is_in_them(admin):

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from solver.puzzles.practice import Generated
-from tests.deploy import manual, ministack
+from tests.deploy import manual
 from tests.deploy.account import Stack
 from tests.support.generators import zip_of
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO
@@ -47,6 +47,7 @@ def test_a_link_lets_a_visitor_drop_files_until_it_is_revoked(admin, page):
     expect(await_state(page, "my snake+1.txt", "solved").locator(".answer")).to_contain_text("7")
     expect(await_state(page, "my snake+1.txt", "solved").locator(".replay")).to_be_visible()
 
+    assert "functions at once" in stack.operator.run("puzzledrop status --stack puzzledrop")
     report = "puzzledrop report --stack puzzledrop --prefix drops/class-7b/ --json 2>/dev/null"
     documents = map(json.loads, stack.operator.run(report, status=1).splitlines())
     assert {each.get("answer") for each in documents} == {"7", "cykel", None}
@@ -83,7 +84,7 @@ def test_an_existing_bucket_needs_the_manuals_cors_rule(admin, page):
     drop(page, {"early.in": CYCLE})
     await_state(page, "early.in", "failed")
 
-    rule = manual.block("deploy", "CORSRules", REGION=ministack.REGION)
+    rule = manual.block("deploy", "CORSRules")
     (admin.checkout / "cors.json").write_text(rule)
     admin.run(manual.block("deploy", "put-bucket-cors", PUZZLE_BUCKET=bucket))
     assert "lambda-url" in admin.run(f"aws s3api get-bucket-cors --bucket {bucket}")

@@ -46,10 +46,18 @@ class Account:
         outputs = {"PuzzleBucketName": "old", "ResultsBucketName": "results", "FunctionName": "f"}
         outputs |= {"QueueUrl": self.queue, "DeadLetterQueueUrl": self.dead}
         settings = {"ExistingPuzzleBucket": "old", "PuzzlePrefix": "inbox/"}
-        stack = {
-            "Outputs": [{"OutputKey": k, "OutputValue": v} for k, v in outputs.items()],
-            "Parameters": [{"ParameterKey": k, "ParameterValue": v} for k, v in settings.items()],
-        }
+        settings |= {"MaximumConcurrency": "10"}
+        self.quota, self.description = (
+            1000,
+            (
+                stack := {
+                    "Outputs": [{"OutputKey": k, "OutputValue": v} for k, v in outputs.items()],
+                    "Parameters": [
+                        {"ParameterKey": k, "ParameterValue": v} for k, v in settings.items()
+                    ],
+                }
+            ),
+        )
         fields = ("LogicalResourceId", "PhysicalResourceId", "ResourceType")
         resources = [
             dict(
@@ -72,6 +80,8 @@ class Account:
             canned = {"DescribeStacks": {"Stacks": [stack]}}
             canned |= {"GetBucketNotificationConfiguration": settings}
             canned |= {"ListStackResources": {"StackResourceSummaries": resources}}
+            limits = {"UnreservedConcurrentExecutions": self.quota}
+            canned |= {"GetAccountSettings": {"AccountLimit": limits}}
             return canned.get(operation) or real(client, operation, parameters)
 
         return call
@@ -118,6 +128,15 @@ def test_each_fault_is_named_with_its_next_step(account):
 
     plain = account.run("status")
     assert (plain.exit_code, plain.stdout.count("attention")) == (0, 5)
+
+
+def test_a_quota_that_the_solver_takes_whole_matters_only_with_a_page(account):
+    account.quota = 10
+    assert "quota" not in troubles(account)
+    account.description["Outputs"].append({"OutputKey": "DropPageUrl", "OutputValue": "https://a"})
+    assert "MaximumConcurrency=5" in troubles(account)["quota"]
+    account.quota = 11
+    assert "quota" not in troubles(account)
 
 
 def test_what_the_caller_may_not_read_is_unknown_and_no_failure(account):
