@@ -1,8 +1,8 @@
 """`serve --data` loses nothing that it has acknowledged."""
 
 import json
-import resource
 import sqlite3
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -94,9 +94,11 @@ def test_a_folder_that_cannot_be_used_is_refused_with_the_cause(tmp_path, puzzle
     assert "not a database" in refusal()
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="it fills the disk by a Linux limit")
+@pytest.mark.skipif(sys.platform != "linux", reason="it fills the disk by a Linux limit")
 def test_a_full_disk_fails_that_upload_and_harms_nothing(tmp_path):
     with serve("--data", tmp_path, stderr=PIPE) as server:
+        import resource
+
         resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (200_000, 200_000))
         for data, status in ((SUSHI, 200), (SNAKE + b"\n" * 300_000, 507)):
             assert requests.put(f"{server.url}/puzzles/a", data, timeout=30).status_code == status

@@ -1,9 +1,9 @@
 import json
 import os
-import resource
 import shutil
 import socket
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -88,8 +88,10 @@ def test_the_very_first_upload_is_answered_and_a_client_may_hang_up(tmp_path):
     assert (tmp_path / "log").read_text() == ""
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="it sets a Linux limit")
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets a Linux limit")
 def test_a_crowd_at_the_page_leaves_the_buckets_their_port():
+    import resource
+
     resource.setrlimit(resource.RLIMIT_NOFILE, [resource.getrlimit(resource.RLIMIT_NOFILE)[1]] * 2)
     with serve("--page-host=127.0.0.1", "--page-port=0") as server, ExitStack() as crowd:
         resource.prlimit(server.pid, resource.RLIMIT_NOFILE, (1024, 1024))

@@ -4,11 +4,9 @@ import csv
 import errno
 import json
 import os
-import pty
 import signal
 import subprocess
 import sys
-import termios
 import time
 from importlib.metadata import version
 from pathlib import Path
@@ -240,7 +238,8 @@ def test_ctrl_c_ends_a_long_run_and_all_its_workers(tmp_path, command):
 
 
 def test_a_terminal_gets_a_progress_bar_for_slow_work(tmp_path):
-    screen, terminal = pty.openpty()
+    termios = pytest.importorskip("termios")
+    screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     write(tmp_path, {f"{n}.in": b">\n" * 500_000 + b"1,0\n" for n in range(6)})
     subprocess.run([PUZZLEDROP, "solve", tmp_path], stdout=subprocess.DEVNULL, stderr=terminal)
@@ -251,7 +250,8 @@ def test_a_terminal_gets_a_progress_bar_for_slow_work(tmp_path):
     ("setting", "has_colour"), [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)]
 )
 def test_a_terminal_that_wants_no_colour_gets_none(tmp_path, setting, has_colour):
-    screen, terminal = pty.openpty()
+    pytest.importorskip("termios")
+    screen, terminal = os.openpty()
     environment = os.environ | {"NO_COLOR": "", "TERM": "xterm"} | setting
     subprocess.run([PUZZLEDROP, "solve", write(tmp_path, BATCH)], stdout=terminal, env=environment)
     assert (b"\x1b[" in os.read(screen, 1 << 16)) == has_colour

@@ -4,11 +4,12 @@ import re
 import signal
 import subprocess
 import sys
+import sysconfig
 import threading
 from contextlib import contextmanager
 from pathlib import Path
 
-PUZZLEDROP = Path(sys.executable).with_name("puzzledrop")
+PUZZLEDROP = Path(sysconfig.get_path("scripts"), "puzzledrop")
 _LONGEST_SECONDS = 400
 
 
@@ -25,6 +26,6 @@ def serve(*options, program=(PUZZLEDROP,), **settings):
             process.link = re.search(r"http\S+", process.welcome)[0]
             yield process
         finally:
-            process.send_signal(signal.SIGINT)
+            process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
             process.farewell = process.stdout.read()
             watchdog.cancel()
