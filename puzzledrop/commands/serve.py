@@ -92,7 +92,9 @@ def serve(
 def _own_token(stack: Stack) -> str:
     """The same after a restart, since a browser's history belongs to its link."""
     token = (buckets.content(stack, stack.link_bucket, _OWN_TOKEN) or b"").decode()
-    if not invitations.if_live(stack, links.key_of(stack.prefix, token)):
+    key = links.key_of(stack.prefix, token)
+    stack.s3.delete_object(Bucket=stack.link_bucket, Key=links.usage_key(key))  # a fresh quota
+    if not invitations.if_live(stack, key):
         token = invitations.create(stack, _LINK_NAME, _LINK_DAYS)
         stack.s3.put_object(Bucket=stack.link_bucket, Key=_OWN_TOKEN, Body=token.encode())
     return token

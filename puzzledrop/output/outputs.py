@@ -89,5 +89,6 @@ def deliver(
         elif not outputs.as_json:
             terminal.print_report(whole, listed(seen), part, may_be_bare=not only)
     if not statuses:
-        warn("Found no puzzle. In a folder or archive, one ends in .in, .txt or has no extension.")
+        hint = "In a folder or archive, one ends in .in, .txt or has no extension."
+        warn(f"Found no puzzle. {'No stored result matches.' if cases is None else hint}")
     sys.exit(max(statuses, default=1))

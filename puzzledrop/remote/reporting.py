@@ -86,7 +86,7 @@ def _roles(
         )
         return File(key, size, partial(_load, stack, key), None, is_dropped or _is_packed(key))
 
-    loose = {key: as_file(key) for key in keys}
+    loose = {k: as_file(k) for k in keys if k in uploads or roles.role(k) is not Role.ANSWER}
     doubtful = [
         file
         for key, file in loose.items()
@@ -95,7 +95,10 @@ def _roles(
     ]
     loose |= {file.name: file for file in in_order(files.loaded, doubtful)}
     batch = pairing.pair_files(list(loose.values()))
-    found: dict[str, Case | Skipped] = {case.puzzle.name: case for case in batch.cases}
+    found: dict[str, Case | Skipped] = {
+        puzzle.name: Case(puzzle, tuple(file for file in answers if file.name in uploads))
+        for puzzle, answers in batch.cases
+    }
     found |= {entry.name: entry for entry in batch.skipped}
     return {key: found[key] for key in keys if key in found}
 

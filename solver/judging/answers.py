@@ -18,7 +18,7 @@ _TIME_OR_HEADING = re.compile(
     r"|\b(?:day|week|puzzle|case|test|code)s? #?\d+"
 )
 _PART = re.compile(  # `Part 02`, `Answer two:`, or `2.` at the start of a line
-    r"(?im)(?:\b(?:part|del|teil|p|answer(?= \w+:))[ _#-]*|^ *(?=\d[.:)] ))"
+    r"(?im)(?:\b(?:part|del|teil|p|(?:answer|solution|result)(?= \w+:))[ _#-]*|^ *(?=\d[.:)] ))"
     rf"0?([1-9]|{'|'.join(_SPELLED)})\b(?:\.(?= ))?"
 )
 _NUMBER_IN_A_PROMPT = re.compile(r"(?m)^([A-Za-z][A-Za-z :]*(?<!:) )\d+(?= [a-z][a-z ]*:)")
@@ -51,7 +51,7 @@ def parse(text: str, puzzle: str) -> Answer:
         words[part] = re.findall(r"\w+", piece)[:1]  # as in `Part 2: None`
     said = {part: found or words[part] for part, found in given.items()}
     last = max((part for part in said if said[part]), default=0)
-    doubt = rf"(?i)\b(?:or|not|maybe|eller|inte) +{value}|{value} *(?:[?/]|or\b)|traceback"
+    doubt = rf"(?i)\b(?:or|not?|\w+n't|maybe|eller|inte) +{value}|{value} *(?:[?/]|or\b)|traceback"
     is_clear = all(len(found) == 1 for part, found in said.items() if part <= last)
     if is_clear and last in kind.part_numbers and not re.search(doubt, bare):
         return Answer(tuple(said.get(part, [""])[0] for part in range(1, last + 1)), True)
@@ -70,4 +70,6 @@ def reads_as_answer(file: File, strictly: bool = False) -> bool:
         return True
     ends_a_line = re.search(rf"(?im)(?<![\w.-]){value}\W*$", text) or _PART.search(labelled)
     is_short = len(re.findall(rf"(?i)(?<!\w){value}", text)) <= 4
-    return not strictly and (len(text.split()) == 1 or bool(ends_a_line and is_short))
+    has_label = bool(re.search("(?i)answer|[:=]", text))
+    is_clear = has_label and any(parse(labelled, kind.name).is_clear for kind in registry.PUZZLES)
+    return not strictly and (len(text.split()) == 1 or is_clear or bool(ends_a_line and is_short))

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from solver.files import Entry, File, common_folder, is_named_as_archive
@@ -43,11 +44,20 @@ def pair_hand_ins(
     names = ", ".join(each.name for each in found[:3]) + ", ..." * (len(found) > 3)
     remark = f"Read {root} as the work of {names}. If not, say whose each file is with --hand-in."
     # One person answers a puzzle once, so that would show the folders to be different people's.
-    return (
-        found,
-        list(rest.skipped),
-        remark if is_guess and len(set(answered)) == len(answered) else None,
-    )
+    is_guess = is_guess and len(set(answered)) == len(answered)
+    is_doubtful = is_guess or (not pattern and any(map(_may_be_several_people, found)))
+    return found, list(rest.skipped), remark if is_doubtful else None
+
+
+def _may_be_several_people(hand_in: HandIn) -> bool:
+    """Its answers lie in folders that the cases' own do not explain."""
+    places = set()
+    for puzzle, files in hand_in.answers.items():
+        if len({file.path.rpartition("/")[0] for file in files}) > 1:
+            return True
+        own = set(roles.case_name(puzzle.path))
+        places |= {frozenset(roles.case_name(file.path)[:-1]) - own for file in files}
+    return any(not (a <= b or b <= a) for a, b in pairwise(sorted(places, key=len)))
 
 
 def _by_pattern(paths: Mapping[Entry, str], pattern: str, puzzles: Mapping[File, str]) -> _Owned:
@@ -114,7 +124,9 @@ def _pair(name: str, paths: Mapping[Entry, str], puzzles: Mapping[File, str]) ->
             skipped.append(Skipped(entry.path, f"it cannot be opened. {cause}", unchecked=True))
         elif (role := roles.role_of(entry)) is Role.OTHER:
             skipped.append(Skipped(entry.path, pairing.NOT_NAMED))
-        elif role is Role.PUZZLE or (role is Role.PLAIN and roles.holds_a_puzzle(entry)):
+        elif (role is Role.PUZZLE and roles.role(entry.name) is not Role.PUZZLE_OR_ANSWER) or (
+            role is Role.PLAIN and roles.holds_a_puzzle(entry)
+        ):
             skipped.append(Skipped(entry.path, "a puzzle among the answers"))
         else:
             answers[entry] = path

@@ -39,6 +39,14 @@ def pair_files(entries: Sequence[Entry]) -> Batch:
         real = {file for file in twins if found[file] is Role.PUZZLE or roles.holds_a_puzzle(file)}
         answered = {names[file] for file in real}
         found |= {f: Role.ANSWER for f in twins if f not in real and names[f] in answered}
+    # An answer may echo its input.
+    echoes = {
+        f for f in found if (found[f], roles.role(f.name)) == (Role.PUZZLE, Role.PUZZLE_OR_ANSWER)
+    }
+    if echoes:
+        inputs = [f for f in found if found[f] in (Role.PUZZLE, Role.PLAIN) and f not in echoes]
+        cases = {roles.case_name(file.path) for file in inputs}
+        found |= {file: Role.ANSWER for file in echoes if roles.case_name(file.path) in cases}
     batch = pair(
         {file: file.path for file in found if found[file] in (Role.PUZZLE, Role.PLAIN)},
         {file: file.path for file in found if found[file] is Role.ANSWER},

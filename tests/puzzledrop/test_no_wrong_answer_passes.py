@@ -20,7 +20,7 @@ from tests.support.exports import (
     two_pupils,
 )
 from tests.support.packers import as_zip
-from tests.support.samples import ROOT, SNAKE, write
+from tests.support.samples import ROOT, SNAKE, SUSHI, write
 
 both_forms = pytest.mark.parametrize("zipped", [False, True], ids=["unzipped", "zipped"])
 
@@ -173,3 +173,37 @@ def test_a_class_that_is_all_right_in_a_documented_layout_gives_status_0(check):
         files, _ = random_class(rng, is_documented=True)
         run = check(files, zipped=number % 2, name=f"e{number}")
         assert run.exit_code == 0, run.output
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"result.txt": b"Answer: cykel (4 steps)"},
+        {"output1.txt": SUSHI + b"cykel"},
+        {"1.out": b"it isn't sushi"},
+    ],
+)
+def test_a_wordy_wrong_answer_is_wrong(puzzledrop, tmp_path, files):
+    write(tmp_path / "own", files | {"1.in": SUSHI})
+    write(tmp_path / "class/ann", files)
+    write(tmp_path, {"cases/1.in": SUSHI})
+    for arguments in (["own"], ["cases", "--answers=class"]):
+        assert json.loads(puzzledrop("solve", "--json", *arguments).stdout)["verdict"] == "wrong"
+
+
+@pytest.mark.parametrize(
+    "names", ["7A/ann/1.out 7A/bob/2.out 7B/cy/1.out 7B/cy/2.out", "sol/1.out sol/2.out Out/1.out"]
+)
+def test_pupils_who_may_have_been_merged_bring_a_warning(puzzledrop, tmp_path, names):
+    write(tmp_path / "cases", {"1.in": SUSHI, "2.in": SUSHI})
+    write(tmp_path / "h", dict.fromkeys(names.split(), b"sushi"))
+    assert "--hand-in" in puzzledrop("solve", "cases", "--answers=h").stderr
+
+
+@pytest.mark.parametrize("name", ["1.out", "output1.txt"])
+def test_deleting_a_wrong_answer_clears_the_report(paused, puzzledrop, name):
+    paused.solve("1.in", SUSHI)
+    paused.solve(name, b"cykel")
+    assert puzzledrop("report", "--endpoint-url", paused.url).exit_code == 1
+    paused.s3.delete_object(Bucket="puzzles", Key=name)
+    assert puzzledrop("report", "--endpoint-url", paused.url).exit_code == 0
