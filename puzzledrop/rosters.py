@@ -12,7 +12,7 @@ from solver.reading import decoding
 
 MOST_PUPILS, _LONGEST_NAME = 1000, 200
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\x1a]")
-_COLUMNS = re.compile(r"\S\s*[\t;]\s*[^\s;]|,[^\s,]")  # but `Smith, Ann` is one name
+_COLUMNS = re.compile(r"\S\s*[\t;]\s*[^\s;]|,[^\s,]|(?i:\bname,)")  # but `Smith, Ann` is one name
 
 
 def read(data: bytes) -> list[str]:
@@ -59,5 +59,5 @@ def _cells(text: str) -> Iterator[tuple[int, str]]:
             name = quoted[1].replace('""', '"')
         elif _COLUMNS.search(name):
             raise CommandError(f"Line {line} has several columns, and the header has no `name`.")
-        if tidied(name).casefold() not in ("", "name"):
+        if not re.fullmatch(r"(?i)|(?:\w+ )?names?|students?|pupils?", tidied(name)):
             yield line, name

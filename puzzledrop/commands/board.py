@@ -23,6 +23,7 @@ _WATCH_SECONDS = 3
 def board(name: str, watch: bool, outputs: Outputs, target: Target) -> None:
     """Print how far each pupil has come in an exercise."""
     outputs.check(())
+    safe_files.check_kind(outputs.csv, "parts_solved")
     shown = None
     with connect(target) as stack, suppress(KeyboardInterrupt) if watch else nullcontext():
         for roster, histories in exercises.watch(stack, name):

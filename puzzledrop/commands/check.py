@@ -58,6 +58,12 @@ def check(puzzle: str, command: tuple[str, ...], part: int | None, timeout: floa
             ]
             printed = clipped(run.output.decode(errors="replace").strip(), 200) or "nothing"
             cause = "; ".join(causes) if said else f"it printed no clear answer, but: {printed}"
+            if not said:
+                cause += ". Print only the answer on standard output"
+            elif not part and list(said) == [1] and said[1] in right[1:]:
+                cause += (
+                    f". If it answers part {right.index(said[1], 1) + 1} alone, say so with --part"
+                )
             click.echo(f"{passed} of {len(cases)} cases passed before the smallest that fails.")
             click.echo(printable(f"{case.name}: {run.failure or cause}"))
             for line in (

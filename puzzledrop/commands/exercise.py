@@ -45,6 +45,7 @@ def exercise(
     names = rosters.read(roster.read(MAX_PUZZLE_BYTES + 1))
     if csv:
         safe_files.check(csv, [getattr(roster, "name", "-")])
+        safe_files.check_kind(csv, "link")
     with connect(target) as stack:
         page, revoked = invitations.page_url(stack), list(map(rosters.tidied, revoke))
         tokens = exercises.enrol(stack, name, puzzle, names, days, revoked)

@@ -7,6 +7,7 @@ from datetime import datetime
 from puzzledrop.output import spreadsheet, table
 from solver.judging.tries import Try
 from solver.puzzles import registry
+from solver.results.wording import some_of
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,12 @@ class Part:
     time: str = ""  # of its latest try. A part that is right takes no more
     last_wrong: str = ""
     answer: str = ""
+
+    @property
+    def mistake(self) -> str:
+        pairs = list(enumerate(zip(self.last_wrong.split(), self.answer.split(), strict=True), 1))
+        wrong = [(f"case {n} " * (len(pairs) > 1), a, b) for n, (a, b) in pairs if a != b]
+        return some_of([f"{case}said {said} for {right}" for case, said, right in wrong], 3)
 
     def __str__(self) -> str:
         count = f"{self.tries} {'try' if self.tries == 1 else 'tries'}"
@@ -32,7 +39,7 @@ class Standing:
     @property
     def mistakes(self) -> list[str]:
         wrong = ((n, part) for n, part in enumerate(self.parts, 1) if part.verdict == "wrong")
-        return [f"part {n}: said {part.last_wrong}, is {part.answer}" for n, part in wrong]
+        return [f"part {n}: {part.mistake}" for n, part in wrong]
 
 
 def standing(name: str, puzzle: str, history: Sequence[Try]) -> Standing:

@@ -40,6 +40,13 @@ def check(path: Path, inputs: Sequence[str]) -> None:
         raise CommandError(f"Cannot write {path}: {error.strerror}.") from error
 
 
+def check_kind(path: Path | None, column: str) -> None:
+    """Lets a CSV replace only an earlier one with this second column, and never a roster."""
+    start = disk.file_at(str(path), 99).read() if path and path.is_file() else b""
+    if start and f'"name","{column}"'.encode() not in start:
+        raise CommandError(f"Refusing to replace {path}: it holds something else.")
+
+
 def replace(path: Path, text: str) -> None:
     """The old file stays until the new one is whole."""
     data, temporary = text.encode(errors="backslashreplace"), _temporary_beside(path)

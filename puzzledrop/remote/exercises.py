@@ -12,13 +12,14 @@ from handlers.drop import links
 from handlers.drop.links import Exercise, Invitation
 from handlers.keys import put_if_unchanged, result_key
 from puzzledrop.errors import CommandError
-from puzzledrop.output.progress import with_progress
+from puzzledrop.output.progress import remark, with_progress
 from puzzledrop.remote import buckets
 from puzzledrop.remote.stack import Stack
 from puzzledrop.remote.threads import in_order
 from solver.judging import tries
 from solver.judging.tries import Try
 from solver.puzzles import practice, registry
+from solver.results.wording import some_of
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,11 @@ def enrol(
         return replace(pupil, link_keys=[*pupil.link_keys, key]), token
 
     invited = list(with_progress("Making inputs", in_order(invite, names), len(names)))
+    absent = pupils.keys() - set(map(str.casefold, names))
+    leaving = absent & set(map(str.casefold, revoked))
+    if staying := sorted(pupils[key].name for key in absent - leaving):
+        remark(f"Not in this roster, but on the board until --revoke: {some_of(staying, 5)}")
+    pupils = {key: pupil for key, pupil in pupils.items() if key not in leaving}
     pupils |= {pupil.name.casefold(): pupil for pupil, _ in invited}
     body = json.dumps({"puzzle": puzzle, "pupils": list(map(vars, pupils.values()))})
     request = {"Bucket": stack.link_bucket, "Key": exercise.roster, "Body": body}

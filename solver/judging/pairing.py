@@ -13,6 +13,7 @@ from solver.judging import roles
 from solver.judging.answers import reads_as_answer
 from solver.judging.roles import Role
 from solver.results import Skipped
+from solver.results.wording import readable
 
 NOT_NAMED = "not named as a puzzle or an answer"
 _DEEPEST = 16  # folders that are compared
@@ -83,7 +84,9 @@ def pair(puzzles: Mapping[File, str], answers: Mapping[File, str], advice: str) 
             taken[some[0]].append(file)
         elif file in strays or (some and counts_as_answer(file)):
             cause = (
-                f"it fits {len(some)} puzzles, such as {some[0]}" if some else "it fits no puzzle"
+                f"it fits {len(some)} puzzles, such as {readable(some[0])}"
+                if some
+                else "it fits no puzzle"
             )
             skipped.append(Skipped(file.path, f"{cause}. {advice}", unchecked=True))
         else:

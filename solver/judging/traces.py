@@ -28,7 +28,7 @@ def compare(data: bytes, puzzle: str | None, part: int, trace: Iterable[str]) ->
     if not columns or not set(columns) <= set(header):
         raise NotOffered(
             f"A trace starts with a header of any of these columns: {' '.join(header)}. "
-            f"Those are for --part {part}. Yours has: {clipped(' '.join(columns), 80) or 'none'}."
+            f"Yours has: {clipped(' '.join(columns), 80) or 'none'}. A later --part may have more."
         )
 
     def ours(row: TraceRow) -> list[str]:

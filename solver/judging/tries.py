@@ -51,7 +51,11 @@ def tidied(puzzle: str, part: int, typed: str) -> str:
     kind, values = registry.named(puzzle), re.findall(r"[^\s,;]+", characters.plain(typed).lower())
     for value in values:
         if len(value) > 20 or not re.fullmatch(kind.value, value, re.ASCII):
-            raise PuzzleError("malformed", f"“{clipped(value, 40)}” cannot answer part {part}.")
+            words = re.fullmatch(r"[a-z|]+", kind.value)
+            allowed = f"one of {kind.value.replace('|', ', ')}" if words else "a number"
+            raise PuzzleError(
+                "malformed", f"In part {part}, “{clipped(value, 40)}” is not {allowed}."
+            )
     if len(values) not in (0, wanted := kind.cases_in_an_exercise):
         count = f"{wanted} value{'s' * (wanted > 1)}, and you gave {len(values)}"
         raise PuzzleError("malformed", f"Part {part} takes {count}.")

@@ -57,7 +57,7 @@ function snakeBoard({ width, height, path }) {
       const facts = [`head at (${x}, ${y})`, `${eaten} eaten`];
       facts.push(sushiX === "-" ? "no sushi left" : `sushi at (${sushiX}, ${sushiY})`);
       facts.push(...[`length ${length}`, `bites ${bites}`].slice(0, part - 1));
-      const news = { meal: " It eats.", bite: " It bites itself.", death: " It dies.", "half-way": " This is half-way." };
+      const news = { meal: " It eats.", bite: " It bites itself.", death: " It dies there.", "half-way": " This is half-way." };
       return `Move ${move} of ${last}: ${facts.join(", ")}.${Object.keys(news).filter(happens).map((e) => news[e]).join("")}`;
     },
   };

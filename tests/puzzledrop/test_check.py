@@ -107,7 +107,7 @@ def test_the_saved_case_replaces_no_file(puzzledrop, tmp_path):
         ),
         (lambda lines: [*lines[:5], "Traceback"], 1, "at move 5.\nyours: Traceback"),
         (lambda lines: lines[1:], 2, "starts with a header"),
-        (lambda lines: ["move length", "1 1"], 2, "for --part 1"),
+        (lambda lines: ["move length", "1 1"], 2, "later --part"),
     ],
 )
 def test_compare_names_the_first_move_that_differs(puzzledrop, tmp_path, change, status, words):

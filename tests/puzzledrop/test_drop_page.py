@@ -210,6 +210,8 @@ def test_an_example_can_be_tried_and_a_typed_answer_checked(page):
         page.keyboard.press("Enter")
         expect(page.locator(".drop").first.locator(".answer")).to_have_text(verdict)
     expect(page.get_by_text("you said 19, and the answer is 18")).to_be_visible()
+    choose(page, {"mine.out": b"7 8"})
+    expect(page.locator(".drop").first.locator(".answer")).to_have_text("Wrong in part 2")
 
 
 def test_a_link_that_ends_says_so(page, server, puzzledrop):

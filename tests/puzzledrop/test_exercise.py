@@ -126,6 +126,9 @@ def test_ten_maps_are_judged_together_and_a_slip_costs_no_try(paused, coach, wai
         ann.check(",\n".join(said).upper())
         paused.drain()
         assert ann.verdicts() == [verdict]
+        assert (f"part 1: case 10 said {other}" in coach.run("board", "w1").stdout) == (
+            said != right
+        )
         wait(30)
 
 
@@ -159,6 +162,10 @@ def test_running_it_again_changes_no_input_or_progress(paused, coach):
     assert (again["ANN"].download(), again["ANN"].verdicts()) == (data, ["correct"] * 3)
     assert (ann.ask("link").status_code, bob.download()) == (401, again["Bob"].download())
     assert [row["name"] for row in coach.board()] == ["Ann", "Bob", "Cy"]
+    assert "until --revoke: Bob, Cy" in coach.exercise("Ann").stderr
+    coach.exercise("Student\nAnn\nCy", "--revoke=Bob", "--csv=links.csv")
+    assert ([row["name"] for row in coach.board()], bob.ask("link").ok) == (["Ann", "Cy"], False)
+    assert "Refusing to replace" in coach.run("board", "w1", "--csv=links.csv").stderr
     assert "is a pet_snake" in coach.exercise("Di", puzzle="treasure_map").stderr
 
 

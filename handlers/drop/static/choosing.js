@@ -9,6 +9,8 @@ let puzzle; // the last one that was given alone, which a typed answer is for
 
 function drop(chosen) {
   if (isShut() || !chosen.length) return;
+  // An answer file that comes alone is for the puzzle before it.
+  if (puzzle && chosen.length === 1 && /\.(out|ans)$/i.test(chosen[0].path)) return send(named([puzzle, chosen[0].file]));
   puzzle = chosen.length === 1 && !/\.(zip|tar|tgz|tar\.gz)$/i.test(chosen[0].path) ? chosen[0].file : null;
   const answer = puzzle && byId("answer").value.trim();
   if (answer) byId("answer").value = "";

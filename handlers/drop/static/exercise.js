@@ -11,7 +11,7 @@ export function start(progress) {
   for (const part of document.querySelectorAll("#rules section, #rules button")) part.hidden = part.id !== puzzle;
   for (const part of document.querySelectorAll("[data-only]")) part.hidden = part.dataset.only !== puzzle;
   for (const at of verdicts.keys()) {
-    const box = Object.assign(make("input", ""), { id: `part-${at + 1}`, autocomplete: "off", autocapitalize: "off", maxLength: 200 });
+    const box = Object.assign(make(puzzle === "treasure_map" ? "textarea" : "input", ""), { id: `part-${at + 1}`, autocomplete: "off", autocapitalize: "off", maxLength: 200 });
     byId("parts").append(Object.assign(make("label", "", `Part ${at + 1}`), { htmlFor: box.id }), box, make("span", ""));
     boxes.push(box);
   }
