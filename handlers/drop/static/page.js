@@ -13,8 +13,8 @@ function describe(reply) {
   if (isPupils) exercise.start(reply);
 }
 
-if (isPupils) for (const part of document.querySelectorAll(".dropping")) part.remove();
-else choosing.start();
+for (const part of document.querySelectorAll(isPupils ? ".dropping" : "#exercise")) part.remove();
+if (!isPupils) choosing.start();
 addEventListener("hashchange", () => location.reload());
 if (link) ask("link").then(describe, (error) => isPupils && shut(error.message));
 else shut("This page needs a link that ends in # and a code. Ask for one, and open all of it.");
