@@ -19,7 +19,7 @@ demo: .venv/installed
 	@$(BIN)/puzzledrop submit --json examples/snake-sample.in | $(BIN)/python -m json.tool --indent 2
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 test-slow: .venv/installed-dev .venv-sam/installed
 	PATH="$(SAM_BIN):$$PATH" $(BIN)/pytest -m slow -rP --show-capture=stdout

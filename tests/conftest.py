@@ -48,3 +48,8 @@ def puzzledrop(tmp_path, monkeypatch):
         )
 
     return run
+
+
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker(pytest.mark.slow)

@@ -51,7 +51,7 @@ def test_the_inputs_that_could_hurt_others(both_ways):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems take only UTF-8 names")
-@pytest.mark.parametrize("command", ["solve", "submit"])
+@pytest.mark.parametrize("command", ["solve", pytest.param("submit", marks=pytest.mark.slow)])
 def test_a_folders_names_that_are_not_utf8_stay_apart(puzzledrop, tmp_path, command):
     write(tmp_path, {os.fsdecode(name.encode("latin-1")): data for name, data in LATIN.items()})
     results = map(json.loads, puzzledrop(command, "--json", ".").stdout.splitlines())

@@ -197,6 +197,7 @@ def test_a_form_that_is_sent_again_stores_no_more(paused, ann):
     assert len(paused.s3.list_object_versions(Bucket="puzzles")["Versions"]) == 1
 
 
+@pytest.mark.slow
 def test_a_large_result_swamps_no_poll_terminal_or_report(paused, ann, puzzledrop, tmp_path):
     files = {f"{n:04}{'😀' * 200}.in": SUSHI for n in range(1200)}
     files |= {"z.in": CYCLE, "z.out": b"sushi"} | {f"{n}.py": b"" for n in range(700)}

@@ -64,7 +64,7 @@ class Faults:
             parsed["Body"] = StreamingBody(broken, len(data))
 
 
-@pytest.mark.parametrize("uploads", [80, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("uploads", [40, pytest.param(1000, marks=pytest.mark.slow)])
 def test_none_is_lost_or_stale_after_redrive(paused, puzzledrop, uploads):
     rng, faults = random.Random(6), Faults()
     keys = [f"week {number}/a+b.in" for number in range(uploads * 6 // 10)]

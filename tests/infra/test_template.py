@@ -118,6 +118,7 @@ def test_the_outputs_name_what_the_commands_work_on(stack):
     assert has_url == ("DropPage" in stack.overrides)
 
 
+@pytest.mark.slow
 def test_the_lint_passes_the_template_and_catches_what_only_shows_after_the_transform():
     assert lint_template.findings(template.load()) == []
     broken = template.load()

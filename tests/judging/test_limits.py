@@ -68,12 +68,14 @@ def test_unpacked_size_counts_a_link_as_its_target(format_name):
 
 
 @each_format
+@pytest.mark.slow
 def test_unpacked_size(format_name):
     assert judge(PACKERS[format_name]({"a.bin": bytes(128 * MIB)}))["status"] == "archive"
     assert_too_large(judge(PACKERS[format_name]({"a.bin": bytes(128 * MIB + 1)})), "128 MiB")
 
 
-@pytest.mark.parametrize("format_name", ["zip", pytest.param("tar.gz", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("format_name", ["zip", "tar.gz"])
+@pytest.mark.slow
 def test_entries(format_name):
     files = {f"{number}.bin": b"" for number in range(25_000)}
     assert judge(PACKERS[format_name](files))["summary"]["skipped"] == 25_000

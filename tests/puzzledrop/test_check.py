@@ -38,6 +38,7 @@ def test_every_wrong_program_fails_and_a_right_one_passes(puzzledrop, tmp_path, 
     assert (run.exit_code, len(list(tmp_path.glob("*.in")))) == ((1, 1) if bug else (0, 0))
 
 
+@pytest.mark.slow
 def test_one_part_can_be_checked_alone(puzzledrop):
     assert puzzledrop(
         "check", "pet_snake", "--part=1", *kept("pet_snake", "tail collides")

@@ -58,6 +58,7 @@ def test_map_gives_each_kind_of_input_what_solve_gives_it(client, tmp_path):
     assert together[2].source.name.endswith("notes.md")
 
 
+@pytest.mark.slow
 def test_map_keeps_the_order_packs_zips_and_reads_only_so_far_ahead(client, live):
     counts = itertools.count()
     results = client.map(snake_that_eats(count % 9 + 1) for count in counts)

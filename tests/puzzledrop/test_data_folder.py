@@ -95,6 +95,7 @@ def test_a_folder_that_cannot_be_used_is_refused_with_the_cause(tmp_path, puzzle
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it fills the disk by a Linux limit")
+@pytest.mark.slow
 def test_a_full_disk_fails_that_upload_and_harms_nothing(tmp_path):
     with serve("--data", tmp_path, stderr=PIPE) as server:
         import resource

@@ -9,7 +9,7 @@ from tests.support.packers import as_zip
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO, write
 from tests.support.schema import checked
 
-both = pytest.mark.parametrize("command", ["solve", "submit"])
+both = pytest.mark.parametrize("command", ["solve", pytest.param("submit", marks=pytest.mark.slow)])
 INPUTS = {f"tests/{name}.in": data for name, (data, _) in class_export.PUZZLES.items()}
 
 

@@ -43,6 +43,7 @@ def test_a_batch_of_ten_is_deleted_or_kept_as_lambda_would(paused, reply, left):
     assert paused.waiting() == left
 
 
+@pytest.mark.slow
 def test_a_burst_waits_while_the_queue_is_deep(live, monkeypatch):
     monkeypatch.setattr(gateway, "SHALLOW", 3)
     go_on = threading.Event()
@@ -113,6 +114,7 @@ def test_a_bucket_may_be_named_in_the_host(paused):
 LONG = as_zip({f"{n}.in": SUSHI + b"\n" * 600_000 for n in range(2)})
 
 
+@pytest.mark.slow
 def test_long_work_holds_up_no_small_file(live):
     go_on, invoke = threading.Event(), live.poller.invoke_long
     live.poller.invoke_long = lambda event: go_on.wait(60) and invoke(event)

@@ -248,6 +248,7 @@ def test_report_pairs_loose_answers_in_any_layout(paused, operate):
     assert (run.stdout, run.exit_code, "the file says cykel" in run.stderr) == ("sushi\n", 1, True)
 
 
+@pytest.mark.slow
 def test_report_as_json_prints_each_document_before_it_has_read_them_all(
     paused, operate, monkeypatch
 ):

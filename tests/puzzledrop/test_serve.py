@@ -62,6 +62,7 @@ def test_the_aws_cli_syncs_a_folder(puzzledrop, tmp_path, count):
     assert {item["source"]["name"]: int(item["answer"]) for item in stored} == answers
 
 
+@pytest.mark.slow
 def test_the_very_first_upload_is_answered_and_a_client_may_hang_up(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -89,6 +90,7 @@ def test_the_very_first_upload_is_answered_and_a_client_may_hang_up(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it sets a Linux limit")
+@pytest.mark.slow
 def test_a_crowd_at_the_page_leaves_the_buckets_their_port():
     import resource
 

@@ -28,7 +28,7 @@ from tests.support.samples import (
 from tests.support.schema import checked
 from tests.support.serving import PUZZLEDROP
 
-both = pytest.mark.parametrize("command", ["solve", "submit"])
+both = pytest.mark.parametrize("command", ["solve", pytest.param("submit", marks=pytest.mark.slow)])
 
 BATCH = {
     "a.in": SUSHI,
@@ -237,6 +237,7 @@ def test_ctrl_c_ends_a_long_run_and_all_its_workers(tmp_path, command):
     assert (process.returncode, b"Traceback" in remarks) == (2, False)
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar_for_slow_work(tmp_path):
     termios = pytest.importorskip("termios")
     screen, terminal = os.openpty()
@@ -264,6 +265,7 @@ def test_a_dash_sends_the_csv_alone_to_standard_output(puzzledrop, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it finds the workers in /proc")
+@pytest.mark.slow
 def test_a_killed_worker_gives_one_line(tmp_path):
     write(tmp_path, {f"{n}.in": b">\n" * 500_000 + b"1,0\n" for n in range(20)})
     with subprocess.Popen(

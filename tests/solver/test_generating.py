@@ -11,7 +11,7 @@ from tests.support import mutations, simulators, wrong_programs
 from tests.support.generators import map_file
 from tests.support.samples import EXAMPLES
 
-SEEDS = [1, 2, 3, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 12))]
+SEEDS = [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 12))]
 PROGRAMS = {
     "treasure_map": (wrong_programs.treasure_map, wrong_programs.MAP_BUGS),
     "pet_snake": (wrong_programs.pet_snake, wrong_programs.SNAKE_BUGS),

@@ -39,6 +39,7 @@ solve("^" * 400_000 + "\\n\\n" + "1,0\\n" * 100_000 + f"{2**61 - 2},0")
 """
 
 
+@pytest.mark.slow
 def test_long_runs_are_read_in_one_pass():
     # A quadratic step would take many minutes. The limit only keeps it from hanging the suite.
     subprocess.run([sys.executable, "-c", LONG_RUNS], cwd=ROOT, check=True, timeout=60)
