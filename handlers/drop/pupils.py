@@ -16,6 +16,7 @@ from handlers.drop.visits import Visit
 from handlers.drop.web import Refusal
 from handlers.keys import result_key
 from solver import PuzzleError
+from solver.files import zips
 from solver.judging import tries
 from solver.judging.tries import Try
 from solver.puzzles import practice, registry
@@ -111,7 +112,7 @@ def hard_cases(visit: Visit, fields: dict[str, Any]) -> dict[str, Any]:
 def _hard_cases(puzzle: str) -> bytes:
     cases = practice.hard_cases(puzzle, 1)
     answers = {f"{case.name}.ans": case.answer() for case in cases}
-    return tries.zipped({f"{case.name}.in": case.puzzle for case in cases} | answers)
+    return zips.pack({f"{case.name}.in": case.puzzle for case in cases} | answers)
 
 
 def _file(name: str, data: bytes) -> dict[str, Any]:

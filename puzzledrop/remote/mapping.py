@@ -1,8 +1,6 @@
 """A program's inputs to their results, in order: a round at a time, and small ones as zips."""
 
-import io
 import os
-import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -14,7 +12,7 @@ from puzzledrop.errors import InputError, ResultTimeout, StackError
 from puzzledrop.remote import exchange
 from puzzledrop.remote.exchange import Outgoing
 from puzzledrop.remote.stack import Stack
-from solver.files import archives
+from solver.files import archives, zips
 from solver.judging import uploads
 from solver.results import Archive, Document, Error, NoResult, Rejected, Source
 
@@ -72,7 +70,8 @@ def _round(stack: Stack, held: list[_Loaded], timeout: float) -> Iterator[Docume
     folder, outgoing = exchange.new_folder(stack), []
     for first, *rest in groups:
         key = f"{folder}{first.number}/{'inputs.zip' if rest else first.name.rpartition('/')[2]}"
-        content = partial(_zip, [first, *rest]) if rest else partial(bytes, first.data)
+        files = {f"{item.number}.in": item.data for item in (first, *rest)}
+        content = partial(zips.pack, files) if rest else partial(bytes, first.data)
         outgoing.append(Outgoing(key, first.name, 0, content))
     replies = exchange.send_and_wait(stack, outgoing, timeout)
 
@@ -89,11 +88,3 @@ def _round(stack: Stack, held: list[_Loaded], timeout: float) -> Iterator[Docume
         if isinstance(result, NoResult):
             raise ResultTimeout(f"No result for {item.name}: {result.reason}")
         yield replace(result, source=replace(result.source, name=item.name, archive=None))
-
-
-def _zip(group: list[_Loaded]) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for item in group:
-            archive.writestr(f"{item.number}.in", item.data)
-    return packed.getvalue()

@@ -1,13 +1,12 @@
 """A pupil's try: from what they typed to an archive for the solver, and to its verdict."""
 
-import io
 import json
 import re
-import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from solver import PuzzleError
+from solver.files import zips
 from solver.puzzles import registry
 from solver.reading import characters
 from solver.results import Archive, Document, Solved
@@ -68,11 +67,4 @@ def as_archive(puzzles: Sequence[str], said: Sequence[str] = ()) -> bytes:
     for case in range(len(puzzles) if said else 0):
         lines = (f"Part {n}: {text.split()[case]}\n" for n, text in enumerate(said, 1) if text)
         files[f"{case + 1:02}.ans"] = "".join(lines).encode()
-    return zipped(files)
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for name, data in files.items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+    return zips.pack(files)
