@@ -22,7 +22,7 @@ class Part:
     def mistake(self) -> str:
         pairs = list(enumerate(zip(self.last_wrong.split(), self.answer.split(), strict=True), 1))
         wrong = [(f"case {n} " * (len(pairs) > 1), a, b) for n, (a, b) in pairs if a != b]
-        return some_of([f"{case}said {said} for {right}" for case, said, right in wrong], 3)
+        return some_of([f"{case}said {said} (it is {right})" for case, said, right in wrong], 3)
 
     def __str__(self) -> str:
         count = f"{self.tries} {'try' if self.tries == 1 else 'tries'}"
