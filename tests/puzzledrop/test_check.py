@@ -11,7 +11,7 @@ import pytest
 
 from tests.support import wrong_programs
 from tests.support.driver import eventually
-from tests.support.samples import CYCLE, ROOT, SNAKE, write
+from tests.support.samples import CYCLE, ROOT, SNAKE, posix_only, write
 
 KEPT = [("treasure_map", bug) for bug in (None, *wrong_programs.MAP_BUGS)]
 KEPT += [("pet_snake", bug) for bug in (None, *wrong_programs.SNAKE_BUGS)]
@@ -63,19 +63,25 @@ def test_a_failure_has_its_cause(puzzledrop, code, cause):
     assert (bool(re.search(cause, run.stdout)), run.exit_code) == (True, 1)
 
 
-@pytest.mark.parametrize(("apart", "ending"), [(True, "time.sleep(99)"), (False, "exit(3)")])
-def test_no_process_is_left_behind(puzzledrop, tmp_path, apart, ending):
-    if os.name == "nt" and not apart:
-        pytest.skip("Windows has no process groups")
-    child = f"[sys.executable, '-c', 'import time; time.sleep(99)'], start_new_session={apart}"
-    code = f"import subprocess, sys, time; pid = subprocess.Popen({child}).pid;"
-    code += "print(pid, file=open('pid', 'w'), flush=True)"
-    run = puzzledrop("check", "treasure_map", "--timeout=2", *python(f"{code}; {ending}"))
-    assert ("timed out after 2 s" if apart else "crashed") in run.stdout
+APART = (
+    "import subprocess, sys, time; nap = [sys.executable, '-c', 'import time; time.sleep(99)'];"
+    "child = subprocess.Popen(nap, start_new_session=True);"
+    "print(child.pid, file=open('pid', 'w'), flush=True); time.sleep(99)"
+)
+ORPHAN = "import os; os.system('sleep 99 & echo $! > pid'); raise SystemExit(3)"
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [(APART, "timed out after 2 s"), pytest.param(ORPHAN, "crashed", marks=posix_only)],
+    ids=["apart", "orphan"],
+)
+def test_no_process_is_left_behind(puzzledrop, tmp_path, code, cause):
+    assert cause in puzzledrop("check", "treasure_map", "--timeout=2", *python(code)).stdout
 
     def has_ended():
         try:
-            return psutil.Process(int((tmp_path / "pid").read_text())).status() == "zombie"
+            return psutil.Process(int((tmp_path / "pid").read_text("utf-8"))).status() == "zombie"
         except psutil.NoSuchProcess:
             return True
 
@@ -87,7 +93,7 @@ def test_the_saved_case_replaces_no_file(puzzledrop, tmp_path):
     (saved,) = tmp_path.iterdir()
     saved.write_text("mine")
     assert f"{saved.stem}-2.in" in puzzledrop("check", "treasure_map", *python("pass")).stdout
-    assert saved.read_text() == "mine"
+    assert saved.read_text("utf-8") == "mine"
     assert puzzledrop("check", "treasure_map", "--", "no-such-program").exit_code == 2
 
 
@@ -125,7 +131,7 @@ def test_compare_takes_a_map(puzzledrop):
     assert "at step 2." in puzzledrop("show", "a.in", "--compare=-", input=trace).stdout
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the manual's commands are for a POSIX shell")
+@posix_only
 def test_the_manual_leads_from_a_wrong_answer_to_the_very_move(tmp_path):
     manual = (ROOT / "docs/debugging.md").read_text("utf-8")
     (tmp_path / "snake.py").write_text(re.search(r"(?s)```python\n(.*?)```", manual)[1])

@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from tests.support.samples import SNAKE, SUSHI, write
+from tests.support.samples import SNAKE, SUSHI, posix_only, write
 from tests.support.serving import PUZZLEDROP
 
 
@@ -49,6 +49,7 @@ def test_a_trace_has_a_header_and_a_line_for_each_move(puzzledrop):
     assert trace(SUSHI, "--part=2") == ([], 2)
 
 
+@posix_only
 def test_a_full_disk_leaves_no_file_to_block_the_next_run(tmp_path):
     script = f"ulimit -f 15; trap '' XFSZ; exec {PUZZLEDROP} generate pet_snake ."
     run = subprocess.run(["sh", "-c", script], cwd=tmp_path, capture_output=True, text=True)

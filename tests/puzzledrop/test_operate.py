@@ -144,8 +144,8 @@ def test_report_flattens_archives_and_lists_uploads_with_no_result(paused, opera
     run = operate("report", "--json", "--csv=out.csv", "--html=out.html")
     assert [json.loads(line)["answer"] for line in run.stdout.splitlines()] == ["sushi", "cykel"]
     assert (run.stderr.startswith("No result for late.in"), run.exit_code) == (True, 2)
-    assert "b.in" in (tmp_path / "out.csv").read_text()
-    assert "so it has no replays" in (tmp_path / "out.html").read_text()
+    assert "b.in" in (tmp_path / "out.csv").read_text("utf-8")
+    assert "so it has no replays" in (tmp_path / "out.html").read_text("utf-8")
 
 
 @pytest.mark.slow

@@ -58,7 +58,7 @@ def test_a_time_that_is_none_is_refused(puzzledrop, when):
 def test_the_uploads_time_is_the_last_column_and_the_manuals_query_reads_it(report, tmp_path):
     age("plain.in")
     (tmp_path / "results.jsonl").write_text(report("--json", "--csv=out.csv").stdout)
-    header, *rows = csv.reader((tmp_path / "out.csv").read_text().splitlines())
+    header, *rows = csv.reader((tmp_path / "out.csv").read_text("utf-8").splitlines())
     ages = {row[0]: (datetime.now(UTC) - datetime.fromisoformat(row[-1])).days for row in rows}
     assert (header[-1], ages["plain.in"], ages["typo.in"]) == ("uploaded_at", 3, 0)
     counted = duckdb.sql(manual.block("programs", "SELECT")).fetchall()

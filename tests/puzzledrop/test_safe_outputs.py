@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from tests.support.packers import as_zip
-from tests.support.samples import CYCLE, SUSHI, TYPO, write
+from tests.support.samples import CYCLE, SUSHI, TYPO, posix_only, write
 from tests.support.serving import PUZZLEDROP
 
 FILES = {"a.in": SUSHI, "b.txt": CYCLE, "typo": TYPO, "c.out": b"oops", "mine.txt": b"7,7,18\n"}
@@ -34,7 +34,7 @@ FILES |= {"z.zip": as_zip({"a.in": SUSHI}), "hello.txt": b"Hello", "link": b""}
 )
 def test_it_is_refused_before_the_work_starts(puzzledrop, tmp_path, line):
     write(tmp_path, FILES).joinpath("link").unlink()
-    (tmp_path / "link").symlink_to("a.in")
+    (tmp_path / "link").hardlink_to(tmp_path / "a.in")
     run = puzzledrop(*line.split())
     assert (run.stdout, run.exit_code) == ("", 2)
     assert run.stderr.startswith(("Error: Refusing", "Error: Cannot write", "Error: --csv and"))
@@ -64,10 +64,11 @@ def test_when_the_disk_fills_the_old_report_stays_whole(puzzledrop, tmp_path, mo
 def test_the_file_that_takes_the_answer_is_no_answer_file(tmp_path):
     with (write(tmp_path, {"a.in": SUSHI}) / "a.ans").open("w") as output:
         subprocess.run([PUZZLEDROP, "solve", "a.in"], cwd=tmp_path, stdout=output, check=True)
-    assert (tmp_path / "a.ans").read_text() == "sushi\n"
+    assert (tmp_path / "a.ans").read_text("utf-8") == "sushi\n"
 
 
 @pytest.mark.parametrize("options", [[], ["--json"]])
+@posix_only
 def test_a_closed_pipe_is_no_wrong_answer_and_loses_no_file(tmp_path, options):
     write(tmp_path, {"a.in": SUSHI, "b.in": SUSHI})
     reading, writing = os.pipe()
@@ -76,4 +77,4 @@ def test_a_closed_pipe_is_no_wrong_answer_and_loses_no_file(tmp_path, options):
     run = subprocess.run(command, cwd=tmp_path, stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (run.returncode, run.stderr) == (141, b"")
-    assert (tmp_path / "out.csv").read_text().count("sushi") == 4
+    assert (tmp_path / "out.csv").read_text("utf-8").count("sushi") == 4

@@ -32,14 +32,15 @@ def test_it_answers_any_s3_client_and_stops_cleanly(puzzledrop):
         assert (
             puzzledrop("submit", "--endpoint-url", server.url, "-", input=SUSHI).stdout == "sushi\n"
         )
-    assert (server.farewell.splitlines()[-1], server.returncode) == ("Stopped.", 0)
+    if sys.platform != "win32":  # where a test cannot press Ctrl-C
+        assert (server.farewell.splitlines()[-1], server.returncode) == ("Stopped.", 0)
 
 
 def test_a_busy_port_gives_a_clear_error(puzzledrop):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
         run = puzzledrop("serve", "--port", port)
-    assert f"port {port}: Address already in use" in run.stderr
+    assert f"Cannot listen on 127.0.0.1 port {port}: " in run.stderr
     assert run.exit_code == 2
 
 
@@ -86,7 +87,7 @@ def test_the_very_first_upload_is_answered_and_a_client_may_hang_up(tmp_path):
             put("cut-off", missing=5)
             put("last")
             assert server.stdout.readline().split()[:2] == ["solved", "last"]
-    assert (tmp_path / "log").read_text() == ""
+    assert (tmp_path / "log").read_text("utf-8") == ""
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it sets a Linux limit")

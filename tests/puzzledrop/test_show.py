@@ -126,7 +126,9 @@ def test_an_svg_has_a_legend_and_a_bounded_size(show, tmp_path, data, legend, mo
 def test_the_readmes_pictures_are_current(puzzledrop, tmp_path, name, arguments):
     puzzledrop("show", EXAMPLES / arguments[0], *arguments[1:], "--svg=out.svg")
     committed = EXAMPLES.parent / f"docs/{name}.svg"
-    assert (tmp_path / "out.svg").read_text() == committed.read_text(), "run `make pictures`"
+    assert (tmp_path / "out.svg").read_text("utf-8") == committed.read_text("utf-8"), (
+        "run `make pictures`"
+    )
 
 
 def test_a_large_maps_picture_is_cropped_to_its_walk(show, tmp_path):

@@ -272,6 +272,6 @@ def test_a_killed_worker_gives_one_line(tmp_path):
         [PUZZLEDROP, "solve", tmp_path], stderr=subprocess.PIPE, text=True
     ) as run:
         children = Path(f"/proc/{run.pid}/task/{run.pid}/children")
-        os.kill(int(eventually(lambda: children.read_text().split())[-1]), signal.SIGKILL)
+        os.kill(int(eventually(lambda: children.read_text("utf-8").split())[-1]), signal.SIGKILL)
         (line,) = run.stderr.read().splitlines()
     assert ("was killed" in line, run.returncode) == (True, 2)

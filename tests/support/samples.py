@@ -18,6 +18,8 @@ SAMURAI = b"2\n3\nv>v\nB<A\n"
 CYCLE = b"2\n3\n>>v\nB^<\n"
 TYPO = b"2\n3\n>>v\nB?A\n"  # at line 4, column 2
 
+posix_only = pytest.mark.skipif(os.name == "nt", reason="it needs a POSIX shell, pipe or symlink")
+
 JUDGE_DATA = Path(os.environ.get("PUZZLEDROP_JUDGE_DATA") or ROOT / "no judge data")
 needs_judge_data = pytest.mark.skipif(
     not JUDGE_DATA.is_dir(), reason="PUZZLEDROP_JUDGE_DATA names no folder of the judges' inputs"
