@@ -70,7 +70,8 @@ def _symlink(file: File) -> symlinks.Member:
 
 
 def _name(info: zipfile.ZipInfo) -> str:
-    name = info.filename
+    is_converted = info.filename == info.orig_filename.replace("\\", "/")  # as on Windows
+    name = info.orig_filename if is_converted else info.filename
     if not info.flag_bits & _UTF8_NAME:  # then it is code page 437, but macOS writes UTF-8 so
         try:
             name = name.encode("cp437").decode()
