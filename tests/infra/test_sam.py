@@ -18,6 +18,7 @@ from tests.support.serving import serve
 
 pytestmark = pytest.mark.sam
 
+PATIENCE = 600  # on a busy machine, SAM takes minutes to start and to build its image
 PUZZLES = {"my snake+1.txt": (SNAKE, "pet_snake", "7"), "map": (CYCLE, "treasure_map", "cykel")}
 
 
@@ -49,7 +50,9 @@ def test_an_upload_to_serve_triggers_the_function_in_its_container(tmp_path):
             stack = served_at(server.url)
             for name, (data, _, _) in PUZZLES.items():
                 stack.s3.put_object(Bucket="puzzles", Key=name, Body=data)
-            eventually(lambda: len(list(buckets.keys(stack, "results", ""))) == len(PUZZLES), 180)
+            eventually(
+                lambda: len(list(buckets.keys(stack, "results", ""))) == len(PUZZLES), PATIENCE
+            )
             for name, (_, puzzle, answer) in PUZZLES.items():
                 document = checked(json.loads(buckets.content(stack, "results", f"{name}.json")))
                 assert (document["puzzle"], document["answer"]) == (puzzle, answer)
@@ -79,7 +82,10 @@ def start_lambda(port, options, log):
         ) as process,
     ):
         try:
-            eventually(lambda: "Running on" in log.read_text())
+            eventually(
+                lambda: process.poll() is not None or "Running on" in log.read_text(), PATIENCE
+            )
+            assert process.poll() is None
             yield
         finally:
             process.send_signal(signal.SIGINT)

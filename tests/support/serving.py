@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 PUZZLEDROP = Path(sysconfig.get_path("scripts"), "puzzledrop")
-_LONGEST_SECONDS = 400
+_LONGEST_SECONDS = 900
 
 
 @contextmanager
