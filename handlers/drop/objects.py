@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import threading
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from handlers.drop.web import Refusal
 from handlers.keys import error_code, put_if_unchanged
 
 _TRIES = 6
+_UPDATING = threading.Lock()  # in `serve`, threads that raced each other would only waste tries
 
 
 class Found(NamedTuple):
@@ -45,9 +47,10 @@ def write(key: str, body: str, etag: str | None) -> bool:
 def update(key: str, change: Callable[[dict[str, Any]], dict[str, Any]]) -> dict[str, Any]:
     """Changes a small record. Of visitors who race, one writes, and the others start again."""
     for attempt in range(_TRIES):
-        found = read("LINK_BUCKET", key)
-        record = change(json.loads(found.body or "{}"))
-        if write(key, json.dumps(record), found.etag):
-            return record
+        with _UPDATING:
+            found = read("LINK_BUCKET", key)
+            record = change(json.loads(found.body or "{}"))
+            if write(key, json.dumps(record), found.etag):
+                return record
         time.sleep(random.uniform(0, 0.03 * 2**attempt))
     raise Refusal(429, "Many people are using this link at once. Try again in a moment.")

@@ -3,12 +3,14 @@
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
 
 import pytest
 import requests
 
 from handlers import clients
+from handlers.drop import objects
 from puzzledrop.local import drop_page, embedded
 from puzzledrop.remote import buckets, invitations
 from tests.support.driver import Driver, eventually, hooked
@@ -180,7 +182,8 @@ def test_a_quota_counts_files_and_bytes_but_no_refusal(paused, invite):
     assert invite("class", "--revoke").stdout.startswith("Revoked 2 links")
 
 
-def test_a_quota_holds_when_visitors_race(invite):
+def test_a_quota_holds_when_visitors_race(invite, monkeypatch):
+    monkeypatch.setattr(objects, "_UPDATING", nullcontext())  # as Lambda's copies share no lock
     link = invite("class", "--max-files=10").stdout
 
     def sign(number):

@@ -10,14 +10,14 @@ class Visitor:
 
     def ask(self, action, headers=None, **fields):
         fields = {"link": self.token, "visitor": self.secret} | fields
-        return requests.post(f"{self.page}api/{action}", json=fields, headers=headers, timeout=30)
+        return requests.post(f"{self.page}api/{action}", json=fields, headers=headers, timeout=60)
 
     def form(self, name, size):
         return self.ask("sign", files=[{"name": name, "size": size}]).json()["uploads"][0]
 
     def post(self, form, data, headers=None, **changes):
         fields, url = form["fields"] | changes, self.page + form["url"]
-        return requests.post(url, fields, files={"file": data}, headers=headers, timeout=30)
+        return requests.post(url, fields, files={"file": data}, headers=headers, timeout=60)
 
     def drop(self, files):
         wanted = [{"name": name, "size": len(data)} for name, data in files.items()]
