@@ -72,7 +72,7 @@ def test_the_functions_fit_the_bundle_and_the_limits(stack):
         assert function["LoggingConfig"].keys() == {"LogGroup"}  # a level would hide lines
         assert function["MemorySize"] << 20 >= 2 * largest
         assert function["Timeout"] >= 15  # a request to S3 may take 13 s to fail
-    # The slowest archive takes 100 s on a whole core (docs/performance.md), which is 1,769 MB.
+    # The slowest archive takes 100 s on a whole, quiet core, which is 1,769 MB.
     least_memory = source()["Parameters"]["MemorySize"]["MinValue"]
     assert 1.5 * 100 * 1769 / least_memory <= stack["SolverFunction"]["Timeout"] <= 900
     assert stack["SolverFunction"]["MemorySize"] == stack.parameters["MemorySize"]
