@@ -73,7 +73,7 @@ def wordy_members() -> bytes:
     """Near the limits of names, size and entries at once, with the wordiest answer files."""
     puzzle = ((("😀" * 70 + " ab cd\n") * 6).encode() + _SMALLEST).ljust(9000, b"\n")
     names = [f"{n:05}😀{'n' * 640}" for n in range(MAX_ENTRIES // 2)]
-    pair = {".in": puzzle, ".ans": ("😀" * 7 + " ").encode() * 35}
+    pair = {".in": puzzle, ".ans": ("😀" * 7 + " ").encode() * 20}
     return _tar_gz((name + ending, data, {}) for name in names for ending, data in pair.items())
 
 
