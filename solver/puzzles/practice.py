@@ -67,8 +67,10 @@ def trace(data: bytes, puzzle: str | None, part: int) -> Iterator[TraceRow]:
 
 def replay(data: bytes, puzzle: str | None = None) -> Replay | Picture:
     """A puzzle that is too large for a replay, or that leaves its grid, gets a still picture."""
-    found, (picture, _) = detection.attempt(data, puzzle), draw(data, puzzle)
-    kind, width, height = found.puzzle_type, picture.width, picture.height
+    found = detection.attempt(data, puzzle)
+    kind = found.puzzle_type
+    picture, _ = _offered(kind.draw, "pictures", kind.name)(found.text, None, 1)
+    width, height = picture.width, picture.height
     if not kind.trace or not kind.jumps or picture.error or max(width, height) > _WIDEST_REPLAY:
         return picture
     parts, path = [], list[TraceRow]()
