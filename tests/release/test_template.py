@@ -20,7 +20,7 @@ Loader.add_multi_constructor("!", Loader.intrinsic)
 TODAY = yaml.load((ROOT / "template.yaml").read_bytes(), Loader)
 
 
-@pytest.fixture(params=["template.yaml", "a97c5c8/template.yaml"])
+@pytest.fixture(params=["template.yaml", "a97c5c8/template.yaml", "dd9f43e/template.yaml"])
 def release(request):
     return yaml.load((Path(__file__).parent / request.param).read_bytes(), Loader)
 

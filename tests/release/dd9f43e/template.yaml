@@ -1,0 +1,628 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: puzzledrop. Drop a puzzle file into one bucket, and its answer appears in another.
+
+Parameters:
+  NamePrefix:
+    Description: Starts both buckets' names. Changing it later makes new, empty buckets.
+    Type: String
+    Default: puzzledrop
+    AllowedPattern: "[a-z0-9][a-z0-9-]{0,17}"
+    ConstraintDescription: up to 18 lower-case letters, digits and hyphens
+  MemorySize:
+    Description: The function's memory in MB. 1769 is one full core. A new account allows 3008.
+    Type: Number
+    Default: 1769
+    MinValue: 1024
+    MaxValue: 10240
+  Architecture:
+    Type: String
+    Default: x86_64
+    AllowedValues: [x86_64, arm64]
+  MaximumConcurrency:
+    Description: How many copies of the function the queue may run at once.
+    Type: Number
+    Default: 10
+    MinValue: 2
+    MaxValue: 1000
+  LogRetentionDays:
+    Type: Number
+    Default: 30
+    AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 180, 365]
+  AlarmEmail:
+    Description: Where to send alarms. Leave it empty for no e-mail.
+    Type: String
+    Default: ""
+  ExistingPuzzleBucket:
+    Description: Serve this bucket, and make none. Run `puzzledrop attach` after the deploy.
+    Type: String
+    Default: ""
+    AllowedPattern: "([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])?"
+    ConstraintDescription: a bucket's name, without s3://
+  PuzzlePrefix:
+    Description: Serve only the keys that start with this, such as inbox/.
+    Type: String
+    Default: ""
+    AllowedPattern: "[A-Za-z0-9._/-]{0,200}"
+    ConstraintDescription: up to 200 letters, digits and the signs . _ / -
+  ExistingResultsBucket:
+    Description: Write the results to this bucket, and make none.
+    Type: String
+    Default: ""
+    AllowedPattern: "([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])?"
+    ConstraintDescription: a bucket's name, without s3://
+  KmsKeyArn:
+    Description: The KMS key of the existing buckets, if they use one.
+    Type: String
+    Default: ""
+    AllowedPattern: "(arn:[a-z-]+:kms:[a-z0-9-]+:[0-9]{12}:key/[A-Za-z0-9-]+)?"
+    ConstraintDescription: a key's ARN, not an alias
+  DropPage:
+    Description: With on, people who have a link can use a browser. The region needs function URLs.
+    Type: String
+    Default: "off"
+    AllowedValues: ["off", "on"]
+  ResultEvents:
+    Description: With on, each result is announced on an SNS topic.
+    Type: String
+    Default: "off"
+    AllowedValues: ["off", "on"]
+
+Rules:
+  OwnResultsForEvents:
+    RuleCondition: !Equals [!Ref ResultEvents, "on"]
+    Assertions:
+      - Assert: !Equals [!Ref ExistingResultsBucket, ""]
+        AssertDescription: >-
+          ResultEvents needs the stack's own results bucket. For a bucket of yours,
+          add a notification to it for keys that end in .json.
+  TwoBuckets:
+    RuleCondition: !Not [!Equals [!Ref ExistingPuzzleBucket, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref ExistingPuzzleBucket, !Ref ExistingResultsBucket]]
+        AssertDescription: >-
+          ExistingPuzzleBucket and ExistingResultsBucket must be different buckets,
+          or each result would be taken for a new puzzle.
+
+Conditions:
+  HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
+  OwnsPuzzleBucket: !Equals [!Ref ExistingPuzzleBucket, ""]
+  UsesEventBridge: !Not [!Equals [!Ref ExistingPuzzleBucket, ""]]
+  OwnsResultsBucket: !Equals [!Ref ExistingResultsBucket, ""]
+  HasPrefix: !Not [!Equals [!Ref PuzzlePrefix, ""]]
+  HasKmsKey: !Not [!Equals [!Ref KmsKeyArn, ""]]
+  HasDropPage: !Equals [!Ref DropPage, "on"]
+  HasResultEvents: !Equals [!Ref ResultEvents, "on"]
+
+Resources:
+  # The names end in the stack's id, so buckets kept from a deleted stack never block a new one.
+  PuzzleBucket:
+    Type: AWS::S3::Bucket
+    Condition: OwnsPuzzleBucket
+    DependsOn: UploadQueuePolicy
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BucketName: !Sub
+        - ${NamePrefix}-puzzles-${Id}
+        - Id: !Select [2, !Split [/, !Ref AWS::StackId]]
+      # Version ids are how the function tells a duplicate event from a new upload.
+      VersioningConfiguration:
+        Status: Enabled
+      NotificationConfiguration:
+        QueueConfigurations:
+          - Event: s3:ObjectCreated:*
+            Queue: !GetAtt UploadQueue.Arn
+            Filter: !If
+              - HasPrefix
+              - S3Key: { Rules: [{ Name: prefix, Value: !Ref PuzzlePrefix }] }
+              - !Ref AWS::NoValue
+          - Event: s3:ObjectRemoved:Delete # an older version may be current again
+            Queue: !GetAtt UploadQueue.Arn
+            Filter: !If
+              - HasPrefix
+              - S3Key: { Rules: [{ Name: prefix, Value: !Ref PuzzlePrefix }] }
+              - !Ref AWS::NoValue
+          - Event: s3:ObjectRestore:Completed
+            Queue: !GetAtt UploadQueue.Arn
+            Filter: !If
+              - HasPrefix
+              - S3Key: { Rules: [{ Name: prefix, Value: !Ref PuzzlePrefix }] }
+              - !Ref AWS::NoValue
+      # Naming the page's own URL would be circular. It is the signature that grants access.
+      CorsConfiguration: !If
+        - HasDropPage
+        - CorsRules:
+            - AllowedOrigins: [!Sub "https://*.lambda-url.${AWS::Region}.on.aws"]
+              AllowedMethods: [POST]
+        - !Ref AWS::NoValue
+      BucketEncryption:
+        ServerSideEncryptionConfiguration:
+          - ServerSideEncryptionByDefault: { SSEAlgorithm: AES256 }
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
+      LifecycleConfiguration:
+        Rules:
+          - Status: Enabled
+            NoncurrentVersionExpiration: { NoncurrentDays: 30 }
+            ExpiredObjectDeleteMarker: true
+            AbortIncompleteMultipartUpload: { DaysAfterInitiation: 7 }
+
+  ResultsBucket:
+    Type: AWS::S3::Bucket
+    Condition: OwnsResultsBucket
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Metadata:
+      # S3 tries the topic at once, so its policy must come first. DependsOn takes no condition.
+      WaitsFor: !If [HasResultEvents, !Ref ResultsTopicPolicy, ""]
+    Properties:
+      BucketName: !Sub
+        - ${NamePrefix}-results-${Id}
+        - Id: !Select [2, !Split [/, !Ref AWS::StackId]]
+      NotificationConfiguration: !If
+        - HasResultEvents
+        - TopicConfigurations:
+            - Event: s3:ObjectCreated:*
+              Topic: !Ref ResultsTopic
+              Filter: # only a result's key ends so, and no link's
+                S3Key: { Rules: [{ Name: suffix, Value: .json }] }
+        - !Ref AWS::NoValue
+      BucketEncryption:
+        ServerSideEncryptionConfiguration:
+          - ServerSideEncryptionByDefault: { SSEAlgorithm: AES256 }
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
+      LifecycleConfiguration:
+        Rules:
+          - Status: Enabled
+            AbortIncompleteMultipartUpload: { DaysAfterInitiation: 7 }
+
+  ResultsTopic:
+    Type: AWS::SNS::Topic
+    Condition: HasResultEvents
+
+  ResultsTopicPolicy:
+    Type: AWS::SNS::TopicPolicy
+    Condition: HasResultEvents
+    Properties:
+      Topics: [!Ref ResultsTopic]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: { Service: s3.amazonaws.com }
+            Action: sns:Publish
+            Resource: !Ref ResultsTopic
+            Condition:
+              StringEquals: { aws:SourceAccount: !Ref AWS::AccountId }
+              ArnEquals:
+                aws:SourceArn: !Sub
+                  - arn:${AWS::Partition}:s3:::${NamePrefix}-results-${Id}
+                  - Id: !Select [2, !Split [/, !Ref AWS::StackId]]
+
+  PuzzleBucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    Condition: OwnsPuzzleBucket
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      Bucket: !Ref PuzzleBucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt PuzzleBucket.Arn, !Sub "${PuzzleBucket.Arn}/*"]
+            Condition:
+              Bool: { aws:SecureTransport: "false" }
+
+  ResultsBucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    Condition: OwnsResultsBucket
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      Bucket: !Ref ResultsBucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt ResultsBucket.Arn, !Sub "${ResultsBucket.Arn}/*"]
+            Condition:
+              Bool: { aws:SecureTransport: "false" }
+
+  UploadQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true # S3 cannot send to a queue under the AWS-managed KMS key
+      VisibilityTimeout: 1800 # six times the function's timeout, as AWS advises
+      MessageRetentionPeriod: 604800
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
+        # No less than the batch size: ten slow archives may finish one at each delivery.
+        maxReceiveCount: 10
+
+  DeadLetterQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 1209600 # the longest there is: a dead letter keeps its age
+
+  UploadQueuePolicy:
+    Type: AWS::SQS::QueuePolicy
+    Properties:
+      Queues: [!Ref UploadQueue]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - !If
+            - OwnsPuzzleBucket
+            - Effect: Allow
+              Principal: { Service: s3.amazonaws.com }
+              Action: sqs:SendMessage
+              Resource: !GetAtt UploadQueue.Arn
+              Condition:
+                StringEquals: { aws:SourceAccount: !Ref AWS::AccountId }
+                ArnEquals:
+                  # Spelled out, since a reference to the bucket would be circular.
+                  aws:SourceArn: !Sub
+                    - arn:${AWS::Partition}:s3:::${NamePrefix}-puzzles-${Id}
+                    - Id: !Select [2, !Split [/, !Ref AWS::StackId]]
+            - Effect: Allow
+              Principal: { Service: events.amazonaws.com }
+              Action: sqs:SendMessage
+              Resource: !GetAtt UploadQueue.Arn
+              Condition:
+                ArnEquals: { aws:SourceArn: !GetAtt UploadRule.Arn }
+
+  # CloudFormation cannot change a bucket that it does not own, so its events come this way.
+  UploadRule:
+    Type: AWS::Events::Rule
+    Condition: UsesEventBridge
+    Properties:
+      EventPattern:
+        source: [aws.s3]
+        detail-type: [Object Created, Object Deleted, Object Restore Completed]
+        detail:
+          bucket: { name: [!Ref ExistingPuzzleBucket] }
+          object:
+            key: !If [HasPrefix, [{ prefix: !Ref PuzzlePrefix }], [{ exists: true }]]
+      Targets:
+        - Id: queue
+          Arn: !GetAtt UploadQueue.Arn
+          DeadLetterConfig: { Arn: !GetAtt DeadLetterQueue.Arn }
+
+  DeadLetterQueuePolicy:
+    Type: AWS::SQS::QueuePolicy
+    Condition: UsesEventBridge
+    Properties:
+      Queues: [!Ref DeadLetterQueue]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: { Service: events.amazonaws.com }
+            Action: sqs:SendMessage
+            Resource: !GetAtt DeadLetterQueue.Arn
+            Condition:
+              ArnEquals: { aws:SourceArn: !GetAtt UploadRule.Arn }
+
+  SolverFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: makefile
+    Properties:
+      CodeUri: .
+      Handler: handlers.app.handler
+      Runtime: python3.13
+      Architectures: [!Ref Architecture]
+      MemorySize: !Ref MemorySize
+      Timeout: 300
+      Role: !GetAtt SolverRole.Arn
+      LoggingConfig:
+        LogGroup: !Ref SolverLogs
+      Environment:
+        Variables:
+          RESULTS_BUCKET: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
+          AWS_ENDPOINT_URL_S3: "" # `sam local` passes on only the variables declared here
+      Events:
+        Uploads:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt UploadQueue.Arn
+            BatchSize: 10 # more needs a batching window, and then a quiet queue may wait 20 s
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            # Reserved concurrency would throttle instead, and throttles use up retries.
+            ScalingConfig:
+              MaximumConcurrency: !Ref MaximumConcurrency
+
+  SolverRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: { Service: lambda.amazonaws.com }
+            Action: sts:AssumeRole
+      Policies:
+        - PolicyName: solve-uploads
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [s3:GetObject]
+                Resource:
+                  - !Sub
+                    - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
+                    - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+              - Effect: Allow
+                Action: [s3:ListBucket, s3:ListBucketVersions] # to tell why a GET was refused
+                Resource:
+                  - !Sub
+                    - arn:${AWS::Partition}:s3:::${Bucket}
+                    - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+                Condition: !If
+                  - HasPrefix
+                  - StringLike: { s3:prefix: !Sub "${PuzzlePrefix}*" }
+                  - !Ref AWS::NoValue
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject] # If-Match needs both
+                Resource:
+                  - !Sub
+                    - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
+                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+              - Effect: Allow
+                Action: [s3:ListBucket] # without it, a missing key answers 403 and not 404
+                Resource:
+                  - !Sub
+                    - arn:${AWS::Partition}:s3:::${Bucket}
+                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+              - !If
+                - HasKmsKey
+                - Effect: Allow
+                  Action: [kms:Decrypt, kms:GenerateDataKey]
+                  Resource: [!Ref KmsKeyArn]
+                  Condition:
+                    StringEquals: { kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com" }
+                - !Ref AWS::NoValue
+              - Effect: Allow
+                Action:
+                  - sqs:ReceiveMessage
+                  - sqs:DeleteMessage
+                  - sqs:GetQueueAttributes
+                  - sqs:ChangeMessageVisibility
+                Resource: [!GetAtt UploadQueue.Arn]
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: [!GetAtt SolverLogs.Arn]
+
+  SolverLogs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  DropFunction:
+    Type: AWS::Serverless::Function
+    Condition: HasDropPage
+    Metadata:
+      BuildMethod: makefile
+    Properties:
+      CodeUri: .
+      Handler: handlers.drop.app.handler
+      Runtime: python3.13
+      Architectures: [!Ref Architecture]
+      MemorySize: 1024
+      Timeout: 30
+      Role: !GetAtt DropRole.Arn
+      LoggingConfig:
+        LogGroup: !Ref DropLogs
+      Environment:
+        Variables:
+          PUZZLE_BUCKET: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+          RESULTS_BUCKET: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          LINK_BUCKET: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          PUZZLE_PREFIX: !Ref PuzzlePrefix
+          AWS_ENDPOINT_URL_S3: ""
+
+  # Spelled out: for a FunctionUrlConfig, `sam deploy --guided` would stop to ask even when off.
+  DropUrl:
+    Type: AWS::Lambda::Url
+    Condition: HasDropPage
+    Properties:
+      TargetFunctionArn: !GetAtt DropFunction.Arn
+      AuthType: NONE
+
+  DropUrlPermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasDropPage
+    DependsOn: DropUrl # Lambda refuses two changes to one function at the same time
+    Properties:
+      FunctionName: !Ref DropFunction
+      Action: lambda:InvokeFunctionUrl
+      Principal: "*"
+      FunctionUrlAuthType: NONE
+
+  DropInvokePermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasDropPage
+    DependsOn: DropUrlPermission
+    Properties:
+      FunctionName: !Ref DropFunction
+      Action: lambda:InvokeFunction
+      Principal: "*"
+      InvokedViaFunctionUrl: true
+
+  DropRole:
+    Type: AWS::IAM::Role
+    Condition: HasDropPage
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: { Service: lambda.amazonaws.com }
+            Action: sts:AssumeRole
+      Policies:
+        - PolicyName: serve-the-drop-page
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject] # a form can do only what its signer can
+                Resource:
+                  - !Sub
+                    - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/*
+                    - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+              - Effect: Allow
+                Action: [s3:GetObject]
+                Resource:
+                  - !Sub
+                    - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/*
+                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+              - Effect: Allow
+                Action: [s3:PutObject]
+                Resource:
+                  - !Sub
+                    - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/.usage/*
+                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+              - !If
+                - HasKmsKey
+                - Effect: Allow
+                  Action: [kms:Decrypt, kms:GenerateDataKey]
+                  Resource: [!Ref KmsKeyArn]
+                  Condition:
+                    StringEquals: { kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com" }
+                - !Ref AWS::NoValue
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: [!GetAtt DropLogs.Arn]
+
+  DropLogs:
+    Type: AWS::Logs::LogGroup
+    Condition: HasDropPage
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  AlarmTopic:
+    Type: AWS::SNS::Topic
+
+  AlarmSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: HasAlarmEmail
+    Properties:
+      TopicArn: !Ref AlarmTopic
+      Protocol: email
+      Endpoint: !Ref AlarmEmail
+
+  DeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Uploads have no result. Run `puzzledrop status`, fix the cause, `redrive`.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{ Name: QueueName, Value: !GetAtt DeadLetterQueue.QueueName }]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: ignore # an idle queue stops reporting, with its dead letters still in it
+      AlarmActions: [!Ref AlarmTopic]
+
+  QueueAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: An upload has waited for 45 minutes.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{ Name: QueueName, Value: !GetAtt UploadQueue.QueueName }]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 2700
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  FunctionErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The function crashed, timed out or ran out of memory.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{ Name: FunctionName, Value: !Ref SolverFunction }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  # Lambda does not count a message that the function gives back as an error.
+  FailedUploadsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The function gives many uploads back to the queue. Its log says why.
+      Namespace: puzzledrop
+      MetricName: Failed
+      Dimensions: [{ Name: service, Value: !Ref AWS::StackName }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 10
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  UndeliveredEventsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: UsesEventBridge
+    Properties:
+      AlarmDescription: The bucket's events do not reach the queue. Check the queue's policy.
+      Namespace: AWS/Events
+      MetricName: FailedInvocations
+      Dimensions: [{ Name: RuleName, Value: !Ref UploadRule }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+Outputs:
+  PuzzleBucketName:
+    Description: Drop puzzle files here.
+    Value: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+  ResultsBucketName:
+    Description: The result of KEY appears here as KEY.json.
+    Value: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+  QueueUrl:
+    Value: !Ref UploadQueue
+  DeadLetterQueueUrl:
+    Value: !Ref DeadLetterQueue
+  FunctionName:
+    Value: !Ref SolverFunction
+  LogGroupName:
+    Value: !Ref SolverLogs
+  DropPageUrl:
+    Condition: HasDropPage
+    Description: "`puzzledrop invite` makes links to this page."
+    Value: !GetAtt DropUrl.FunctionUrl
+  ResultsTopicArn:
+    Condition: HasResultEvents
+    Description: Subscribe to this to hear of each result.
+    Value: !Ref ResultsTopic
