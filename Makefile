@@ -71,7 +71,7 @@ pins:
 # `sam build` calls this.
 build-SolverFunction build-DropFunction:
 	@$(PYTHON) infra/check_python.py 3.11 pip
-	@$(PYTHON) -m infra.build_bundle "$(ARTIFACTS_DIR)"
+	@$(PYTHON) -m infra.build_bundle $(@:build-%=%) "$(ARTIFACTS_DIR)"
 
 .venv/installed: pyproject.toml requirements/dev.txt
 	@echo "Setting up .venv" >&2

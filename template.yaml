@@ -420,7 +420,7 @@ Resources:
       BuildMethod: makefile
     Properties:
       CodeUri: .
-      Handler: handlers.drop.app.handler
+      Handler: puzzledrop.classroom.page.app.handler
       Runtime: python3.13
       Architectures: [!Ref Architecture]
       MemorySize: 1024

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.measuring import ROOT, Row, fastest, ms
 from infra import build_bundle
-from puzzledrop.local.addresses import dummy_environment
+from puzzledrop.local.environment import dummy_environment
 from tests.support import generators, https
 
 _BASELINE = "import boto3, os; boto3.client('s3'); os._exit(0)"

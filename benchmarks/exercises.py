@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from benchmarks.measuring import Row, fastest, ms
-from handlers.drop.links import Exercise
-from puzzledrop.local.addresses import served_at
-from puzzledrop.remote import exercises
-from solver.judging import tries
+from puzzledrop.classroom import exercises, tries
+from puzzledrop.classroom.links import Exercise
+from puzzledrop.console import SILENT
+from puzzledrop.stack.served import served_at
 from tests.support import serving
 
 
@@ -18,7 +18,9 @@ def rows() -> Iterator[Row]:
     with serving.serve() as server:
         stack, boards = served_at(server.url), []
         for size in (30, 300):
-            exercises.enrol(stack, str(size), "pet_snake", list(map(str, range(size))), 1, ())
+            exercises.enrol(
+                SILENT, stack, str(size), "pet_snake", list(map(str, range(size))), 1, ()
+            )
             for pupil in next(exercises.watch(stack, str(size)))[0].pupils:
                 key = Exercise("", str(size)).progress(pupil.id)
                 stack.s3.put_object(Bucket=stack.link_bucket, Key=key, Body=history)

@@ -12,7 +12,7 @@ from benchmarks.measuring import Process, Row, fastest, ms, process
 from handlers import clients
 from handlers.app import handler
 from puzzledrop.local import embedded, template
-from puzzledrop.remote.stack import Stack
+from puzzledrop.stack.resources import Stack
 from solver.files import limits
 from tests.support import generators, worst_shapes
 

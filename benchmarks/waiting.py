@@ -12,7 +12,7 @@ from pathlib import Path
 
 import solver
 from benchmarks.measuring import ROOT, Row, fastest, ms
-from puzzledrop.local.addresses import local_clients
+from puzzledrop.stack.served import local_clients
 from tests.support import generators
 
 _COMMAND = (sys.executable, "-m", "puzzledrop")

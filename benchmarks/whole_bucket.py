@@ -16,7 +16,7 @@ from urllib.parse import parse_qs, urlsplit
 from botocore.exceptions import ClientError
 
 from benchmarks.measuring import ROOT, Row, fastest, ms
-from puzzledrop.local.addresses import local_clients
+from puzzledrop.stack.served import local_clients
 from solver.judging import uploads
 from solver.results import Source
 

@@ -1,1 +1,1 @@
-"""The Lambda. Start reading at `app.py`."""
+"""The pipeline: from an event to a stored result. Start reading at `app.py`."""

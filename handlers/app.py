@@ -5,28 +5,26 @@ AWS_ENDPOINT_URL_S3  a local S3 and SQS; empty on AWS
 """
 
 import os
-from functools import partial
 from typing import Any
 
 import solver
 from handlers import batch_job, clients, events, retries, scheduler, telemetry
 from handlers.deadline import Context, Deadline
-from handlers.process import process
-from handlers.store import Store
+from handlers.result_store import ResultStore
 
 
 def handler(event: dict[str, Any], context: Context | None) -> dict[str, Any]:
     if event == events.VERSION_REQUEST:
         return {"solver_version": solver.__version__}
-    store = Store(clients.s3(), os.environ["RESULTS_BUCKET"])
+    results = ResultStore(clients.s3(), os.environ["RESULTS_BUCKET"])
     is_job = batch_job.is_its_event(event)
     messages = batch_job.messages(event) if is_job else events.messages(event)
     # Answering the results bucket's own events would never end.
-    uploads = events.uploads_in(messages, except_from=store.results_bucket)
+    uploads = events.uploads_in(messages, except_from=results.bucket)
 
     telemetry.log_start(uploads)
     outcomes = {}
-    for outcome in scheduler.run(partial(process, store), uploads, Deadline.of(context)):
+    for outcome in scheduler.run(uploads, results, Deadline.of(context)):
         telemetry.log(outcome)
         outcomes[outcome.upload] = outcome
     telemetry.log_end(messages, list(outcomes.values()))

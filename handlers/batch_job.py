@@ -7,8 +7,8 @@ from urllib.parse import unquote_plus
 from botocore.exceptions import ClientError
 
 from handlers.events import Cause, Message, Upload
-from handlers.keys import error_code
 from handlers.outcome import Outcome
+from handlers.s3 import error_code
 
 _FINAL = {"AccessDenied", "403", "NoSuchBucket"}  # no retry within the job would help
 _LONGEST_RESULT = 200

@@ -22,11 +22,6 @@ def sqs() -> "SQSClient":
     return _sqs(os.environ.get("AWS_ENDPOINT_URL_SQS") or local_endpoint())
 
 
-def signing_s3() -> "S3Client":
-    """For forms. By default botocore would use an old signature, and the global address."""
-    return _signing_s3(local_endpoint())
-
-
 def local_endpoint() -> str | None:
     endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or None
     if os.environ.get("AWS_SAM_LOCAL") and not endpoint:
@@ -43,26 +38,17 @@ def _s3(endpoint: str | None) -> "S3Client":
     config = Config(
         connect_timeout=3, read_timeout=10, retries={"mode": "standard", "total_max_attempts": 3}
     )
-    return cast("S3Client", _create("s3", endpoint, config))
+    return cast("S3Client", create("s3", endpoint, config))
 
 
 @lru_cache(maxsize=1)
 def _sqs(endpoint: str | None) -> "SQSClient":
     # Its one call must fit in the time that is kept for the reply.
     config = Config(connect_timeout=1, read_timeout=2, retries={"total_max_attempts": 1})
-    return cast("SQSClient", _create("sqs", endpoint, config))
+    return cast("SQSClient", create("sqs", endpoint, config))
 
 
-@lru_cache(maxsize=1)
-def _signing_s3(endpoint: str | None) -> "S3Client":
-    # A certificate covers no bucket name with a dot in it.
-    is_aws = not endpoint and not os.environ.get("AWS_ENDPOINT_URL")
-    is_plain = is_aws and "." not in os.environ["PUZZLE_BUCKET"]
-    style: Any = {"addressing_style": "virtual" if is_plain else "path"}
-    return cast("S3Client", _create("s3", endpoint, Config(signature_version="s3v4", s3=style)))
-
-
-def _create(service: Any, endpoint: str | None, config: Config) -> object:
+def create(service: Any, endpoint: str | None, config: Config) -> object:
     client = boto3.client(service, endpoint_url=endpoint, config=config)
     _load_certificates_once(client)
     return client
@@ -76,7 +62,8 @@ def _load_certificates_once(client: Any) -> None:
     """
     try:
         context = client._endpoint.http_session._manager.connection_pool_kw["ssl_context"]
-        load, lock = cache(context.load_verify_locations), threading.Lock()
+        load = cache(context.load_verify_locations)
+        lock = threading.Lock()
 
         def load_once(*places: Any, **named: Any) -> None:
             with lock:

@@ -8,12 +8,12 @@ from enum import StrEnum
 from typing import Any
 from urllib.parse import quote_plus, unquote_plus
 
-# It has `Records`, so that a function too old to know the question finds nothing to do.
+# `status` and `backfill` invoke the function with this, to learn the solver's version.
 VERSION_REQUEST = {"Records": [], "puzzledrop": "version"}
 
 # S3 may answer 404 for a new object for 15 minutes after versioning is turned on.
 _404_MAY_BE_FALSE_FOR = timedelta(minutes=20)
-_DELIVERIES_THAT_SPAN_IT = 6  # see `retries.py`
+_MAX_DELIVERIES_AFTER_404 = 6  # with the pauses of `retries.py`, these span that time
 
 
 class Cause(StrEnum):
@@ -91,11 +91,12 @@ def body_for(upload: Upload) -> str:
 def _message(record: dict[str, Any]) -> Message:
     deliveries = int(record.get("attributes", {}).get("ApproximateReceiveCount", 1))
     # After a 404, only a message with deliveries to spare can wait for its upload to appear.
-    uploads = parse(record["body"], can_wait=deliveries <= _DELIVERIES_THAT_SPAN_IT)
+    uploads = parse(record["body"], can_wait=deliveries <= _MAX_DELIVERIES_AFTER_404)
     # It fails, so that it ends where a person will see it: among the dead letters.
     error = "The message is not an S3 event." if uploads is None else None
-    receipt = record.get("eventSourceARN", ""), record.get("receiptHandle", "")
-    return Message(record["messageId"], uploads or (), error, *receipt, deliveries)
+    queue_arn = record.get("eventSourceARN", "")
+    receipt = record.get("receiptHandle", "")
+    return Message(record["messageId"], uploads or (), error, queue_arn, receipt, deliveries)
 
 
 def _uploads(event: dict[str, Any], can_wait: bool) -> tuple[Upload, ...]:

@@ -5,8 +5,8 @@ from enum import StrEnum
 from typing import Any
 
 from handlers.events import Upload
-from handlers.keys import result_key
-from solver.results import Document, Report, Solved, wording
+from handlers.result_store import result_key
+from solver.results import Archive, Document, Report, Solved
 
 
 class Status(StrEnum):
@@ -33,12 +33,25 @@ class Outcome:
 
     @classmethod
     def of_writing(cls, upload: Upload, document: Document) -> "Outcome":
-        counts = Report.of(document).summary()
-        kind = document.puzzle if isinstance(document, Solved) else None
-        status, gist = Status(document.status), wording.gist(document)
-        return cls(upload, status, None, kind, counts["solved"], counts["rejected"], gist)
+        summary = Report.of(document).summary()
+        return cls(
+            upload,
+            Status(document.status),
+            puzzle_type=document.puzzle if isinstance(document, Solved) else None,
+            solved=summary.solved,
+            rejected=summary.rejected,
+            gist=_gist(document),
+        )
 
     def reply(self) -> dict[str, Any]:
         key = self.upload.key
         written = None if self.status in (Status.GONE, Status.FOLDER) else result_key(key)
         return {"key": key, "outcome": self.status.value, "result_key": written}
+
+
+def _gist(document: Document) -> str:
+    if isinstance(document, Archive):
+        return str(document.report.summary())
+    if isinstance(document, Solved):
+        return document.answer
+    return document.error.code

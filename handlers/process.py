@@ -1,45 +1,49 @@
 """Takes one upload to a result that is never stale.
 
-    1. HEAD its result   2. read the upload   3. judge it   4. write, if the result is as in 1
+    1. HEAD its result   2. read the upload   3. solve it   4. write, if the result is as in 1
 
 Whoever writes has read the upload after the last write, so an older upload cannot replace a
 newer one's result. For a new upload, the first try skips step 1 and assumes no result.
 """
 
 from handlers.events import Cause, Upload
-from handlers.keys import StoredResult, head_result
+from handlers.freshness import Freshness, Stamp, freshness
 from handlers.outcome import Outcome, Status
-from handlers.scheduler import Scheduler
-from handlers.store import BROKEN_DOWNLOAD, Absent, S3Object, Store
-from solver.judging import uploads
+from handlers.result_store import NO_RESULT, ResultHead, ResultStore
+from handlers.s3 import BROKEN_DOWNLOAD
+from handlers.solving import Shared, solve
+from handlers.upload_store import Absent, S3Object, open_upload
+from solver.judging.uploads import Encoded
 
 _TRIES = 5
 
 
-def process(store: Store, upload: Upload, scheduler: Scheduler) -> Outcome:
-    judged: uploads.Encoded | None = None
+def process(upload: Upload, results: ResultStore, shared: Shared) -> Outcome:
+    solved: Encoded | None = None
 
     for attempt in range(_TRIES):
-        scheduler.deadline.check()
+        shared.deadline.check()
         is_new = attempt == 0 and upload.cause is Cause.CREATED
-        stored = None if is_new else head_result(store.s3, store.results_bucket, upload.key)
+        stored = NO_RESULT if is_new else results.head(upload.key)
 
-        with store.open(upload) as current:
+        with open_upload(results.s3, upload) as current:
             if isinstance(current, Absent):
                 return _outcome_without(upload, current)
-            if status := _nothing_to_do(upload, current, stored):
-                return Outcome(upload, status)
+            if _is_a_folder(current):
+                return Outcome(upload, Status.FOLDER)
+            if _needs_no_write(upload, current, stored):
+                return Outcome(upload, Status.UNCHANGED)
             try:
                 # After a lost race, the same version of an archive is not solved twice.
-                if not (judged and current.is_read_in(judged.document)):
-                    judged = scheduler.judge(upload, current)
+                if not solved or not _is_source_of(current, solved):
+                    solved = solve(upload, current, shared)
             except BROKEN_DOWNLOAD:
                 if attempt == _TRIES - 1:
                     raise
                 continue
 
-        if store.write(upload.key, judged, replacing=stored):
-            return Outcome.of_writing(upload, judged.document)
+        if results.write(upload.key, solved, replacing=stored):
+            return Outcome.of_writing(upload, solved.document)
     raise RuntimeError(f"Other writers changed the result on each of {_TRIES} tries.")
 
 
@@ -50,14 +54,21 @@ def _outcome_without(upload: Upload, absent: Absent) -> Outcome:
     return Outcome(upload, Status.GONE)
 
 
-def _nothing_to_do(upload: Upload, current: S3Object, stored: StoredResult | None) -> Status | None:
-    if upload.key.endswith("/") and not current.source.size:
-        return Status.FOLDER
-    if not stored or not stored.is_of(current.source):
-        return None
+def _is_a_folder(current: S3Object) -> bool:
+    return current.source.name.endswith("/") and not current.source.size
+
+
+def _needs_no_write(upload: Upload, current: S3Object, stored: ResultHead) -> bool:
+    state = freshness(stored.stamp, current.source)
     if current.error:  # a result from before it was archived is worth more than a refusal
-        return Status.UNCHANGED
+        return state.is_of_this_upload
     # Without version ids, or after a delete, the same upload can come back while another
     # worker still holds the one between. Only a write makes that worker start again.
     may_have_come_back = not current.source.version_id or upload.cause is Cause.REMOVED
-    return Status.UNCHANGED if stored.is_final() and not may_have_come_back else None
+    return state is Freshness.CURRENT and not may_have_come_back
+
+
+def _is_source_of(current: S3Object, solved: Encoded) -> bool:
+    """Says whether the result is surely made from this very content."""
+    state = freshness(Stamp.of_document(solved.document), current.source)
+    return state is Freshness.CURRENT and bool(current.source.version_id)

@@ -1,4 +1,4 @@
-"""Builds the Lambda's bundle from an allow-list: `python -m infra.build_bundle FOLDER`.
+"""Builds a function's bundle from an allow-list: `python -m infra.build_bundle FUNCTION FOLDER`.
 
 Needs only pip. Every dependency is pure Python, so one bundle fits both architectures.
 """
@@ -14,7 +14,21 @@ from typing import Any
 from infra.find_python import HOW_TO_GET_IT, RUNTIME, find
 
 ROOT = Path(__file__).parents[1]
-PACKAGES = ("handlers", "solver")
+PIPELINE = ("handlers", "solver")
+# `classroom/`, and what it may import.
+PAGE = (
+    *PIPELINE,
+    "puzzledrop/__init__.py",
+    "puzzledrop/console.py",
+    "puzzledrop/errors.py",
+    "puzzledrop/text.py",
+    "puzzledrop/batch",
+    "puzzledrop/classroom",
+    "puzzledrop/practice",
+    "puzzledrop/report",
+    "puzzledrop/stack",
+)
+CONTENTS = {"SolverFunction": PIPELINE, "DropFunction": PAGE}
 SOURCES = (".py", ".html", ".css", ".js")
 SERVICES = {"s3", "sqs"}
 NO_BYTECODE = f"""
@@ -27,7 +41,7 @@ Then run `sam build` again.
 """
 
 
-def build(bundle: Path) -> None:
+def build(bundle: Path, contents: tuple[str, ...] = PIPELINE) -> None:
     subprocess.run(
         [
             *(sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", "--target", bundle),
@@ -39,8 +53,8 @@ def build(bundle: Path) -> None:
     )
     shutil.rmtree(bundle / "bin", ignore_errors=True)
     _keep_only_our_services(bundle / "botocore/data")
-    for package in PACKAGES:
-        for source in (ROOT / package).rglob("*"):
+    for name in contents:
+        for source in [ROOT / name, *(ROOT / name).rglob("*")]:
             if source.suffix not in SOURCES:
                 continue
             target = bundle / source.relative_to(ROOT)
@@ -76,13 +90,14 @@ def _without_prose(node: dict[str, Any]) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2 or not sys.argv[1]:
-        sys.exit("Usage: python -m infra.build_bundle FOLDER. `sam build` runs it for you.")
+    if len(sys.argv) != 3 or sys.argv[1] not in CONTENTS or not sys.argv[2]:
+        sys.exit("Usage: python -m infra.build_bundle FUNCTION FOLDER. `sam build` runs it.")
+    folder = Path(sys.argv[2])
     try:
-        build(Path(sys.argv[1]))
+        build(folder, CONTENTS[sys.argv[1]])
     except subprocess.CalledProcessError:
         sys.exit("Error: pip could not install requirements/lambda.txt. Its reason is above.")
     if python := find():
-        precompile(Path(sys.argv[1]), python)
+        precompile(folder, python)
     else:
         print(NO_BYTECODE)  # SAM shows standard error only when the build fails

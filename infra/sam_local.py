@@ -16,9 +16,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from handlers.keys import result_key
-from puzzledrop.local import addresses, embedded, template
-from puzzledrop.remote import buckets
+from handlers.result_store import result_key
+from puzzledrop.local import embedded, template
+from puzzledrop.local.environment import dummy_environment
+from puzzledrop.stack import buckets
 
 ROOT = Path(__file__).parents[1]
 
@@ -32,7 +33,7 @@ class Network:
 def environment() -> dict[str, str]:
     """`sam local` itself asks STS for the account's id, and does without if nothing answers."""
     nowhere = {"AWS_ENDPOINT_URL": "http://127.0.0.1:9", "AWS_MAX_ATTEMPTS": "1"}
-    return addresses.dummy_environment() | nowhere
+    return dummy_environment() | nowhere
 
 
 def run(*command: str | Path, stdin: str | None = None) -> str:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from puzzledrop.classroom import invitations
 from puzzledrop.local import embedded
-from puzzledrop.remote import invitations
 
 ROOT = Path(__file__).parents[1]
 

@@ -25,8 +25,7 @@ from puzzledrop.commands import (
     wait,
 )
 from puzzledrop.errors import PuzzledropError
-from puzzledrop.output.progress import OUR_COMMAND
-from puzzledrop.output.safe_text import printable
+from puzzledrop.text import printable
 
 _COMMANDS = (
     *(solve.solve, submit.submit, show.show, generate.generate, check.check),
@@ -73,7 +72,6 @@ def main() -> None:
     or unanswered, an answer is unchecked, or no puzzle was found; 2 if the command could
     not do its work.
     """
-    click.get_current_context().meta[OUR_COMMAND] = True
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         click.get_current_context().color = False
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -4,9 +4,8 @@ Each folder imports only from those below it.
 
 judging   files to cases to verdicts. The Lambda enters at `uploads`
 files     a file in memory, archives, and their limits
-results   the frozen result types, their JSON, and their wording
+results   the frozen result types, and their JSON
 puzzles   detection, and a folder for each type
-pictures  a drawing as data, and its SVG
 reading   bytes to plain lines
 """
 

@@ -6,7 +6,8 @@ from click.testing import CliRunner
 
 from puzzledrop.cli import main
 from puzzledrop.local import embedded
-from puzzledrop.local.addresses import dummy_environment
+from puzzledrop.local.environment import dummy_environment
+from tests.support.browser import chromium
 from tests.support.driver import Driver
 
 
@@ -48,6 +49,12 @@ def puzzledrop(tmp_path, monkeypatch):
         )
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
 
 
 def pytest_itemcollected(item):

@@ -5,9 +5,14 @@ import sys
 
 import pytest
 
-from tests.support.samples import EXAMPLES, ROOT
+from tests.support.samples import EXAMPLES, ROOT, write
 
-SOLVER_LAYERS = ["judging", "files", "results", "puzzles", "pictures", "reading"]
+SOLVER_LAYERS = ["judging", "files", "results", "puzzles", "reading"]
+# Each may import only those after it.
+FEATURES = [
+    *("cli", "commands", "client", "local", "operate", "classroom"),
+    *("report", "stack", "practice", "batch", "console", "text", "errors"),
+]
 MAY_IMPORT = {
     "solver": {"solver", "cattrs", "filetype"},
     "handlers": {"handlers", "solver", "boto3", "botocore", "aws_lambda_powertools", "urllib3"}
@@ -16,14 +21,20 @@ MAY_IMPORT = {
 
 
 def imported_by(package):
+    return {name.partition(".")[0] for name in modules_imported_by(package)}
+
+
+def modules_imported_by(package):
     names = set()
-    for path in (ROOT / package).rglob("*.py"):
+    top = ROOT / package
+    for path in top.rglob("*.py") if top.is_dir() else [top.with_suffix(".py")]:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 names |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
-                names.add(node.module if not node.level else "a relative import")
-    return {name.partition(".")[0] for name in names}
+                module = node.module if not node.level else "a relative import"
+                names |= {f"{module}.{alias.name}" for alias in node.names}
+    return names
 
 
 def loaded_by(program):
@@ -35,6 +46,58 @@ def loaded_by(program):
 @pytest.mark.parametrize("package", MAY_IMPORT)
 def test_a_layer_imports_only_what_is_below_it(package):
     assert imported_by(package) - sys.stdlib_module_names == MAY_IMPORT[package]
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+def test_imports_between_the_features_run_one_way(feature):
+    modules = modules_imported_by(f"puzzledrop/{feature}")
+    used = {name.split(".")[1] for name in modules if name.startswith("puzzledrop.")}
+    assert used <= set(FEATURES[FEATURES.index(feature) :])
+
+
+def test_every_feature_has_its_place_in_that_order_and_in_the_manual():
+    found = {path.stem for path in (ROOT / "puzzledrop").glob("[a-z]*")}
+    assert found - {"py"} == set(FEATURES)
+    manual = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    assert re.findall(r"(?m)^\| `puzzledrop/(\w+)(?:/|\.py)` \|", manual) == FEATURES
+
+
+@pytest.mark.parametrize(
+    ("library", "users"), [("click", {"cli", "commands"}), ("moto", {"local"})]
+)
+def test_a_heavy_library_stays_in_its_own_folder(library, users):
+    assert {name for name in FEATURES if library in imported_by(f"puzzledrop/{name}")} == users
+
+
+def test_an_uploads_path_runs_forward():
+    path = ["app", "scheduler", "process", "solving"]
+    for module in (ROOT / "handlers").glob("*.py"):
+        position = path.index(module.stem) if module.stem in path else len(path)
+        imported = modules_imported_by(f"handlers/{module.stem}")
+        used = {name.split(".")[1] for name in imported if name.startswith("handlers.")}
+        assert not used & set(path[:position]), module.name
+
+
+def test_the_client_loads_no_click():
+    loaded = loaded_by("from puzzledrop import Client")
+    assert "puzzledrop.client" in loaded
+    assert "click" not in loaded
+
+
+@pytest.mark.parametrize(
+    ("file", "to_rename"),
+    [
+        ("solver.py", "solver.py"),
+        ("handlers.py", "handlers.py"),
+        ("handlers/__init__.py", "handlers"),
+    ],
+)
+def test_a_users_file_that_hides_one_of_our_packages_is_named(tmp_path, file, to_rename):
+    write(tmp_path, {file: b"print('theirs ran')", "main.py": b"from puzzledrop import Client"})
+    run = subprocess.run([sys.executable, tmp_path / "main.py"], capture_output=True, text=True)
+    assert f"ImportError: {tmp_path.resolve() / to_rename} hides" in run.stderr
+    assert run.stderr.endswith("Rename it.\n")
+    assert not run.stdout
 
 
 def test_the_command_line_imports_nothing_that_is_not_installed_with_it():

@@ -20,6 +20,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: 0 # the upgrade test deploys the last release from the history
       # The last one becomes `python3`. The bundle's bytecode and MiniStack need 3.13 in either case.
       - uses: actions/setup-python@v6
         with:
@@ -49,4 +50,4 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install -r requirements/dev.txt -e .
       - run: python -m puzzledrop submit examples
-      - run: python -m pytest -n 2 tests/puzzledrop tests/handlers tests/judging tests/solver
+      - run: python -m pytest -n 2 --ignore tests/infra --ignore tests/release

@@ -1,9 +1,9 @@
 import click
 
 from puzzledrop.commands import options
-from puzzledrop.output.safe_text import printable
-from puzzledrop.remote import notifications
-from puzzledrop.remote.connecting import Target, connect
+from puzzledrop.operate import notifications
+from puzzledrop.stack.connecting import Target, connect
+from puzzledrop.text import printable
 
 
 @click.command()

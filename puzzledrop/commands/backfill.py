@@ -4,12 +4,12 @@ import click
 
 import solver
 from puzzledrop.commands import options
+from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
-from puzzledrop.output.progress import with_progress
-from puzzledrop.output.safe_text import printable, warn
-from puzzledrop.remote import backfilling, diagnosis
-from puzzledrop.remote.connecting import Target, connect
-from puzzledrop.remote.stack import Stack
+from puzzledrop.operate import backfilling, diagnosis
+from puzzledrop.stack.connecting import Target, connect
+from puzzledrop.stack.resources import Stack
+from puzzledrop.text import printable
 
 _CHECKED_BETWEEN_SENDS = 5000
 
@@ -23,14 +23,14 @@ def backfill(target: Target, prefix: str, dry_run: bool) -> None:
     checked = outdated = refused = 0
     with connect(target) as stack:
         work = backfilling.outdated(stack, stack.below_prefix(prefix), _version_to_reach(stack))
-        checks = with_progress("Checking uploads", work)
+        checks = TERMINAL.progress("Checking uploads", work)
         while page := list(islice(checks, _CHECKED_BETWEEN_SENDS)):
             uploads = [upload for upload in page if upload]
             checked, outdated = checked + len(page), outdated + len(uploads)
             for upload in uploads if dry_run else ():
                 click.echo(printable(upload.key))
             for key, reason in () if dry_run else backfilling.enqueue(stack, uploads):
-                warn(f"Not queued: {key}: {reason}")
+                TERMINAL.warn(f"Not queued: {key}: {reason}")
                 refused += 1
     verb = "Would queue" if dry_run else "Queued"
     click.echo(f"{verb} {outdated - refused} of {checked} uploads.")
@@ -41,5 +41,7 @@ def backfill(target: Target, prefix: str, dry_run: bool) -> None:
 def _version_to_reach(stack: Stack) -> str:
     if deployed := diagnosis.deployed_version(stack):
         return deployed
-    warn(f"The deployed solver's version is unknown, so this compares with {solver.__version__}.")
+    TERMINAL.warn(
+        f"The deployed solver's version is unknown, so this compares with {solver.__version__}."
+    )
     return solver.__version__

@@ -5,12 +5,13 @@ from dataclasses import asdict
 
 import click
 
+from puzzledrop.classroom import exercises, standings
+from puzzledrop.classroom.standings import Standing
 from puzzledrop.commands import options
-from puzzledrop.output import boards, html, safe_files
-from puzzledrop.output.boards import Standing
-from puzzledrop.output.outputs import Outputs
-from puzzledrop.remote import exercises
-from puzzledrop.remote.connecting import Target, connect
+from puzzledrop.commands.terminal import TERMINAL
+from puzzledrop.report import html, safe_files
+from puzzledrop.report.outputs import Outputs
+from puzzledrop.stack.connecting import Target, connect
 
 _WATCH_SECONDS = 3
 
@@ -28,7 +29,7 @@ def board(name: str, watch: bool, outputs: Outputs, target: Target) -> None:
     with connect(target) as stack, suppress(KeyboardInterrupt) if watch else nullcontext():
         for roster, histories in exercises.watch(stack, name):
             pupils = zip(roster.pupils, histories, strict=True)
-            rows = [boards.standing(pupil.name, roster.puzzle, tries) for pupil, tries in pupils]
+            rows = [standings.standing(pupil.name, roster.puzzle, tries) for pupil, tries in pupils]
             if rows != shown:
                 _show(shown := rows, outputs, outputs.title or name, watch)
             if not watch:
@@ -42,11 +43,14 @@ def _show(rows: list[Standing], outputs: Outputs, title: str, watch: bool) -> No
     elif not outputs.takes_stdout:
         if watch:
             click.clear()
-        click.echo("\n".join(boards.as_table(rows)))
+        click.echo("\n".join(standings.as_table(TERMINAL, rows)))
     if outputs.csv:
-        safe_files.replace(outputs.csv, boards.as_csv(rows))
+        safe_files.replace(outputs.csv, standings.as_csv(rows))
     if outputs.html:
         refresh = _WATCH_SECONDS if watch else None
         safe_files.replace(
-            outputs.html, html.render("board", title=title, rows=rows, refresh=refresh)
+            outputs.html,
+            html.render(
+                "standings", "puzzledrop.classroom", title=title, rows=rows, refresh=refresh
+            ),
         )

@@ -8,16 +8,16 @@ from pathlib import Path
 import click
 
 from puzzledrop.commands import options
+from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
-from puzzledrop.output.progress import with_progress
-from puzzledrop.output.safe_text import printable
+from puzzledrop.practice import generated
+from puzzledrop.practice.generated import Generated
+from puzzledrop.text import clipped, printable
 from solver import PuzzleError
 from solver.files import File, in_memory
 from solver.judging import answers
 from solver.model import NotOffered
-from solver.puzzles import practice, registry
-from solver.puzzles.practice import Generated
-from solver.results.wording import clipped
+from solver.puzzles import registry
 
 
 @click.command()
@@ -34,17 +34,19 @@ from solver.results.wording import clipped
 )
 def check(puzzle: str, command: tuple[str, ...], part: int | None, timeout: float) -> None:
     """Run your own program on the hard cases, each on its standard input."""
-    from puzzledrop import programs  # psutil is slow to import, and no other command needs it
+    from puzzledrop.practice import (
+        programs,
+    )  # psutil is slow to import, and no other command needs it
 
     try:
         registry.named(puzzle).check_part(part or 1)
-        cases = sorted(practice.hard_cases(puzzle, 1), key=lambda case: len(case.puzzle))
+        cases = sorted(generated.hard_cases(puzzle, 1), key=lambda case: len(case.puzzle))
     except NotOffered as error:
         raise CommandError(str(error)) from error
     _treat_signals_as_ctrl_c()
 
     checked = {part} if part else set()  # a part that it has answered once, it must always answer
-    for passed, case in enumerate(with_progress("Checking", cases, len(cases))):
+    for passed, case in enumerate(TERMINAL.progress("Checking", cases, len(cases))):
         run, right = programs.run(command, case.puzzle, timeout), case.answer().decode().split()
         said = _values(run.output, puzzle, part)
         checked |= set() if part else said.keys()

@@ -3,12 +3,12 @@ from typing import BinaryIO
 
 import click
 
-from puzzledrop import rosters
+from puzzledrop.classroom import exercises, invitations, rosters
 from puzzledrop.commands import options
+from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
-from puzzledrop.output import safe_files, spreadsheet
-from puzzledrop.remote import exercises, invitations
-from puzzledrop.remote.connecting import Target, connect
+from puzzledrop.report import safe_files, spreadsheet
+from puzzledrop.stack.connecting import Target, connect
 from solver.files.limits import MAX_PUZZLE_BYTES
 
 
@@ -47,8 +47,8 @@ def exercise(
         safe_files.check(csv, [getattr(roster, "name", "-")])
         safe_files.check_kind(csv, "link")
     with connect(target) as stack:
-        page, revoked = invitations.page_url(stack), list(map(rosters.tidied, revoke))
-        tokens = exercises.enrol(stack, name, puzzle, names, days, revoked)
+        page, revoked = invitations.page_url(TERMINAL, stack), list(map(rosters.tidied, revoke))
+        tokens = exercises.enrol(TERMINAL, stack, name, puzzle, names, days, revoked)
     rows = ({"name": n, "link": f"{page}#{token}"} for n, token in zip(names, tokens, strict=True))
     text = spreadsheet.table(("name", "link"), rows)
     safe_files.replace(csv or safe_files.STDOUT, text if csv else text.removeprefix("\ufeff"))

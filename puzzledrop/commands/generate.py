@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 
 from puzzledrop.commands import options
+from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
-from puzzledrop.output.progress import with_progress
-from puzzledrop.output.safe_text import printable
+from puzzledrop.practice import generated
+from puzzledrop.practice.generated import Generated
+from puzzledrop.text import printable
 from solver.model import NotOffered
-from solver.puzzles import practice
-from solver.puzzles.practice import Generated
 
 
 @click.command()
@@ -25,15 +25,15 @@ def generate(puzzle: str, folder: Path, seed: int, count: int | None) -> None:
     try:
         if count:
             numbers = range(1, count + 1)
-            names = [practice.random_name(puzzle, seed, number) for number in numbers]
-            cases = (practice.random_case(puzzle, seed, number) for number in numbers)
+            names = [generated.random_name(puzzle, seed, number) for number in numbers]
+            cases = (generated.random_case(puzzle, seed, number) for number in numbers)
         else:
-            cases = practice.hard_cases(puzzle, seed)
+            cases = generated.hard_cases(puzzle, seed)
             names = [case.name for case in cases]
         for path in (folder / f"{name}{ending}" for name in names for ending in (".in", ".ans")):
             if os.path.lexists(path):
                 raise CommandError(f"{path} exists, so nothing was written. Choose another folder.")
-        _write(folder, with_progress("Generating", cases, len(names)))
+        _write(folder, TERMINAL.progress("Generating", cases, len(names)))
     except NotOffered as error:
         raise CommandError(str(error)) from error
     click.echo(printable(f"Wrote {len(names)} case{'' if len(names) == 1 else 's'} to {folder}."))

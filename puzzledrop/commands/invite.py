@@ -1,10 +1,11 @@
 import click
 
+from puzzledrop.classroom import invitations
 from puzzledrop.commands import options
+from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
-from puzzledrop.output.safe_text import printable, warn
-from puzzledrop.remote import invitations
-from puzzledrop.remote.connecting import Target, connect
+from puzzledrop.stack.connecting import Target, connect
+from puzzledrop.text import printable
 
 
 @click.command()
@@ -47,12 +48,14 @@ def invite(
             for each in live:
                 click.echo(printable(f"{each.name}  until {each.expires:%Y-%m-%d %H:%M} UTC"))
             if not live:
-                warn("No link is live.")
+                TERMINAL.warn("No link is live.")
         elif revoke:
             if not (count := invitations.revoke(stack, name)):
                 raise CommandError(f"There is no link named {name}. --list shows the live ones.")
             click.echo(f"Revoked {count} link{'' if count == 1 else 's'} named {name}.")
         else:
-            page = invitations.page_url(stack)
+            page = invitations.page_url(TERMINAL, stack)
             click.echo(f"{page}#{invitations.create(stack, name, days, max_files, max_mib)}")
-            warn("Anyone who has this link can drop files until it expires. It is shown only now.")
+            TERMINAL.warn(
+                "Anyone who has this link can drop files until it expires. It is shown only now."
+            )

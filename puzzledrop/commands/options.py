@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
-from handlers.drop import links
-from puzzledrop.client import TIMEOUT, Client
-from puzzledrop.output.outputs import Outputs
-from puzzledrop.remote.connecting import Target
-from solver.judging import hand_ins
+from puzzledrop.batch import hand_ins
+from puzzledrop.classroom import links
+from puzzledrop.client import TIMEOUT
+from puzzledrop.report.outputs import Outputs
+from puzzledrop.stack.connecting import Target
 from solver.puzzles import registry
 
 Command = Callable[..., None]
@@ -116,8 +116,3 @@ timeout = click.option(
     metavar="SECONDS",
     help="How long to wait for results.",
 )
-
-
-def client_of(target: Target) -> Client:
-    """For a command that has no use for a new stack in memory: an empty name is refused."""
-    return Client(**vars(target) | {"stack": target.stack or ""})

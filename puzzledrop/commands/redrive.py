@@ -1,10 +1,10 @@
 import click
 
 from puzzledrop.commands import options
-from puzzledrop.output.progress import with_progress
-from puzzledrop.output.safe_text import warn
-from puzzledrop.remote import queues
-from puzzledrop.remote.connecting import Target, connect
+from puzzledrop.commands.terminal import TERMINAL
+from puzzledrop.operate import dead_letters
+from puzzledrop.stack import queues
+from puzzledrop.stack.connecting import Target, connect
 
 
 @click.command()
@@ -12,8 +12,8 @@ from puzzledrop.remote.connecting import Target, connect
 def redrive(target: Target) -> None:
     """Move the dead letters back to the queue."""
     with connect(target) as stack:
-        _, hidden = queues.depth(stack, stack.dead_letter_url)
-        moved = sum(1 for _ in with_progress("Moving", queues.redrive(stack)))
+        hidden = queues.depth(stack, stack.dead_letter_url).in_flight
+        moved = sum(1 for _ in TERMINAL.progress("Moving", dead_letters.redrive(stack)))
     click.echo(f"Moved {moved} dead letters back to the queue.")
     if hidden:
-        warn(f"Up to {hidden} more may be held by another command. Try in a minute.")
+        TERMINAL.warn(f"Up to {hidden} more may be held by another command. Try in a minute.")

@@ -4,8 +4,10 @@ from datetime import datetime, timedelta
 import click
 
 from puzzledrop.commands import options
-from puzzledrop.output.outputs import Outputs, deliver
-from puzzledrop.remote.connecting import Target
+from puzzledrop.commands.terminal import TERMINAL
+from puzzledrop.report.outputs import Outputs, deliver
+from puzzledrop.stack import stored_results
+from puzzledrop.stack.connecting import Target, connect
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
@@ -39,5 +41,6 @@ def report(
 ) -> None:
     """Print a stack's stored results, as solve does."""
     outputs.check(())
-    with options.client_of(target) as client:
-        deliver(client._reports(prefix, since), outputs, cases=None, only=status)
+    with connect(target) as stack:
+        reports = stored_results.reports(stack, prefix, since, TERMINAL)
+        deliver(reports, outputs, TERMINAL, cases=None, only=status)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
-from handlers.drop import links
-from puzzledrop.local.addresses import LOCAL_REGION, LOCAL_SECRET
-from puzzledrop.output import table
-from puzzledrop.output.safe_text import printable
-from puzzledrop.remote import buckets, invitations
-from puzzledrop.remote.stack import Stack
+from puzzledrop.classroom import invitations, links
+from puzzledrop.report import table
+from puzzledrop.stack import buckets
+from puzzledrop.stack.resources import Stack
+from puzzledrop.stack.served import LOCAL_REGION, LOCAL_SECRET
+from puzzledrop.text import printable
 from solver.results import documents
 
 _LINK_NAME, _LINK_DAYS, _OWN_TOKEN = "local", 365, "own-token"

@@ -6,18 +6,18 @@ from typing import BinaryIO, NoReturn
 
 import click
 
-from puzzledrop import inputs
+from puzzledrop.batch import inputs
 from puzzledrop.commands import options
+from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
-from puzzledrop.output import html, safe_files, terminal_picture
-from puzzledrop.output.safe_text import printable, warn
+from puzzledrop.practice import drawings, svg, terminal_picture, traces
+from puzzledrop.practice.drawings import draw
+from puzzledrop.report import html, safe_files
+from puzzledrop.text import printable
 from solver import PuzzleError, solve
 from solver.files import File
-from solver.judging import traces
 from solver.model import NotOffered
-from solver.pictures import Picture, svg
-from solver.puzzles import practice
-from solver.puzzles.practice import draw
+from solver.pictures import Picture
 
 _LONGEST_TRACE = 64 << 20
 
@@ -70,7 +70,7 @@ def show(
     if svg_file:
         safe_files.replace(svg_file, svg.render(picture))
     if page:
-        drawing = practice.replay(data, puzzle_type)
+        drawing = drawings.replay(data, puzzle_type)
         shown = svg.for_player(picture if isinstance(drawing, Picture) else drawing)
         texts = {"title": file.path, "heading": picture.caption[0]}
         safe_files.replace(
@@ -79,7 +79,7 @@ def show(
     if not (svg_file or page):
         _print(picture, board_alone=step is not None and not compare)
     for note in notes:
-        warn(f"{file.path}: note: {note}")
+        TERMINAL.warn(f"{file.path}: note: {note}")
     if picture.error:
         _refuse(file, data, picture.error)
     sys.exit(1 if compare else 0)
@@ -101,22 +101,24 @@ def _print(picture: Picture, board_alone: bool) -> None:
     is_whole = picture.is_board and not sys.stdout.isatty()
     screen_width = None if is_whole else shutil.get_terminal_size().columns
     click.echo("\n".join(picture.caption) + "\n", err=board_alone)
-    click.echo("\n".join(terminal_picture.grid(picture, screen_width, has_axes=not board_alone)))
-    click.echo(f"\n{terminal_picture.legend(picture)}", err=board_alone)
+    click.echo(
+        "\n".join(terminal_picture.grid(TERMINAL, picture, screen_width, has_axes=not board_alone))
+    )
+    click.echo(f"\n{terminal_picture.legend(TERMINAL, picture)}", err=board_alone)
 
 
 def _print_trace(file: File, data: bytes, puzzle_type: str | None, part: int) -> None:
     try:
-        for row in practice.trace(data, puzzle_type, part):
+        for row in drawings.trace(data, puzzle_type, part):
             sys.stdout.write("\t".join(map(str, row)) + "\n")
     finally:
         sys.stdout.flush()
     for note in solve(data, puzzle_type).notes:
-        warn(f"{file.path}: note: {note}")
+        TERMINAL.warn(f"{file.path}: note: {note}")
 
 
 def _refuse(file: File, data: bytes, error: PuzzleError) -> NoReturn:
-    warn(f"{file.path}: {error.code}: {error}")
-    for line in terminal_picture.marked_line(data, error):
+    TERMINAL.warn(f"{file.path}: {error.code}: {error}")
+    for line in terminal_picture.marked_line(TERMINAL, data, error):
         click.echo(line, err=True)
     sys.exit(1)

@@ -1,9 +1,9 @@
 import click
 
-from puzzledrop import cores, inputs
+from puzzledrop.batch import inputs, process_pool
 from puzzledrop.commands import options
-from puzzledrop.output.outputs import Outputs, deliver
-from puzzledrop.output.progress import with_progress
+from puzzledrop.commands.terminal import TERMINAL
+from puzzledrop.report.outputs import Outputs, deliver
 
 
 @click.command()
@@ -28,6 +28,10 @@ def solve(
     """
     outputs.check([*paths, answers])
     found = inputs.gather(paths, answers, hand_in, outputs.files)
-    results = with_progress("Solving", cores.solve_all(found.cases, puzzle_type), len(found.cases))
+    if found.guess:
+        TERMINAL.warn(found.guess)
+    results = TERMINAL.progress(
+        "Solving", process_pool.solve_all(found.cases, puzzle_type), len(found.cases)
+    )
     reports = found.reports(zip(found.cases, results, strict=True))
-    deliver(reports, outputs, found.cases, part)
+    deliver(reports, outputs, TERMINAL, found.cases, part)

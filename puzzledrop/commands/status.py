@@ -5,10 +5,12 @@ from dataclasses import asdict
 import click
 
 from puzzledrop.commands import options
-from puzzledrop.output.safe_text import printable, warn
-from puzzledrop.remote import dead_letters, diagnosis
-from puzzledrop.remote.connecting import Target, connect
-from puzzledrop.remote.diagnosis import State
+from puzzledrop.commands.terminal import TERMINAL
+from puzzledrop.operate import dead_letters, diagnosis
+from puzzledrop.operate.diagnosis import State
+from puzzledrop.stack.aws_clients import unless_denied
+from puzzledrop.stack.connecting import Target, connect
+from puzzledrop.text import printable
 
 
 @click.command()
@@ -25,7 +27,7 @@ from puzzledrop.remote.diagnosis import State
 def status(target: Target, limit: int, as_json: bool, check: bool) -> None:
     """Count the messages, and say what is wrong with a stack."""
     with connect(target) as stack:
-        counts = diagnosis.unless_denied(lambda: dead_letters.count(stack, limit))
+        counts = unless_denied(lambda: dead_letters.count(stack, limit))
         findings = [dead_letters.finding(counts), *diagnosis.examine(stack)]
     if as_json:
         numbers = asdict(counts) if counts else dict.fromkeys(dead_letters.Counts.__annotations__)
@@ -45,5 +47,5 @@ def _print(counts: dead_letters.Counts, limit: int) -> None:
     for key in counts.dead_keys:
         click.echo(f"  {printable(key)}")
     if counts.dead > limit:
-        warn(f"These are the keys of the first {limit}. Raise --limit for more.")
+        TERMINAL.warn(f"These are the keys of the first {limit}. Raise --limit for more.")
     click.echo()

@@ -1,10 +1,12 @@
 import click
 
-from puzzledrop import inputs
-from puzzledrop.client import Client
+from puzzledrop.batch import inputs
 from puzzledrop.commands import options
-from puzzledrop.output.outputs import Outputs, deliver
-from puzzledrop.remote.connecting import Target
+from puzzledrop.commands.terminal import TERMINAL
+from puzzledrop.local import child
+from puzzledrop.report.outputs import Outputs, deliver
+from puzzledrop.stack import solve_many
+from puzzledrop.stack.connecting import Target, connect
 
 
 @click.command()
@@ -28,6 +30,8 @@ def submit(
     """
     outputs.check([*paths, answers])
     found = inputs.gather(paths, answers, hand_in, outputs.files)
-    with Client(**vars(target)) as client:
-        reports = client._submit(found, timeout)
-    deliver(reports, outputs, found.cases)
+    if found.guess:
+        TERMINAL.warn(found.guess)
+    with child.unless_named(target) as reachable, connect(reachable) as stack:
+        reports = solve_many.submit(stack, found, timeout, TERMINAL)
+    deliver(reports, outputs, TERMINAL, found.cases)

@@ -3,10 +3,11 @@ import time
 import click
 
 from puzzledrop.commands import options
-from puzzledrop.errors import ResultTimeout
-from puzzledrop.output.outputs import Outputs, deliver
-from puzzledrop.remote.connecting import Target
-from puzzledrop.remote.threads import in_order
+from puzzledrop.commands.terminal import TERMINAL
+from puzzledrop.report.outputs import Outputs, deliver
+from puzzledrop.stack import waiting
+from puzzledrop.stack.connecting import Target, connect
+from puzzledrop.stack.threads import in_order
 from solver.results import NoResult, Report
 
 
@@ -21,10 +22,10 @@ def wait(keys: tuple[str, ...], target: Target, timeout: float, outputs: Outputs
     give_up_at = time.monotonic() + timeout
 
     def report_on(key: str) -> Report:
-        try:
-            return Report.of(client.wait(key, give_up_at - time.monotonic()))
-        except ResultTimeout as error:
-            return Report(no_result=(NoResult(key, str(error).rpartition(": ")[2]),))
+        found = waiting.wait(stack, key, give_up_at - time.monotonic())
+        if isinstance(found, NoResult):
+            return Report(no_result=(NoResult(key, found.reason),))
+        return Report.of(found)
 
-    with options.client_of(target) as client:
-        deliver(in_order(report_on, keys), outputs, cases=None)
+    with connect(target) as stack:
+        deliver(in_order(report_on, keys), outputs, TERMINAL, cases=None)

@@ -8,7 +8,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from puzzledrop.errors import StackError
-from puzzledrop.local.addresses import dummy_environment, local_clients
+from puzzledrop.local.environment import dummy_environment
+from puzzledrop.stack.connecting import Target
+from puzzledrop.stack.served import local_clients
+
+
+@contextmanager
+def unless_named(target: Target) -> Iterator[Target]:
+    """Yields the target itself or, if it names no stack, a new stack in memory."""
+    if target.stack is not None or target.endpoint_url is not None:
+        yield target
+    elif target.region or target.profile:
+        raise StackError("A region or a profile needs a stack's name (--stack).")
+    else:
+        with running() as url:
+            yield Target(endpoint_url=url)
 
 
 @contextmanager

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from puzzledrop.errors import CommandError
 from puzzledrop.local import moto_objects
+from puzzledrop.local.log import warn
 from puzzledrop.local.moto_objects import Version
-from puzzledrop.output.safe_text import warn
 
 FORMAT_VERSION = 1
 FILE_NAME = "puzzledrop.sqlite"

@@ -16,11 +16,11 @@ from werkzeug import Request, Response
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.utils import redirect
 
-from handlers.drop import web
-from handlers.keys import error_code
-from puzzledrop.local.addresses import LOCAL_NAMES, LOCAL_PAGE, SIGNING_SECRET
+from handlers.s3 import error_code
+from puzzledrop.classroom.page import web
 from puzzledrop.local.function import Invoke
-from puzzledrop.output.safe_text import warn
+from puzzledrop.local.log import warn
+from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_PAGE, SIGNING_SECRET
 from solver.files.limits import MAX_PACKED_BYTES
 
 UPLOAD_PATH = "upload"  # beside the page, so that a classroom needs no way to S3

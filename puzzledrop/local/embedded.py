@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from handlers.drop import links
+from puzzledrop.classroom import links
 from puzzledrop.local import (
     data_folder,
     drop_page,
@@ -18,10 +18,10 @@ from puzzledrop.local import (
     server,
     template,
 )
-from puzzledrop.local.addresses import LOCAL_LINK_BUCKET, LOCAL_PAGE, local_clients, served_at
 from puzzledrop.local.gateway import Gateway
 from puzzledrop.local.poller import Poller
-from puzzledrop.remote.stack import Stack
+from puzzledrop.stack.resources import Stack
+from puzzledrop.stack.served import LOCAL_LINK_BUCKET, LOCAL_PAGE, local_clients, served_at
 
 _PAGE_THREADS = 8
 

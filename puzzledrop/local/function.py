@@ -15,12 +15,9 @@ from typing import Any
 from unittest.mock import patch
 
 from handlers import clients, telemetry
-from puzzledrop.local.addresses import (
-    LOCAL_FUNCTION,
-    dummy_environment,
-    local_clients,
-    local_session,
-)
+from puzzledrop.classroom.page.signing import signing_s3
+from puzzledrop.local.environment import dummy_environment
+from puzzledrop.stack.served import LOCAL_FUNCTION, local_clients, local_session
 
 Invoke = Callable[[dict[str, Any]], Any]
 
@@ -44,7 +41,7 @@ def environment(variables: dict[str, str]) -> Iterator[None]:
         patch("boto3.DEFAULT_SESSION", local_session()),
         patch.multiple(log, level=logging.ERROR, stream=sys.stderr),
     ):
-        clients.s3(), clients.sqs(), clients.signing_s3()  # now, as threads must not make them
+        clients.s3(), clients.sqs(), signing_s3()  # now, as threads must not make them
         yield
 
 

@@ -15,8 +15,8 @@ from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
 from puzzledrop.local import moto_backend
-from puzzledrop.local.addresses import LOCAL_NAMES, LOCAL_PAGE
 from puzzledrop.local.server import AsItIs
+from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_PAGE
 from solver.results.documents import ENOUGH_FOR_A_PREVIEW
 
 # Each of moto's SQS calls walks the whole queue, so uploads wait while it is deeper than this.

@@ -1,6 +1,6 @@
 """Starts moto and mends it, by way of its private parts.
 
-`tests/puzzledrop/test_moto_backend.py` fails if a new version of moto moves any of them.
+`tests/local/test_moto_backend.py` fails if a new version of moto moves any of them.
 """
 
 import mmap
@@ -21,7 +21,7 @@ from moto.s3.models import FakeKey, S3Backend, s3_backends
 from moto.s3.responses import S3Response
 from moto.sqs.models import Queue, sqs_backends
 
-from puzzledrop.local.addresses import LOCAL_REGION
+from puzzledrop.stack.served import LOCAL_REGION
 
 ACCOUNT = DEFAULT_ACCOUNT_ID
 # moto is not thread-safe: at once, requests lose messages and pass the same condition.

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from moto.s3.models import FakeDeleteMarker, FakeKey, s3_backends
 
 from handlers.events import Upload
-from handlers.keys import StoredResult, result_key, source_of
-from puzzledrop.local.addresses import LOCAL_NAMES, LOCAL_REGION
+from handlers.freshness import Stamp, freshness, source_of
+from handlers.result_store import result_key
 from puzzledrop.local.moto_backend import ACCOUNT
+from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_REGION
 
 
 class Version(NamedTuple):
@@ -63,7 +64,7 @@ def unanswered() -> Iterator[Upload]:
             headers = getattr(results.get(result_key(key)), "metadata", {})
             metadata = {name.removeprefix("x-amz-meta-"): headers[name] for name in headers}
             upload = source_of(bucket, key, current.version_id, current.etag, current.size)
-            if not (metadata and StoredResult("", metadata).is_of(upload)):
+            if not freshness(Stamp.of_metadata(metadata), upload).is_of_this_upload:
                 yield Upload(bucket, key, current.size)
 
 

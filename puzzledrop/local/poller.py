@@ -17,13 +17,14 @@ from botocore.exceptions import BotoCoreError, ClientError
 from handlers import events
 from handlers.events import Upload
 from puzzledrop.local import moto_backend, moto_objects
-from puzzledrop.local.addresses import LOCAL_REGION
 from puzzledrop.local.function import Invoke
-from puzzledrop.output.safe_text import warn
-from puzzledrop.remote import queues
-from puzzledrop.remote.stack import Stack
+from puzzledrop.local.log import warn
+from puzzledrop.stack import queues
+from puzzledrop.stack.resources import Stack
+from puzzledrop.stack.served import LOCAL_REGION
+from solver import PuzzleError
+from solver.files import File, archives
 from solver.files.limits import MAX_PUZZLE_BYTES
-from solver.judging import uploads
 
 _LANES = 2  # of each kind
 
@@ -130,4 +131,15 @@ class Poller:
 def _is_long(upload: Upload) -> bool:
     with moto_backend.TURN:
         data = moto_objects.content(upload.bucket, upload.key, MAX_PUZZLE_BYTES)
-    return data is None or uploads.holds_more_than_a_puzzle(data)
+    return data is None or _holds_more_than_a_puzzle(data)
+
+
+def _holds_more_than_a_puzzle(data: bytes) -> bool:
+    """Whether judging it may take longer than the largest puzzle does."""
+    try:
+        entries = archives.unpack(data) if archives.is_archive(data) else []
+    except PuzzleError:
+        return False
+    files = [entry for entry in entries if isinstance(entry, File)]
+    size = sum(file.size for file in files) + 1024 * len(entries)
+    return size > MAX_PUZZLE_BYTES or any(map(archives.may_be_packed, files))

@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-from puzzledrop.local.addresses import LOCAL_FUNCTION, LOCAL_LINK_BUCKET, LOCAL_NAMES, LOCAL_REGION
 from puzzledrop.local.moto_backend import ACCOUNT
+from puzzledrop.stack.served import LOCAL_FUNCTION, LOCAL_LINK_BUCKET, LOCAL_NAMES, LOCAL_REGION
 
 FUNCTION = LOCAL_FUNCTION
 PAGE_FUNCTION = "DropFunction"

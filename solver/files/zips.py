@@ -6,7 +6,7 @@ import stat
 import struct
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -96,10 +96,3 @@ def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, most: int) -> bytes:
         with suppress(*_DAMAGE), archive.open(info) as member:
             return member.read(most)
     raise PuzzleError("bad_archive", f"This member {problem}.")
-
-
-def pack(files: Mapping[str, bytes]) -> bytes:
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for name, data in files.items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
-    return packed.getvalue()

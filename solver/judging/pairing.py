@@ -13,7 +13,6 @@ from solver.judging import roles
 from solver.judging.answers import reads_as_answer
 from solver.judging.roles import Role
 from solver.results import Skipped
-from solver.results.wording import readable
 
 NOT_NAMED = "not named as a puzzle or an answer"
 _DEEPEST = 16  # folders that are compared
@@ -83,7 +82,7 @@ def pair(puzzles: Mapping[File, str], answers: Mapping[File, str], advice: str) 
         if len(some := fits.get(path, [])) == 1:
             taken[some[0]].append(file)
         elif file in strays or (some and counts_as_answer(file)):
-            which = f"{len(some)} puzzles, such as {readable(some[0])}" if some else "no puzzle"
+            which = f"{len(some)} puzzles, such as {some[0]}" if some else "no puzzle"
             skipped.append(Skipped(file.path, f"it fits {which}. {advice}", unchecked=True))
         else:
             skipped.append(Skipped(file.path, "it fits no one puzzle, and reads as no answer"))

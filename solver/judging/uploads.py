@@ -14,7 +14,7 @@ from solver.puzzles import registry
 from solver.reading import decoding
 from solver.results import Archive, Document, Error, Rejected, Report, Source, documents
 
-CHOSEN = "chosen-files.tar.gz"  # as the drop page packs files that are chosen together
+CHOSEN = "chosen-files.tar.gz"  # an archive of files that someone chose one by one
 _PIECE = 64 << 10
 
 
@@ -45,17 +45,6 @@ def refusal_by_size(size: int | None, data: bytes) -> PuzzleError | None:
     return limits.packed_too_large() if archives.is_archive(data) else decoding.too_large(data)
 
 
-def holds_more_than_a_puzzle(data: bytes) -> bool:
-    """Whether judging it may take longer than the largest puzzle does."""
-    try:
-        entries = archives.unpack(data) if archives.is_archive(data) else []
-    except PuzzleError:
-        return False
-    files = [entry for entry in entries if isinstance(entry, File)]
-    size = sum(file.size for file in files) + 1024 * len(entries)
-    return size > limits.MAX_PUZZLE_BYTES or any(map(archives.may_be_packed, files))
-
-
 def judge(
     source: Source, data: bytes, before_each_puzzle: Callable[[], None] = lambda: None
 ) -> Document:
@@ -82,7 +71,7 @@ def judge(
 
 
 def entries_of(name: str, data: bytes) -> list[Entry]:
-    """Files that were chosen together count as they do when `solve` is given their names."""
+    """Files that were chosen together are all judged, whatever their names."""
     if not name.endswith(f"/{CHOSEN}"):
         return archives.unpack(data)
     return [

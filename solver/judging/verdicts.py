@@ -6,9 +6,7 @@ from dataclasses import replace
 
 import solver
 from solver.files import File
-from solver.judging import answers, roles
-from solver.judging.hand_ins import HandIn
-from solver.judging.pairing import Case
+from solver.judging import answers
 from solver.results import (
     AnswerFile,
     Error,
@@ -22,7 +20,6 @@ from solver.results import (
 )
 
 _NOWHERE = Source("")
-_COPIED = "The only answer is an .ans file, which may be a copy of the key."
 
 
 def solve_file(file: File, puzzle_type: str | None = None, upload: Source = _NOWHERE) -> Result:
@@ -61,36 +58,23 @@ def compare(result: Result, files: Sequence[File]) -> Report:
     return Report((result,), tuple(skipped))
 
 
-def compare_hand_ins(result: Result, case: Case, hand_ins: Sequence[HandIn]) -> Report:
-    """One result for each hand-in. The case's own answer files are the teacher's key."""
-    key = compare(result, case.answers)
-    reason = "this key is wrong, so it was not used. Correct it, or remove it"
-    wrong = [
-        f for each in key.results if each.verdict for f in each.answer_files if f.verdict == "wrong"
-    ]
-    reports = [Report(skipped=(*key.skipped, *(Skipped(f.name, reason, True) for f in wrong)))]
-    said = [hand_in.answers.get(case.puzzle, ()) for hand_in in hand_ins]
-    has_key = case.answers or any(not roles.is_ans(file.name) for some in said for file in some)
-    for hand_in, files in zip(hand_ins, said, strict=True):
-        report = compare(result, files)
-        own = replace(report.results[0], hand_in=hand_in.name)
-        if isinstance(own, Solved) and not own.verdict:
-            own = replace(own, verdict="missing", expected=())
-        elif own.verdict == "correct" and has_key and all(roles.is_ans(f.name) for f in files):
-            own = replace(own, notes=(*own.notes, _COPIED))
-        reports.append(Report((own,), report.skipped))
-    return Report.join(reports)
-
-
 def with_verdict(result: Solved, text: str, name: str) -> Solved:
     said = answers.parse(text, result.puzzle)
-    pairs = enumerate(zip(said.values if said.is_clear else (), result.parts, strict=False), 1)
-    wrong = tuple(n for n, (value, part) in pairs if value and value.casefold() != part.casefold())
+    wrong = wrong_parts(said.values, result.parts) if said.is_clear else ()
     verdict: Verdict = "correct" if said.is_clear and not wrong else "wrong"
     files = (AnswerFile(name, verdict),)
     return replace(
         result, expected=said.values, verdict=verdict, wrong_parts=wrong, answer_files=files
     )
+
+
+def wrong_parts(said: Sequence[str], right: Sequence[str]) -> tuple[int, ...]:
+    """Gives the numbers of the parts that are answered wrongly. An empty value is no answer."""
+    wrong = []
+    for part, (value, answer) in enumerate(zip(said, right, strict=False), 1):
+        if value and value.casefold() != answer.casefold():
+            wrong.append(part)
+    return tuple(wrong)
 
 
 def without_verdict(result: Result) -> Result:

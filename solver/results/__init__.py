@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal
 
 import solver
 from solver.puzzles import registry
+from solver.results.summary import Summary
 
 Verdict = Literal["correct", "wrong", "missing"]
 Grade = Verdict | Literal["solved", "rejected"]
@@ -32,12 +33,6 @@ class Source:
     @property
     def path(self) -> str:
         return f"{self.archive}/{self.name}" if self.archive else self.name
-
-    def is_same_upload(self, other: "Source") -> bool:
-        """Known by its version id or else its ETag. Solver 0.1.0 stored only a size."""
-        if self.version_id or other.version_id:
-            return self.version_id == other.version_id
-        return self.etag == other.etag if self.etag and other.etag else self.size == other.size
 
 
 @dataclass(frozen=True)
@@ -84,6 +79,15 @@ class Solved:
     @property
     def parts(self) -> tuple[str, ...]:
         return registry.parts_of(self.puzzle, self.answer, self.details)
+
+    def verdict_on(self, part: int) -> Verdict | None:
+        """Gives one part's verdict, or None if the answer file leaves that part out."""
+        if self.verdict == "wrong" and not self.wrong_parts:  # the file is no clear answer
+            return "wrong"
+        said = self.expected or ()
+        if part > len(said) or not said[part - 1]:
+            return None
+        return "wrong" if part in self.wrong_parts else "correct"
 
 
 @dataclass(frozen=True)
@@ -172,18 +176,18 @@ class Report:
     def has_failures(self) -> bool:
         return any(map(is_failure, self.results)) or any(entry.unchecked for entry in self.skipped)
 
-    def summary(self) -> dict[str, int]:
+    def summary(self) -> Summary:
         grades = Counter(result.grade for result in self.results)
         unchecked = sum(entry.unchecked for entry in self.skipped)
-        return {
-            "solved": len(self.results) - grades["rejected"],
-            "rejected": grades["rejected"],
-            "correct": grades["correct"],
-            "wrong": grades["wrong"],
-            **({"missing": grades["missing"]} if grades["missing"] else {}),
-            **({"unchecked": unchecked} if unchecked else {}),
-            "skipped": len(self.skipped) - unchecked,
-        }
+        return Summary(
+            solved=len(self.results) - grades["rejected"],
+            rejected=grades["rejected"],
+            correct=grades["correct"],
+            wrong=grades["wrong"],
+            missing=grades["missing"],
+            unchecked=unchecked,
+            skipped=len(self.skipped) - unchecked,
+        )
 
 
 @dataclass(frozen=True)
@@ -202,8 +206,7 @@ class Archive:
 
     @property
     def summary(self) -> dict[str, int]:
-        """In a document, `skipped` counts the whole list, unchecked answers included."""
-        return self.report.summary() | {"skipped": len(self.skipped)}
+        return self.report.summary().as_stored()
 
 
 Document = Result | Archive  # what one upload gets

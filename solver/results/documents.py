@@ -14,6 +14,7 @@ from solver.results import (
     Result,
     Solved,
 )
+from solver.results.summary import Summary
 
 SCHEMA_VERSION = 1
 ENOUGH_FOR_A_PREVIEW = 256 << 10
@@ -23,7 +24,7 @@ _OPTIONAL = ("etag", "uploaded_at")
 
 class Preview(NamedTuple):
     document: Document  # of a large archive, with only its first entries
-    summary: dict[str, int]  # of all of it
+    summary: Summary  # of all of it
 
 
 def as_line(result: Result) -> str:
@@ -67,9 +68,7 @@ def preview(start: bytes) -> Preview | None:
     try:
         head = json.loads(start.partition(b', "members": [')[0] + b"}")
         first = {name: head.get(f"first_{name}", []) for name in ("members", "skipped")}
-        summary = head["summary"]
-        summary["skipped"] -= summary.get("unchecked", 0)
-        return Preview(_reader()(head | first), summary)
+        return Preview(_reader()(head | first), Summary.of_stored(head["summary"]))
     except Exception:  # as in `decode`
         return None
 

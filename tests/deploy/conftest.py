@@ -11,7 +11,7 @@ from tests.deploy.account import Terminal
 from tests.support.driver import eventually
 from tests.support.samples import ROOT
 
-_FOLDERS = ("examples", "handlers", "infra", "requirements", "solver")
+_FOLDERS = ("examples", "handlers", "infra", "puzzledrop", "requirements", "solver")
 _FILES = ("Makefile", "samconfig.toml", "template.yaml")
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from handlers.drop import links
 from handlers.events import Upload, body_for
+from puzzledrop.classroom import links
 from tests.deploy import manual
 from tests.deploy.account import Stack
 from tests.support.driver import eventually

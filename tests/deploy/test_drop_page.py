@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from solver.puzzles.practice import Generated
+from puzzledrop.practice.generated import Generated
 from tests.deploy import manual
 from tests.deploy.account import Stack
 from tests.support.generators import zip_of

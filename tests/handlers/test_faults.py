@@ -9,7 +9,7 @@ import pytest
 from botocore.response import StreamingBody
 from urllib3.exceptions import ProtocolError
 
-from puzzledrop.remote import queues
+from puzzledrop.stack import queues
 from tests.support import events
 from tests.support.driver import error_reply, hooked, watching_s3
 from tests.support.samples import snake_that_eats

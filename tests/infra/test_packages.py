@@ -45,7 +45,26 @@ def test_the_bundle_holds_its_allow_list_and_nothing_else(bundle):
     assert files_in(bundle, "handlers", "solver") == files_in(ROOT, "handlers", "solver")
     services = {path.name for path in (bundle / "botocore/data").iterdir() if path.is_dir()}
     assert services == {"s3", "sqs"}
-    assert files_in(bundle.with_name("DropFunction"), ".") == files_in(bundle, ".")
+    assert {path.suffix for path in files_in(bundle, "handlers", "solver")} == {".py"}
+
+
+def test_the_pages_bundle_adds_only_the_classroom_and_what_that_imports(bundle):
+    page = bundle.with_name("DropFunction")
+    assert files_in(page, ".") - files_in(page, "puzzledrop") == files_in(bundle, ".")
+    folders = {path.name for path in (page / "puzzledrop").iterdir() if path.is_dir()}
+    assert folders - {"__pycache__"} == {"batch", "classroom", "practice", "report", "stack"}
+
+
+def test_the_pages_bundle_serves_the_page_with_nothing_but_python(bundle, paused):
+    program = """
+from puzzledrop.classroom.page.app import handler
+reply = handler({"rawPath": "/", "requestContext": {"http": {"method": "GET"}}}, None)
+print(reply["statusCode"], "<textarea" in reply["body"])
+"""
+    page = bundle.with_name("DropFunction")
+    assert (
+        subprocess.check_output([sys.executable, "-BS", "-c", program], cwd=page) == b"200 True\n"
+    )
 
 
 @pytest.mark.skipif(not find_python.find(), reason="there is no Python 3.13")

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from infra import sam_local
-from puzzledrop.local.addresses import served_at
-from puzzledrop.remote import buckets
+from puzzledrop.stack import buckets
+from puzzledrop.stack.served import served_at
 from tests.support.driver import eventually
 from tests.support.samples import CYCLE, ROOT, SNAKE
 from tests.support.schema import checked

@@ -67,11 +67,12 @@ def test_the_functions_fit_the_bundle_and_the_limits(stack):
     largest = limits.MAX_PACKED_BYTES + limits.MAX_UNPACKED_BYTES + limits.MAX_RESULT_BYTES
     for function in stack.all("Lambda::Function"):
         assert function["Runtime"] == f"python{build_bundle.RUNTIME}"
-        assert function["Handler"].partition(".")[0] in build_bundle.PACKAGES
         assert function["Architectures"] == [stack.parameters["Architecture"]]
         assert function["LoggingConfig"].keys() == {"LogGroup"}  # a level would hide lines
         assert function["MemorySize"] << 20 >= 2 * largest
         assert function["Timeout"] >= 15  # a request to S3 may take 13 s to fail
+    for name in stack.resources.keys() & build_bundle.CONTENTS.keys():
+        assert stack[name]["Handler"].replace(".", "/").startswith(build_bundle.CONTENTS[name])
     # The slowest archive takes 100 s on a whole, quiet core, which is 1,769 MB.
     least_memory = source()["Parameters"]["MemorySize"]["MinValue"]
     assert 1.5 * 100 * 1769 / least_memory <= stack["SolverFunction"]["Timeout"] <= 900

@@ -11,8 +11,8 @@ from moto import mock_aws
 from moto.core import enable_iam_authentication
 
 from handlers.app import handler
-from handlers.keys import DROPS, USAGE
 from puzzledrop.local import embedded, template
+from puzzledrop.stack.drop_keys import DROPS, USAGE
 from tests.support import deployed_functions, events
 from tests.support.cloudformation import ACCOUNT, REGION, Deployment, each_deployment
 from tests.support.policies import effects, listed, statements

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 import solver
-from solver.puzzles import practice
+from puzzledrop.practice import drawings, generated
 from tests.support import mutations, simulators, wrong_programs
 from tests.support.generators import map_file
 from tests.support.samples import EXAMPLES
@@ -16,11 +16,11 @@ PROGRAMS = {
     "treasure_map": (wrong_programs.treasure_map, wrong_programs.MAP_BUGS),
     "pet_snake": (wrong_programs.pet_snake, wrong_programs.SNAKE_BUGS),
 }
-hard_cases = cache(practice.hard_cases)
+hard_cases = cache(generated.hard_cases)
 
 
 def all_cases(puzzle, seed):
-    return hard_cases(puzzle, seed) + [practice.random_case(puzzle, seed, n) for n in range(3)]
+    return hard_cases(puzzle, seed) + [generated.random_case(puzzle, seed, n) for n in range(3)]
 
 
 def snake_of(data):
@@ -54,7 +54,7 @@ def test_maps_meet_the_judges_validator_and_agree_with_a_plain_walk(seed):
         steps = list(simulators.map_trace(rows))
         last = steps[-1][-1] if steps else rows[0][0]
         assert case.answer().decode() == {"A": "sushi\n", "B": "samuraj\n"}.get(last, "cykel\n")
-        assert list(practice.trace(case.puzzle, None, 1))[1:] == steps
+        assert list(drawings.trace(case.puzzle, None, 1))[1:] == steps
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -80,11 +80,11 @@ def test_a_trace_agrees_with_the_plain_rules_on_every_line():
     for _ in range(400):
         moves, sushi = mutations.random_snake(rng)
         for part in (1, 2, 3):
-            _, *rows = practice.trace(mutations.snake_file(moves, sushi), None, part)
+            _, *rows = drawings.trace(mutations.snake_file(moves, sushi), None, part)
             assert rows == list(simulators.snake_trace(moves, sushi, part))
         rows = mutations.random_rows(rng)
         if simulators.treasure_map(rows)[0] != "leaves_grid":
-            _, *steps = practice.trace(map_file(rows), None, 1)
+            _, *steps = drawings.trace(map_file(rows), None, 1)
             assert steps == list(simulators.map_trace(rows))
 
 
@@ -92,8 +92,8 @@ def test_the_examples_are_what_seed_1_gives_on_every_python():
     (loop,) = (c for c in hard_cases("treasure_map", 1) if c.name == "loop-away-from-start")
     made = {
         "map-loop.in": loop,
-        "map-100x100.in": practice.random_case("treasure_map", 1, 1),
-        "snake-full-size.in": practice.random_case("pet_snake", 1, 1),
+        "map-100x100.in": generated.random_case("treasure_map", 1, 1),
+        "snake-full-size.in": generated.random_case("pet_snake", 1, 1),
     }
     for name, case in made.items():
         assert (EXAMPLES / name).read_bytes() == case.puzzle, "run `make examples`"

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from puzzledrop.practice.drawings import draw
 from solver import solve
-from solver.puzzles.practice import draw
 from tests.support import simulators
 from tests.support.mutations import snake_file
 from tests.support.samples import ROOT

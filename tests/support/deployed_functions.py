@@ -8,8 +8,8 @@ from unittest.mock import patch
 
 from botocore.client import BaseClient
 
+from puzzledrop.classroom import invitations
 from puzzledrop.local.function import in_process
-from puzzledrop.remote import invitations
 from tests.support import events
 from tests.support.samples import CYCLE, SUSHI
 

@@ -8,8 +8,8 @@ from botocore.awsrequest import AWSResponse
 
 from handlers import clients
 from handlers.app import handler
-from handlers.keys import result_key
-from puzzledrop.remote import buckets, queues
+from handlers.result_store import result_key
+from puzzledrop.stack import buckets, queues
 from tests.support import events
 from tests.support.schema import checked
 
@@ -56,10 +56,10 @@ class Driver:
             pass
 
     def waiting(self):
-        return sum(queues.depth(self.stack, self.stack.queue_url))
+        return queues.depth(self.stack, self.stack.queue_url).total
 
     def dead(self):
-        return sum(queues.depth(self.stack, self.stack.dead_letter_url))
+        return queues.depth(self.stack, self.stack.dead_letter_url).total
 
 
 @contextmanager

@@ -1,0 +1,83 @@
+"""The puzzle bucket: opens what a key holds now, or finds out why S3 will not give it out."""
+
+import io
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from botocore.exceptions import ClientError
+
+from handlers.events import Upload
+from handlers.freshness import UNREADABLE, source_of
+from handlers.s3 import NOT_FOUND, error_code
+from solver.judging.uploads import Stream
+from solver.results import Error, Source
+
+if TYPE_CHECKING:
+    from types_boto3_s3 import S3Client
+
+
+@dataclass(frozen=True)
+class S3Object:
+    source: Source
+    body: Stream
+    error: Error | None = None  # why S3 will not give out the body, however often we ask
+
+
+@dataclass(frozen=True)
+class Absent:
+    has_delete_marker: bool
+
+
+@contextmanager
+def open_upload(s3: "S3Client", upload: Upload) -> Iterator[S3Object | Absent]:
+    try:
+        response = s3.get_object(Bucket=upload.bucket, Key=upload.key)
+    except ClientError as error:
+        yield _explain(s3, upload, error)
+        return
+    with closing(response["Body"]) as body:
+        version_id = response.get("VersionId")
+        size = response["ContentLength"]
+        source = source_of(upload.bucket, upload.key, version_id, response["ETag"], size)
+        yield S3Object(source, body)
+
+
+def _explain(s3: "S3Client", upload: Upload, error: ClientError) -> S3Object | Absent:
+    """Finds what a refused GET means from the bucket's listing. Raises it if a retry may help."""
+    headers = error.response.get("ResponseMetadata", {}).get("HTTPHeaders", {})
+    if headers.get("x-amz-delete-marker") == "true":
+        return Absent(has_delete_marker=True)
+
+    code = error_code(error)
+    is_archived = code == "InvalidObjectState"
+    is_locked = code == "InvalidRequest" and "Server Side Encryption" in str(error)
+    # A role that may list only one prefix can get 403 in place of 404.
+    may_be_absent = code in NOT_FOUND or code == "AccessDenied"
+    if not (is_archived or is_locked or may_be_absent):
+        raise error
+    try:
+        listing = s3.list_object_versions(Bucket=upload.bucket, Prefix=upload.key, MaxKeys=1)
+    except ClientError as refusal:
+        if code in NOT_FOUND and error_code(refusal) == "AccessDenied":
+            return Absent(has_delete_marker=False)
+        raise error from None
+
+    versions = [item for item in listing.get("Versions", []) if item["Key"] == upload.key]
+    if not versions:
+        markers = listing.get("DeleteMarkers", [])
+        return Absent(has_delete_marker=any(item["Key"] == upload.key for item in markers))
+    listed = versions[0]
+    if is_archived:
+        message = (
+            f"The file is archived in the storage class {listed['StorageClass']}. "
+            "Restore it, and it will be solved."
+        )
+    elif is_locked:
+        message = "The file is encrypted with a key of your own (SSE-C). Upload it without."
+    else:
+        raise error
+    version_id = listed.get("VersionId")
+    source = source_of(upload.bucket, upload.key, version_id, listed["ETag"], listed["Size"])
+    return S3Object(source, io.BytesIO(), Error(UNREADABLE, message))

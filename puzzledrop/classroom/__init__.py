@@ -1,0 +1,1 @@
+"""The drop page and exercises: links, rosters, tries and standings."""

@@ -1,0 +1,37 @@
+"""The console of a command: results on standard output, and all else on standard error."""
+
+import sys
+from collections.abc import Iterable, Iterator
+
+import click
+
+from puzzledrop.console import Console, Item
+from puzzledrop.text import printable
+
+
+class Terminal(Console):
+    def print(self, text: str) -> None:
+        click.echo(text)
+
+    def warn(self, text: str) -> None:
+        click.echo(printable(text), err=True)
+
+    def progress(
+        self, label: str, items: Iterable[Item], total: int | None = None
+    ) -> Iterator[Item]:
+        if not sys.stderr.isatty() or _prints_json_to_the_screen():
+            return iter(items)
+        from tqdm import tqdm  # slow to import
+
+        return iter(tqdm(items, label, total, leave=False, unit="", delay=0.3))
+
+    def style(self, text: str, colour: str | None = None, bold: bool = False) -> str:
+        return click.style(text, fg=colour, bold=bold or None)
+
+
+TERMINAL = Terminal()
+
+
+def _prints_json_to_the_screen() -> bool:
+    """Lines of JSON on the same screen would tear a progress bar."""
+    return sys.stdout.isatty() and bool(click.get_current_context().params.get("as_json"))

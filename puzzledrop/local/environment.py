@@ -1,0 +1,19 @@
+"""An environment that leads to no AWS account."""
+
+import os
+
+from puzzledrop.stack.served import LOCAL_REGION, LOCAL_SECRET
+
+
+def dummy_environment() -> dict[str, str]:
+    """This process's environment with nothing in it that leads to an AWS account."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")}
+    return kept | {
+        "AWS_ACCESS_KEY_ID": LOCAL_SECRET,
+        "AWS_SECRET_ACCESS_KEY": LOCAL_SECRET,
+        "AWS_DEFAULT_REGION": LOCAL_REGION,
+        "AWS_CONFIG_FILE": os.devnull,
+        "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "SAM_CLI_TELEMETRY": "0",
+    }

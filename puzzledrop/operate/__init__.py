@@ -1,0 +1,1 @@
+"""Running a stack: its status, backfill, dead letters and notifications."""

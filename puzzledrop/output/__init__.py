@@ -1,1 +1,0 @@
-"""How results and pictures reach a terminal, a spreadsheet or a browser."""

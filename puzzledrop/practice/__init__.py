@@ -1,0 +1,1 @@
+"""For people who write their own solution: hard cases, `check`, traces, pictures and the replay."""

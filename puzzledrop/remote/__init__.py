@@ -1,1 +1,0 @@
-"""A stack, deployed or served: finding it, its queues and buckets, and packing for it."""

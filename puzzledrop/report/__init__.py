@@ -1,0 +1,1 @@
+"""Results as rows, tables, CSV and HTML."""

@@ -1,0 +1,151 @@
+"""Takes a program's inputs to their results, in order and a round at a time."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from puzzledrop.batch import disk
+from puzzledrop.console import SILENT
+from puzzledrop.errors import InputError, PuzzledropError, ResultTimeout, StackError
+from puzzledrop.stack import packing
+from puzzledrop.stack.packing import Parcel
+from puzzledrop.stack.resources import Stack
+from puzzledrop.stack.solve_many import Reply, solve_many
+from solver import PuzzleError, files
+from solver.files import File, archives
+from solver.judging import uploads
+from solver.judging.pairing import Case
+from solver.reading import decoding
+from solver.results import Document, NoResult, Rejected, Source
+
+Input = bytes | str | os.PathLike[str]
+
+_INPUTS_IN_A_ROUND = 2000
+_BYTES_IN_A_ROUND = 32 << 20
+_INPUTS_IN_A_ZIP = 200  # so that a round keeps ten copies of the function busy
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    number: int
+    file: File
+
+    @property
+    def case(self) -> Case:
+        """It is named by its number, as a name of the caller's might not pass for a puzzle's."""
+        return Case(replace(self.file, name=f"{self.number}.in"))
+
+
+def results(stack: Stack, inputs: Iterable[Input], timeout: float) -> Iterator[Document]:
+    if isinstance(inputs, bytes | str | os.PathLike):
+        raise InputError("`map` takes many inputs, such as a list. For one, use `solve`.")
+    for held in _rounds(inputs):
+        yield from _solve_round(stack, held, timeout)
+
+
+def _rounds(inputs: Iterable[Input]) -> Iterator[list[_Loaded]]:
+    held: list[_Loaded] = []
+    size = 0
+    for number, item in enumerate(inputs, 1):
+        file = _load(number, item)
+        held.append(_Loaded(number, file))
+        if not file.error:
+            size += file.size
+        if len(held) == _INPUTS_IN_A_ROUND or size >= _BYTES_IN_A_ROUND:
+            yield held
+            held = []
+            size = 0
+    yield held
+
+
+def _load(number: int, item: Input) -> File:
+    if isinstance(item, os.PathLike):
+        return _load_path(Path(item))
+    if isinstance(item, str):
+        item = item.encode(errors="surrogatepass")
+    if not isinstance(item, bytes | bytearray):
+        raise InputError(f"An input is bytes, text or a Path, not {type(item).__name__}.")
+    return _as_file(f"input-{number}", bytes(item), len(item))
+
+
+def _load_path(path: Path) -> File:
+    name = disk.name_of(path)
+    try:
+        with path.open("rb") as stream:
+            size = path.stat().st_size or None  # a pipe has none
+            data = uploads.read(stream, size)
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}") from error
+    return _as_file(name, data, size or len(data))
+
+
+def _as_file(name: str, data: bytes, size: int) -> File:
+    """What the function would refuse unread is refused here, and is never uploaded."""
+    if refusal := uploads.refusal_by_size(size, data):
+        return files.refused(name, size, refusal)
+    if data.startswith(decoding.GZIP) and not archives.is_archive(data):
+        try:
+            decoding.gunzip(data)
+        except PuzzleError as damage:
+            return files.refused(name, size, damage)
+    return File(name, len(data), partial(files.in_memory, data))
+
+
+def _solve_round(stack: Stack, held: list[_Loaded], timeout: float) -> Iterator[Document]:
+    replies = solve_many(stack, _parcels_of(held), timeout, SILENT)
+    found: dict[str, Document | PuzzledropError] = {}
+    for reply in replies:
+        found |= _by_case_name(reply)
+
+    for item in held:
+        file = item.file
+        if file.error:
+            yield Rejected(Source(file.name, size=file.size), file.error)
+            continue
+        outcome = found[item.case.puzzle.name]
+        if isinstance(outcome, PuzzledropError):
+            raise outcome
+        yield replace(outcome, source=replace(outcome.source, name=file.name, archive=None))
+
+
+def _parcels_of(held: list[_Loaded]) -> list[Parcel]:
+    """Puzzles go together, and each archive alone."""
+    groups: list[list[_Loaded]] = []
+    puzzles = []
+    for item in held:
+        if item.file.error:
+            continue
+        if archives.is_archive(item.file.read()):
+            groups.append([item])
+        else:
+            puzzles.append(item)
+    for start in range(0, len(puzzles), _INPUTS_IN_A_ZIP):
+        groups.append(puzzles[start : start + _INPUTS_IN_A_ZIP])
+
+    parcels = []
+    for group in groups:
+        cases = [item.case for item in group]
+        if len(group) == 1:
+            parcels.append(packing.as_it_is(group[0].number, group[0].file, cases))
+        else:
+            parcels += packing.as_zips(group[0].number, cases)
+    return parcels
+
+
+def _by_case_name(reply: Reply) -> dict[str, Document | PuzzledropError]:
+    """An error is raised only when its input's turn comes, after the results before it."""
+    first_name = reply.parcel.cases[0].puzzle.name
+    if isinstance(reply.document, NoResult):
+        return {first_name: ResultTimeout(_lacking(reply.document))}
+    if reply.document and reply.parcel.single_file:
+        return {first_name: reply.document}
+    return {
+        case.puzzle.name: StackError(_lacking(result)) if isinstance(result, NoResult) else result
+        for case, result in reply.results()
+    }
+
+
+def _lacking(no_result: NoResult) -> str:
+    return f"No result for {no_result.name}: {no_result.reason}"

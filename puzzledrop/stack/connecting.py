@@ -1,0 +1,112 @@
+"""Finds a stack: a deployed one by its outputs, and a `serve` by its address."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from botocore import exceptions
+
+from handlers.s3 import error_code
+from puzzledrop.errors import StackError
+from puzzledrop.stack.aws_clients import clients_of
+from puzzledrop.stack.resources import Stack
+from puzzledrop.stack.served import served_at
+
+_OUTPUTS = ("PuzzleBucketName", "ResultsBucketName", "QueueUrl", "DeadLetterQueueUrl")
+
+
+@dataclass(frozen=True)
+class Target:
+    stack: str | None = None
+    endpoint_url: str | None = None
+    region: str | None = None
+    profile: str | None = None
+
+
+@contextmanager
+def connect(target: Target, session: Any = None) -> Iterator[Stack]:
+    with explained():
+        if target.stack:
+            yield _deployed(target.stack, target, session)
+        elif target.endpoint_url:
+            yield served_at(target.endpoint_url, session)
+        else:
+            raise StackError("Name a stack with --stack, or a `serve` with --endpoint-url.")
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turns whatever AWS refuses into one clear line."""
+    try:
+        yield
+    except (exceptions.BotoCoreError, exceptions.ClientError) as error:
+        raise StackError(_explain(error)) from error
+
+
+def _deployed(name: str, target: Target, session: Any) -> Stack:
+    client = _clients_for(target, session)
+    description = _describe(client("cloudformation"), name)
+    outputs = {item["OutputKey"]: item["OutputValue"] for item in description.get("Outputs", [])}
+    for output in _OUTPUTS:
+        if output not in outputs:
+            raise StackError(f"{name} is no finished puzzledrop stack: it lacks {output}.")
+    parameters = {
+        item["ParameterKey"]: item.get("ParameterValue", "")
+        for item in description.get("Parameters", [])
+    }
+    return Stack(
+        client=client,
+        puzzle_bucket=outputs["PuzzleBucketName"],
+        results_bucket=outputs["ResultsBucketName"],
+        link_bucket=outputs["ResultsBucketName"],
+        queue_url=outputs["QueueUrl"],
+        dead_letter_url=outputs["DeadLetterQueueUrl"],
+        function=outputs.get("FunctionName", ""),
+        name=name,
+        prefix=parameters.get("PuzzlePrefix", ""),
+        has_own_bucket=not parameters.get("ExistingPuzzleBucket"),
+        page_url=outputs.get("DropPageUrl"),
+        most_solvers=int(parameters.get("MaximumConcurrency", 0)),
+        deployed_at=description.get("LastUpdatedTime") or description.get("CreationTime"),
+    )
+
+
+def _clients_for(target: Target, session: Any) -> Callable[[str], Any]:
+    import boto3  # slow to import, and `solve` needs none of it
+
+    # The AWS CLI reads AWS_REGION, and boto3 does not.
+    sessions_region = session.region_name if session else None
+    region = target.region or sessions_region or os.environ.get("AWS_REGION") or None
+    if not session:
+        session = boto3.Session(profile_name=target.profile, region_name=region)
+    retries = {"mode": "standard"}
+    return clients_of(session, target.endpoint_url, region_name=region, retries=retries)
+
+
+def _describe(cloudformation: Any, name: str) -> Any:
+    try:
+        return cloudformation.describe_stacks(StackName=name)["Stacks"][0]
+    except exceptions.ClientError as error:
+        if error_code(error) != "ValidationError":
+            raise
+        region = cloudformation.meta.region_name
+        raise StackError(f"There is no stack named {name} in {region}.") from error
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, exceptions.NoCredentialsError):
+        return (
+            "No AWS credentials were found. Run `aws login` or `aws configure`, or pass --profile."
+        )
+    if isinstance(error, exceptions.NoRegionError):
+        return "No AWS region is set. Pass --region, or set AWS_REGION."
+    if isinstance(error, exceptions.EndpointConnectionError):
+        return f"{error}. Is the address right, and is `puzzledrop serve` running?"
+    if isinstance(error, exceptions.ClientError):
+        details = error.response.get("Error", {})
+        code, message = details.get("Code", ""), details.get("Message", "")
+        problem = "Access was denied" if code == "403" or "AccessDenied" in code else code
+        return " ".join(f"{problem} in {error.operation_name}: {message}".split())
+    return " ".join(str(error).split())

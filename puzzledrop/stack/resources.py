@@ -1,0 +1,62 @@
+"""A stack's buckets, queues and settings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, cast
+
+from handlers.result_store import ResultStore
+from puzzledrop.errors import InputError
+from puzzledrop.stack.drop_keys import DROPS, RECORDS
+from solver.reading.decoding import without_surrogates
+
+if TYPE_CHECKING:
+    from types_boto3_s3 import S3Client
+    from types_boto3_sqs import SQSClient
+
+
+@dataclass(frozen=True)
+class Stack:
+    client: Callable[[str], Any]  # by the service's name
+    puzzle_bucket: str
+    results_bucket: str
+    link_bucket: str
+    queue_url: str
+    dead_letter_url: str
+    function: str
+    name: str | None = None  # a local stack has none
+    prefix: str = ""  # the only keys that it serves
+    has_own_bucket: bool = True
+    page_url: str | None = None
+    most_solvers: int = 0
+    deployed_at: datetime | None = None
+
+    @property
+    def s3(self) -> "S3Client":
+        return cast("S3Client", self.client("s3"))
+
+    @property
+    def sqs(self) -> "SQSClient":
+        return cast("SQSClient", self.client("sqs"))
+
+    @property
+    def results(self) -> ResultStore:
+        return ResultStore(self.s3, self.results_bucket)
+
+    @property
+    def drops(self) -> str:
+        return self.prefix + DROPS
+
+    def is_its_queue(self, arn: str) -> bool:
+        return arn.endswith(":" + self.queue_url.rpartition("/")[2])
+
+    def is_record(self, key: str) -> bool:
+        return key.startswith(tuple(self.prefix + folder for folder in RECORDS))
+
+    def below_prefix(self, wanted: str) -> str:
+        """A user may write a prefix with the stack's own in front, or without."""
+        if not isinstance(wanted, str) or wanted != without_surrogates(wanted):
+            raise InputError(f"A key is text in UTF-8, and {wanted!a} is not.")
+        if f"{wanted}/" == self.prefix:
+            return self.prefix
+        return wanted if wanted.startswith(self.prefix) else self.prefix + wanted

@@ -1,0 +1,45 @@
+"""The counts of a batch. Every table, page and document takes them from here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Summary:
+    solved: int = 0  # with or without a verdict
+    rejected: int = 0
+    correct: int = 0
+    wrong: int = 0
+    missing: int = 0
+    unchecked: int = 0  # files that may hold a wrong answer
+    skipped: int = 0  # the other files that were not used
+
+    @classmethod
+    def of_stored(cls, stored: Mapping[str, int]) -> "Summary":
+        """Reads the `summary` of an archive's document."""
+        counts = cls(**{name: stored.get(name, 0) for name in vars(cls())})
+        return replace(counts, skipped=counts.skipped - counts.unchecked)
+
+    def as_stored(self) -> dict[str, int]:
+        """Gives the `summary` of an archive's document, whose `skipped` counts its whole list."""
+        return self.by_name() | {"skipped": self.unused}
+
+    def by_name(self) -> dict[str, int]:
+        """Gives the counts by name. `missing` and `unchecked` are left out when they are zero."""
+        counts = dict(vars(self))
+        for name in ("missing", "unchecked"):
+            if not counts[name]:
+                del counts[name]
+        return counts
+
+    @property
+    def puzzles(self) -> int:
+        return self.solved + self.rejected
+
+    @property
+    def unused(self) -> int:
+        return self.unchecked + self.skipped
+
+    def __str__(self) -> str:
+        counts = self.by_name().items()
+        return ", ".join(f"{count} {name}" for name, count in counts if count or name == "solved")

@@ -1,0 +1,214 @@
+"""Each diagnosis, caused on a stack that moto holds; and `attach`."""
+
+import io
+import json
+import zipfile
+
+import boto3
+import pytest
+from botocore.client import BaseClient
+from botocore.exceptions import ClientError
+from moto import mock_aws
+
+import solver
+from handlers.app import handler
+
+ALARM = {
+    **{"AlarmDescription": "Uploads have no result.", "Namespace": "n", "MetricName": "m"},
+    **{"Statistic": "Sum", "Period": 60, "EvaluationPeriods": 1, "Threshold": 0},
+    "ComparisonOperator": "GreaterThanThreshold",
+}
+
+
+class Account:
+    """A stack on an existing bucket. moto cannot run its function, so the handler runs here."""
+
+    def __init__(self, monkeypatch):
+        self.session, self.denied, self.reply = boto3.Session(), set(), None
+        self.s3, self.sqs, self.functions = map(self.session.client, ("s3", "sqs", "lambda"))
+        for bucket in ("old", "results"):
+            self.s3.create_bucket(Bucket=bucket)
+        self.queue, self.dead = (self.sqs.create_queue(QueueName=n)["QueueUrl"] for n in "qd")
+        self.notifications = {}
+        self.session.client("events").put_rule(Name="uploads", EventPattern='{"source": ["a"]}')
+        self.session.client("cloudwatch").put_metric_alarm(AlarmName="dead-1", **ALARM)
+        monkeypatch.setattr(BaseClient, "_make_api_call", self._stand_in())
+
+    def add_trigger(self):
+        role = self.session.client("iam").create_role(RoleName="r", AssumeRolePolicyDocument="{}")
+        zipfile.ZipFile(code := io.BytesIO(), "w").close()
+        settings = {"Runtime": "python3.13", "Handler": "a.b", "Code": {"ZipFile": code.getvalue()}}
+        self.functions.create_function(FunctionName="f", Role=role["Role"]["Arn"], **settings)
+        arn = "arn:aws:sqs:us-east-1:123456789012:q"
+        return self.functions.create_event_source_mapping(EventSourceArn=arn, FunctionName="f")
+
+    def _stand_in(self, real=BaseClient._make_api_call):
+        outputs = {"PuzzleBucketName": "old", "ResultsBucketName": "results", "FunctionName": "f"}
+        outputs |= {"QueueUrl": self.queue, "DeadLetterQueueUrl": self.dead}
+        settings = {"ExistingPuzzleBucket": "old", "PuzzlePrefix": "inbox/"}
+        settings |= {"MaximumConcurrency": "10"}
+        self.quota, self.description = (
+            1000,
+            (
+                stack := {
+                    "Outputs": [{"OutputKey": k, "OutputValue": v} for k, v in outputs.items()],
+                    "Parameters": [
+                        {"ParameterKey": k, "ParameterValue": v} for k, v in settings.items()
+                    ],
+                }
+            ),
+        )
+        fields = ("LogicalResourceId", "PhysicalResourceId", "ResourceType")
+        resources = [
+            dict(
+                zip(fields, ("DeadLettersAlarm", "dead-1", "AWS::CloudWatch::Alarm"), strict=True)
+            ),
+            dict(zip(fields, ("UploadRule", "uploads", "AWS::Events::Rule"), strict=True)),
+        ]
+
+        def call(client, operation, parameters):
+            if operation in self.denied:
+                raise ClientError({"Error": {"Code": "AccessDenied"}}, operation)
+            if operation == "Invoke":
+                reply = self.reply or handler(json.loads(parameters["Payload"]), None)
+                return {"Payload": io.StringIO(json.dumps(reply))}
+            if operation == "ReceiveMessage":
+                parameters |= {"WaitTimeSeconds": 0}
+            if operation == "PutBucketNotificationConfiguration":  # moto hides EventBridge's
+                self.notifications = parameters["NotificationConfiguration"]
+            settings = self.notifications | {"ResponseMetadata": {}}
+            canned = {"DescribeStacks": {"Stacks": [stack]}}
+            canned |= {"GetBucketNotificationConfiguration": settings}
+            canned |= {"ListStackResources": {"StackResourceSummaries": resources}}
+            limits = {"UnreservedConcurrentExecutions": self.quota}
+            canned |= {"GetAccountSettings": {"AccountLimit": limits}}
+            return canned.get(operation) or real(client, operation, parameters)
+
+        return call
+
+
+@pytest.fixture
+def account(monkeypatch, puzzledrop):
+    with mock_aws(config={"lambda": {"use_docker": False}}):
+        account = Account(monkeypatch)
+        account.run = lambda *arguments: puzzledrop(*arguments, "--stack", "class")
+        yield account
+
+
+def troubles(account, state="attention"):
+    run = account.run("status", "--json", "--check")
+    checks = json.loads(run.stdout)["checks"]
+    assert run.exit_code == any(check["state"] == "attention" for check in checks)
+    return {check["name"]: check["sentence"] for check in checks if check["state"] == state}
+
+
+def test_each_fault_is_named_with_its_next_step(account):
+    def newly_wrong(name):
+        found = troubles(account)
+        assert found.keys() == known | {name}
+        known.add(name)
+        return found[name]
+
+    known, mapping = set(), account.add_trigger()
+    assert "puzzledrop attach" in troubles(account)["events"]
+    account.run("attach")
+    assert troubles(account) == troubles(account, "unknown") == {}
+
+    account.functions.update_event_source_mapping(UUID=mapping["UUID"], Enabled=False)
+    assert f"--enabled --uuid {mapping['UUID']}" in newly_wrong("trigger")
+    account.session.client("events").disable_rule(Name="uploads")
+    assert "enable-rule --name uploads" in newly_wrong("events")
+    cloudwatch = account.session.client("cloudwatch")
+    cloudwatch.set_alarm_state(AlarmName="dead-1", StateValue="ALARM", StateReason="test")
+    assert "DeadLettersAlarm is firing: Uploads have no result." in newly_wrong("alarms")
+    account.reply = {"solver_version": "0.1.0"}
+    assert f"0.1.0, and this command's is {solver.__version__}" in newly_wrong("version")
+    account.sqs.send_message(QueueUrl=account.dead, MessageBody="x")
+    assert "redrive" in newly_wrong("dead_letters")
+
+    plain = account.run("status")
+    assert (plain.exit_code, plain.stdout.count("attention")) == (0, 5)
+
+
+def test_the_quota_must_hold_the_solver_and_any_page(account):
+    account.quota = 9
+    assert "throttles" in troubles(account)["quota"]
+    account.quota = 10
+    assert "quota" not in troubles(account)
+    account.description["Outputs"].append({"OutputKey": "DropPageUrl", "OutputValue": "https://a"})
+    assert "MaximumConcurrency=5" in troubles(account)["quota"]
+    account.quota = 11
+    assert "quota" not in troubles(account)
+
+
+def test_what_the_caller_may_not_read_is_unknown_and_no_failure(account):
+    account.denied = {"ListEventSourceMappings", "GetBucketNotificationConfiguration"}
+    account.denied |= {"DescribeAlarms", "Invoke", "GetQueueAttributes"}
+    assert (troubles(account), len(troubles(account, "unknown"))) == ({}, 5)
+    assert account.run("status").exit_code == 0
+
+
+def test_a_local_stack_without_its_trigger_says_so(paused, puzzledrop):
+    run = puzzledrop("status", "--check", "--endpoint-url", paused.url)
+    assert (run.exit_code, run.stdout.count("attention")) == (1, 1)
+    assert "without --no-trigger" in run.stdout
+
+
+def test_a_stacks_own_bucket_that_lost_its_notification_gets_it_back(live, puzzledrop):
+    def run(*arguments):
+        return puzzledrop(*arguments, "--endpoint-url", live.url)
+
+    pictures = {"Key": {"FilterRules": [{"Name": "suffix", "Value": ".jpg"}]}}
+    found = live.s3.get_bucket_notification_configuration(Bucket="puzzles")["QueueConfigurations"]
+    narrowed = {"QueueConfigurations": [item | {"Filter": pictures} for item in found]}
+    live.s3.put_bucket_notification_configuration(
+        Bucket="puzzles", NotificationConfiguration=narrowed
+    )
+    assert "sends no events" in run("status").stdout
+    assert "are now on" in run("attach").stdout
+    assert run("status", "--check").exit_code == 0
+
+
+def test_attach_keeps_every_notification_and_is_safe_to_run_twice(account):
+    theirs = {"Id": "x", "Events": ["s3:ObjectRemoved:*"], "QueueArn": "arn:aws:sqs:us-east-1:1:x"}
+    before = {"QueueConfigurations": [theirs]}
+    account.s3.put_bucket_notification_configuration(Bucket="old", NotificationConfiguration=before)
+    first = account.run("attach").stdout
+    account.denied = {"PutBucketNotificationConfiguration"}
+    second = account.run("attach").stdout
+
+    after = account.s3.get_bucket_notification_configuration(Bucket="old")
+    assert (after["QueueConfigurations"], after["EventBridgeConfiguration"]) == ([theirs], {})
+    assert ("keeps: 1." in first, "Nothing was changed" in second) == (True, True)
+    assert all(text.endswith("puzzledrop backfill --stack class\n") for text in (first, second))
+
+
+def test_backfill_and_report_keep_to_the_prefix_of_an_unversioned_bucket(account, monkeypatch):
+    def backfill():
+        line = account.run("backfill").stdout
+        messages = account.sqs.receive_message(QueueUrl=account.queue, MaxNumberOfMessages=10)
+        for message in messages.get("Messages", []):
+            handler(json.loads(message["Body"]), None)
+        return line
+
+    monkeypatch.setenv("RESULTS_BUCKET", "results")
+    for key in ("inbox/week/a.in", "private/b.in"):
+        account.s3.put_object(Bucket="old", Key=key, Body=b"1\n2\n>A\n")
+    assert [backfill(), backfill()] == ["Queued 1 of 1 uploads.\n", "Queued 0 of 1 uploads.\n"]
+
+    account.s3.put_object(Bucket="old", Key="inbox/week/a.in", Body=b"1\n2\n>B\n")
+    assert account.run("report").exit_code == 2
+    assert backfill() == "Queued 1 of 1 uploads.\n"
+    for prefix in ("", "week/", "inbox/week/"):
+        assert account.run("report", f"--prefix={prefix}").stdout == "samuraj\n"
+
+    account.reply = {"solver_version": "9.0.0"}
+    assert account.run("backfill", "--dry-run").stdout.endswith("Would queue 1 of 1 uploads.\n")
+
+
+def test_a_bucket_in_another_region_is_named_as_the_cause(account):
+    account.s3.delete_bucket(Bucket="old")
+    place = {"LocationConstraint": "eu-north-1"}
+    account.s3.create_bucket(Bucket="old", CreateBucketConfiguration=place)
+    assert "Deploy a stack in eu-north-1" in troubles(account)["events"]
+    assert (account.run("attach").exit_code, account.notifications) == (2, {})

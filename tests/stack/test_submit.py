@@ -1,0 +1,100 @@
+import json
+import os
+import threading
+
+import pytest
+
+from puzzledrop.stack import buckets, upload_and_wait
+from solver import solve
+from solver.files import limits
+from tests.support.driver import eventually
+from tests.support.generators import snake, zip_of
+from tests.support.samples import CYCLE, SUSHI, snake_that_eats, write
+
+
+@pytest.mark.slow
+def test_one_wrong_answer_among_2000_is_named(puzzledrop, tmp_path):
+    snakes = [snake(seed) for seed in range(4)]
+    answers = [solve(data).answer.encode() for data in snakes]
+    files = {}
+    for number in range(2000):
+        files |= {f"{number}.in": snakes[number % 4], f"{number}.ans": answers[number % 4]}
+    write(tmp_path, {"all.zip": zip_of(files | {"1234.ans": b"0"})})
+
+    run = puzzledrop("submit", "all.zip")
+    lines = run.stdout.splitlines()
+    assert lines[1].split()[:2] == ["wrong", "all.zip/1234.in"]
+    assert lines[-1] == "2000 puzzles: 2000 solved, 1999 correct, 1 wrong"
+    assert (run.stderr, run.exit_code) == ("Failed: all.zip/1234.in\n", 1)
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_ENTRIES", 7), ("MAX_PACKED_BYTES", 2000)])
+def test_a_folder_goes_as_archives_that_fit(live, puzzledrop, tmp_path, monkeypatch, limit, value):
+    monkeypatch.setattr(limits, limit, value)
+    for count in range(1, 13):
+        write(tmp_path, {f"{count}.in": snake_that_eats(count), f"{count}.ans": b"%d" % count})
+
+    run = puzzledrop("submit", "--endpoint-url", live.url, ".")
+    assert run.stdout.endswith("12 puzzles: 12 solved, 12 correct\n")
+    assert len(live.result_keys()) == 4
+
+
+def test_a_changed_file_never_gets_its_older_result(live, puzzledrop, tmp_path):
+    for data, answer in ((SUSHI, "sushi\n"), (CYCLE, "cykel\n")):
+        write(tmp_path, {"a.in": data})
+        assert puzzledrop("submit", "--endpoint-url", live.url, "a.in").stdout == answer
+
+
+def test_another_versions_result_is_not_taken_for_its_own(paused, puzzledrop, tmp_path):
+    def overwrite():
+        (key,) = eventually(lambda: list(buckets.keys(paused.stack, "puzzles", "")))
+        paused.solve(key, CYCLE)
+
+    intruder = threading.Thread(target=overwrite)
+    intruder.start()
+    run = puzzledrop("submit", "--endpoint-url", paused.url, "--timeout=2", "-", input=SUSHI)
+    intruder.join()
+    assert (run.stdout, run.exit_code, len(paused.result_keys())) == ("", 2, 1)
+
+
+def test_with_a_dead_worker_it_stops_waiting_and_lists_what_is_missing(
+    paused, puzzledrop, tmp_path
+):
+    write(tmp_path, {"a.in": SUSHI, "folder/b.in": SUSHI, "folder/c.in": SUSHI})
+    run = puzzledrop("submit", "--endpoint-url", paused.url, "--timeout=0.1", "a.in", "folder")
+    first, second = run.stderr.splitlines()
+    assert first.startswith("No result for a.in: none after 0.1 s.")
+    assert second.startswith("No result for 2 puzzles, folder/b.in to folder/c.in:")
+    assert run.exit_code == 2
+
+    paused.drain()
+    promised = first.rpartition("s3://results/")[2]
+    assert buckets.result(paused.stack, promised).answer == "sushi"
+
+
+def test_the_embedded_stack_ignores_the_users_aws_settings(puzzledrop, monkeypatch):
+    nowhere = "http://127.0.0.1:9"
+    for name in ("AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL_SQS", "http_proxy"):
+        monkeypatch.setenv(name, nowhere)
+    monkeypatch.setenv("AWS_PROFILE", "production")
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "eu-north-1")
+
+    run = puzzledrop("submit", "--json", "--timeout=20", "-", input=SUSHI)
+    assert json.loads(run.stdout)["source"]["bucket"] == "puzzles"
+    assert os.environ["AWS_PROFILE"] == "production"
+
+
+def test_an_upload_whose_event_was_dropped_is_sent_again(live, puzzledrop, monkeypatch):
+    def start_late():
+        eventually(lambda: list(buckets.keys(live.stack, "puzzles", "")))
+        live.s3.put_bucket_notification_configuration(
+            Bucket="puzzles", NotificationConfiguration={"QueueConfigurations": notifications}
+        )
+
+    settings = live.s3.get_bucket_notification_configuration(Bucket="puzzles")
+    notifications = settings["QueueConfigurations"]
+    live.mute()
+    monkeypatch.setattr(upload_and_wait, "FIRST_RESEND_SECONDS", 0.1)
+    threading.Thread(target=start_late, daemon=True).start()
+    run = puzzledrop("submit", "--endpoint-url", live.url, "--timeout=60", "-", input=SUSHI)
+    assert (run.stdout, "5 minutes late" in run.stderr) == ("sushi\n", True)
