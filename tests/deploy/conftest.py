@@ -3,8 +3,10 @@
 import shutil
 from contextlib import contextmanager
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tests.deploy import ministack
 from tests.deploy.account import Terminal
@@ -45,6 +47,19 @@ def admin(built, tmp_path_factory):
 def newcomer(unbuilt, tmp_path_factory):
     with _removing_stacks(_copy(unbuilt, tmp_path_factory)) as terminal:
         yield terminal
+
+
+@pytest.fixture
+def page(unbuilt):
+    """The browser uses the function URL's real name, which leads to MiniStack and nowhere else."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert chromium, "there is no chromium on PATH"
+    emulator = urlsplit(unbuilt.environment["AWS_ENDPOINT_URL"]).netloc
+    hosts = f"MAP *.on.aws {emulator}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        options = [f"--host-resolver-rules={hosts}", "--no-proxy-server"]
+        browser = playwright.chromium.launch(executable_path=chromium, args=options)
+        yield browser.new_page(ignore_https_errors=True)
 
 
 def _copy(terminal, tmp_path_factory):

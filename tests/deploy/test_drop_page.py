@@ -1,35 +1,18 @@
 """The deployed drop page in Chromium: its function URL, its role, and the bucket's CORS rule."""
 
 import json
-import re
-import shutil
-from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from puzzledrop.practice.generated import Generated
 from tests.deploy import manual
 from tests.deploy.account import Stack
+from tests.deploy.pages import PATIENCE, await_state, drop, link_in
 from tests.support.generators import zip_of
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO
 
 pytestmark = pytest.mark.deploy
-
-PATIENCE = 60_000
-
-
-@pytest.fixture
-def page(unbuilt):
-    """The browser uses the function URL's real name, which leads to MiniStack and nowhere else."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "there is no chromium on PATH"
-    emulator = urlsplit(unbuilt.environment["AWS_ENDPOINT_URL"]).netloc
-    hosts = f"MAP *.on.aws {emulator}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    with sync_playwright() as playwright:
-        options = [f"--host-resolver-rules={hosts}", "--no-proxy-server"]
-        browser = playwright.chromium.launch(executable_path=chromium, args=options)
-        yield browser.new_page(ignore_https_errors=True)
 
 
 def test_a_link_lets_a_visitor_drop_files_until_it_is_revoked(admin, page):
@@ -91,21 +74,3 @@ def test_an_existing_bucket_needs_the_manuals_cors_rule(admin, page):
     drop(page, {"later.in": SUSHI})
     expect(await_state(page, "later.in", "solved").locator(".answer")).to_contain_text("sushi")
     assert all(key.startswith("inbox/drops/guest/") for key in stack.keys(bucket))
-
-
-def link_in(output):
-    return re.search(r"https://\S+", output)[0]
-
-
-def drop(page, files):
-    expect(page.locator("#files")).to_be_enabled(timeout=PATIENCE)
-    page.set_input_files(
-        "#files",
-        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()],
-    )
-
-
-def await_state(page, name, state):
-    item = page.locator("#drops li.drop", has_text=name)
-    expect(item).to_have_attribute("data-state", state, timeout=PATIENCE)
-    return item
