@@ -1,6 +1,7 @@
 import click
 
 from puzzledrop.commands import options
+from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.operate import notifications
 from puzzledrop.stack.connecting import Target, connect
 from puzzledrop.text import printable
@@ -11,13 +12,25 @@ from puzzledrop.text import printable
 def attach(target: Target) -> None:
     """Make the stack's puzzle bucket send its events. It is safe to run twice."""
     with connect(target) as stack:
-        kept = notifications.attach(stack)
-    lines = ["are on already. Nothing was changed."]
-    if kept is not None:
-        lines = ["are now on. S3 can take five minutes to start sending, so wait that long."]
-        lines += [f"Other notifications that it had, and keeps: {kept}."] * bool(kept)
+        attached = notifications.attach(stack)
 
-    what = "notifications to the queue" if stack.has_own_bucket else "EventBridge events"
-    click.echo(printable(f"The {what} of {stack.puzzle_bucket} ") + "\n".join(lines))
-    where = "".join(f" --{k.replace('_', '-')} {v}" for k, v in vars(target).items() if v)
-    click.echo(printable(f"Next, for the files already there: puzzledrop backfill{where}"))
+    kind = "notifications to the queue" if stack.has_own_bucket else "EventBridge events"
+    events = printable(f"The {kind} of {stack.puzzle_bucket}")
+    if attached.was_on:
+        TERMINAL.print(f"{events} are on already. Nothing was changed.")
+    else:
+        TERMINAL.print(
+            f"{events} are now on. S3 can take five minutes to start sending, so wait that long."
+        )
+    if attached.others_kept:
+        TERMINAL.print(f"Other notifications that it had, and keeps: {attached.others_kept}.")
+    TERMINAL.print(printable(f"Next, for the files already there: {_backfill_command(target)}"))
+
+
+def _backfill_command(target: Target) -> str:
+    words = ["puzzledrop", "backfill"]
+    for name, value in vars(target).items():
+        if value:
+            option = "--" + name.replace("_", "-")
+            words += [option, value]
+    return " ".join(words)

@@ -3,7 +3,6 @@ import click
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.operate import dead_letters
-from puzzledrop.stack import queues
 from puzzledrop.stack.connecting import Target, connect
 
 
@@ -12,8 +11,7 @@ from puzzledrop.stack.connecting import Target, connect
 def redrive(target: Target) -> None:
     """Move the dead letters back to the queue."""
     with connect(target) as stack:
-        hidden = queues.depth(stack, stack.dead_letter_url).in_flight
-        moved = sum(1 for _ in TERMINAL.progress("Moving", dead_letters.redrive(stack)))
-    click.echo(f"Moved {moved} dead letters back to the queue.")
-    if hidden:
-        TERMINAL.warn(f"Up to {hidden} more may be held by another command. Try in a minute.")
+        counts = dead_letters.redrive(stack, TERMINAL)
+    TERMINAL.print(f"Moved {counts.moved} dead letters back to the queue.")
+    if counts.held:
+        TERMINAL.warn(f"Up to {counts.held} more may be held by another command. Try in a minute.")

@@ -1,16 +1,11 @@
-import json
 import sys
-from dataclasses import asdict
 
 import click
 
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.operate import dead_letters, diagnosis
-from puzzledrop.operate.diagnosis import State
-from puzzledrop.stack.aws_clients import unless_denied
+from puzzledrop.operate import stack_status
 from puzzledrop.stack.connecting import Target, connect
-from puzzledrop.text import printable
 
 
 @click.command()
@@ -27,25 +22,10 @@ from puzzledrop.text import printable
 def status(target: Target, limit: int, as_json: bool, check: bool) -> None:
     """Count the messages, and say what is wrong with a stack."""
     with connect(target) as stack:
-        counts = unless_denied(lambda: dead_letters.count(stack, limit))
-        findings = [dead_letters.finding(counts), *diagnosis.examine(stack)]
+        found = stack_status.read(stack, limit)
     if as_json:
-        numbers = asdict(counts) if counts else dict.fromkeys(dead_letters.Counts.__annotations__)
-        click.echo(json.dumps(numbers | {"checks": [asdict(finding) for finding in findings]}))
+        stack_status.print_json(found, TERMINAL)
     else:
-        if counts:
-            _print(counts, limit)
-        for finding in findings:
-            click.echo(printable(f"{finding.state:9}  {finding.sentence}"))
-    if check and any(finding.state is State.ATTENTION for finding in findings):
+        stack_status.print_text(found, limit, TERMINAL)
+    if check and found.needs_attention:
         sys.exit(1)
-
-
-def _print(counts: dead_letters.Counts, limit: int) -> None:
-    click.echo(f"waiting    {counts.waiting}\nin flight  {counts.in_flight}")
-    click.echo(f"dead       {counts.dead}")
-    for key in counts.dead_keys:
-        click.echo(f"  {printable(key)}")
-    if counts.dead > limit:
-        TERMINAL.warn(f"These are the keys of the first {limit}. Raise --limit for more.")
-    click.echo()
