@@ -27,10 +27,23 @@ from puzzledrop.commands import (
 from puzzledrop.errors import PuzzledropError
 from puzzledrop.text import printable
 
+# In the order in which --help lists them.
 _COMMANDS = (
-    *(solve.solve, submit.submit, show.show, generate.generate, check.check),
-    *(serve.serve, invite.invite, exercise.exercise, board.board),
-    *(wait.wait, status.status, report.report, backfill.backfill, redrive.redrive, attach.attach),
+    solve.solve,
+    submit.submit,
+    show.show,
+    generate.generate,
+    check.check,
+    serve.serve,
+    invite.invite,
+    exercise.exercise,
+    board.board,
+    wait.wait,
+    status.status,
+    report.report,
+    backfill.backfill,
+    redrive.redrive,
+    attach.attach,
 )
 _CLOSED_PIPE = 141  # as a shell reports any other command that SIGPIPE ends
 
@@ -44,7 +57,7 @@ class _Commands(click.Group):
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Status 1 is for puzzles, so click may not use it for these.
+        # Click would give these errors status 1, which is kept for failed puzzles.
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
@@ -52,13 +65,24 @@ class _Commands(click.Group):
         except PuzzledropError as error:
             raise _Failure(printable(str(error))) from error
         except BrokenPipeError:
-            # Python would flush into the closed pipe once more as it ends.
-            for stream in (sys.stdout, sys.stderr):
-                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            _discard_further_output()
             sys.exit(_CLOSED_PIPE)
         except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            raise _Failure(printable(f"{place}{error.strerror or error}")) from error
+            raise _Failure(printable(_describe(error))) from error
+
+
+def _discard_further_output() -> None:
+    """Keeps Python from flushing into a closed pipe once more as it ends."""
+    for stream in (sys.stdout, sys.stderr):
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, stream.fileno())
+
+
+def _describe(error: OSError) -> str:
+    reason = error.strerror or str(error)
+    if error.filename:
+        return f"{error.filename}: {reason}"
+    return reason
 
 
 @click.group(

@@ -25,8 +25,11 @@ PUZZLE_TYPES = click.Choice([puzzle_type.name for puzzle_type in registry.PUZZLE
 
 
 class Amount(click.FloatRange):
+    """A number in a range. It refuses "nan", which click would let through."""
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if math.isnan(number := super().convert(value, param, ctx)):
+        number = super().convert(value, param, ctx)
+        if math.isnan(number):
             self.fail("It takes a number.", param, ctx)
         return number
 
@@ -49,22 +52,26 @@ def as_link_name(text: str) -> str:
 
 
 def _as_pattern(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
+    if text is None:
+        return None
     try:
-        if text is None or re.compile(hand_ins.PATTERNS.get(text, text)).groups:
-            return text
+        pattern = re.compile(hand_ins.PATTERNS.get(text, text))
     except re.error as error:
         raise click.BadParameter(f"It is no regular expression: {error}.") from error
-    raise click.BadParameter("Give canvas, moodle, or a pattern with (a group) for the name.")
+    if not pattern.groups:
+        raise click.BadParameter("Give canvas, moodle, or a pattern with (a group) for the name.")
+    return text
 
 
 def _group(name: str, kind: type, *options: Callable[[Command], Command]) -> Any:
-    """The command gets these options together, as the one argument `name`."""
+    """Adds the options to a command, which gets them as one dataclass, in the argument `name`."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def grouped(**values: Any) -> None:
-            together = kind(**{field.name: values.pop(field.name) for field in fields(kind)})
-            command(**values, **{name: together})
+            members = {field.name: values.pop(field.name) for field in fields(kind)}
+            values[name] = kind(**members)
+            command(**values)
 
         decorated: Command = grouped
         for option in reversed(options):

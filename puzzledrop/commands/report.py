@@ -1,21 +1,28 @@
 import re
+import sys
 from datetime import datetime, timedelta
 
 import click
 
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.report.outputs import Outputs, deliver
+from puzzledrop.report.delivery import deliver
+from puzzledrop.report.outputs import Outputs
 from puzzledrop.stack import stored_results
 from puzzledrop.stack.connecting import Target, connect
 
+_SPAN = re.compile(r"(?P<amount>\d+(?:\.\d+)?) ?(?P<unit>[smhdw])")
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 def _as_time(text: str) -> datetime:
+    """Reads a date, or a span back from now."""
+    span = _SPAN.fullmatch(text.lower())
     try:
-        if span := re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhdw])", text.lower()):
-            return datetime.now().astimezone() - timedelta(**{_UNITS[span[2]]: float(span[1])})
+        if span:
+            unit = _UNITS[span["unit"]]
+            age = timedelta(**{unit: float(span["amount"])})
+            return datetime.now().astimezone() - age
         return datetime.fromisoformat(text).astimezone()
     except (ValueError, OverflowError, OSError):
         raise click.BadParameter("Give a date such as 2026-03-01, or a span such as 2h.") from None
@@ -43,4 +50,5 @@ def report(
     outputs.check(())
     with connect(target) as stack:
         reports = stored_results.reports(stack, prefix, since, TERMINAL)
-        deliver(reports, outputs, TERMINAL, cases=None, only=status)
+        exit_status = deliver(reports, outputs, only=status, console=TERMINAL)
+    sys.exit(exit_status)

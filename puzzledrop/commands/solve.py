@@ -1,9 +1,12 @@
+import sys
+
 import click
 
 from puzzledrop.batch import inputs, process_pool
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.report.outputs import Outputs, deliver
+from puzzledrop.report.delivery import deliver
+from puzzledrop.report.outputs import Outputs
 
 
 @click.command()
@@ -30,8 +33,8 @@ def solve(
     found = inputs.gather(paths, answers, hand_in, outputs.files)
     if found.guess:
         TERMINAL.warn(found.guess)
-    results = TERMINAL.progress(
-        "Solving", process_pool.solve_all(found.cases, puzzle_type), len(found.cases)
-    )
+    results = process_pool.solve_all(found.cases, puzzle_type)
+    results = TERMINAL.progress("Solving", results, len(found.cases))
     reports = found.reports(zip(found.cases, results, strict=True))
-    deliver(reports, outputs, TERMINAL, found.cases, part)
+    exit_status = deliver(reports, outputs, cases=found.cases, part=part, console=TERMINAL)
+    sys.exit(exit_status)

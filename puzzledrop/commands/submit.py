@@ -1,10 +1,13 @@
+import sys
+
 import click
 
 from puzzledrop.batch import inputs
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.local import child
-from puzzledrop.report.outputs import Outputs, deliver
+from puzzledrop.report.delivery import deliver
+from puzzledrop.report.outputs import Outputs
 from puzzledrop.stack import solve_many
 from puzzledrop.stack.connecting import Target, connect
 
@@ -34,4 +37,5 @@ def submit(
         TERMINAL.warn(found.guess)
     with child.unless_named(target) as reachable, connect(reachable) as stack:
         reports = solve_many.submit(stack, found, timeout, TERMINAL)
-    deliver(reports, outputs, TERMINAL, found.cases)
+    exit_status = deliver(reports, outputs, cases=found.cases, console=TERMINAL)
+    sys.exit(exit_status)

@@ -1,12 +1,16 @@
+import sys
 import time
+from functools import partial
 
 import click
 
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.report.outputs import Outputs, deliver
+from puzzledrop.report.delivery import deliver
+from puzzledrop.report.outputs import Outputs
 from puzzledrop.stack import waiting
 from puzzledrop.stack.connecting import Target, connect
+from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
 from solver.results import NoResult, Report
 
@@ -20,12 +24,15 @@ def wait(keys: tuple[str, ...], target: Target, timeout: float, outputs: Outputs
     """Await the results of these keys' current uploads, and print them as solve does."""
     outputs.check(())
     give_up_at = time.monotonic() + timeout
-
-    def report_on(key: str) -> Report:
-        found = waiting.wait(stack, key, give_up_at - time.monotonic())
-        if isinstance(found, NoResult):
-            return Report(no_result=(NoResult(key, found.reason),))
-        return Report.of(found)
-
     with connect(target) as stack:
-        deliver(in_order(report_on, keys), outputs, TERMINAL, cases=None)
+        reports = in_order(partial(_await_report, stack, give_up_at), keys)
+        exit_status = deliver(reports, outputs, console=TERMINAL)
+    sys.exit(exit_status)
+
+
+def _await_report(stack: Stack, give_up_at: float, key: str) -> Report:
+    found = waiting.wait(stack, key, give_up_at - time.monotonic())
+    if isinstance(found, NoResult):
+        # It goes by the key as it was typed, which may lack the stack's prefix.
+        return Report(no_result=(NoResult(key, found.reason),))
+    return Report.of(found)

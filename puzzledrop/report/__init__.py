@@ -1,1 +1,1 @@
-"""Results as rows, tables, CSV and HTML."""
+"""Shows results as rows, tables, CSV and HTML."""

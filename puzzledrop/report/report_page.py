@@ -1,68 +1,101 @@
-"""Results as one web page."""
+"""Renders results as one web page."""
 
 import json
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from puzzledrop.practice import drawings, svg
-from puzzledrop.report import html, tallies, wording
+from puzzledrop.report import html, mistakes, tallies, wording
 from puzzledrop.report.rows import Row, row_of
+from puzzledrop.report.wording import Remark
 from solver import PuzzleError
 from solver.judging.pairing import Case
 from solver.model import NotOffered
 from solver.results import Report, Result, Solved, failures_first, is_failure
 
-_MOST_LISTED = 5
-_MOST_PICTURES, _MOST_CHARACTERS = 50, 5_000_000
+_MOST_CARDS = 5  # of the hardest cases, or of the failures
+_MOST_PICTURES = 50
+_MOST_CHARACTERS_OF_PICTURES = 5_000_000
+
+
+@dataclass(frozen=True)
+class _Link:
+    """Leads to a row of the page's table."""
+
+    row_number: int
+    label: str
+
+
+@dataclass(frozen=True)
+class _Cause:
+    """Holds the results that failed in the same way."""
+
+    grade: str
+    explanation: str
+    links: list[_Link]
 
 
 def render(report: Report, listed: Report, cases: Sequence[Case] | None, title: str | None) -> str:
+    """Counts all of `report`, and gives a row to each result in `listed`."""
     results = failures_first(listed.results)
+    rows = [row_of(result) for result in results]
     pictures = _pictures(results, cases or ())
-    rows = list(map(row_of, results))
-    failures: dict[tuple[str, str], list[tuple[int, Row]]] = {}
-    for number, row in enumerate(rows, 1):
-        if is_failure(row.result):
-            failures.setdefault((row.grade, row.explanation), []).append((number, row))
-    groups = tallies.by_group(report)
-    used = {n for row in (groups.rows if groups else ()) for n, c in enumerate(row.counts) if c}
+    skipped = [Remark(each.name, each.reason) for each in listed.skipped if not each.unchecked]
+    unchecked = [Remark(each.name, each.reason) for each in listed.skipped if each.unchecked]
+    no_result = [Remark(each.name, each.reason) for each in listed.no_result]
     return html.render(
         "report",
         title=title or "puzzledrop report",
         unit=wording.unit(report),
-        summary=report.summary().by_name(),
-        groups=groups,
-        columns={index: tallies.COLUMNS[index] for index in sorted(used)},
-        hardest=tallies.hardest(report, _MOST_LISTED),
+        summary=report.summary(),
+        groups=tallies.by_group(report),
+        hardest=mistakes.hardest(report, _MOST_CARDS),
+        causes=_causes(rows),
+        most_cards=_MOST_CARDS,
         rows=rows,
         has_verdicts=any(row.file_says for row in rows),
-        count=len(report.results),
         cut_off=wording.cut_off(report, listed),
-        failures=sorted(failures.values(), key=len, reverse=True),
-        most_listed=_MOST_LISTED,
-        skipped=wording.alike((e.name, e.reason) for e in listed.skipped if not e.unchecked),
-        unchecked=wording.alike((e.name, e.reason) for e in listed.skipped if e.unchecked),
-        no_result=wording.alike((entry.name, entry.reason) for entry in listed.no_result),
+        skipped=wording.group_by_remark(skipped),
+        unchecked=wording.group_by_remark(unchecked),
+        no_result=wording.group_by_remark(no_result),
         no_result_count=len(report.no_result),
         has_inputs=cases is not None,
         pictures=pictures,
-        lacks_pictures=any(r.answer and r.source.sha256 not in pictures for r in results),
+        lacks_pictures=any(each.answer and each.source.sha256 not in pictures for each in results),
     )
 
 
+def _causes(rows: list[Row]) -> list[_Cause]:
+    """Groups the failures by their cause, with the most common first."""
+    causes: dict[tuple[str, str], _Cause] = {}
+    for number, row in enumerate(rows, 1):
+        if not is_failure(row.result):
+            continue
+        key = (row.grade, row.explanation)
+        if key not in causes:
+            causes[key] = _Cause(row.grade, row.explanation, links=[])
+        causes[key].links.append(_Link(number, row.label))
+    return sorted(causes.values(), key=lambda cause: len(cause.links), reverse=True)
+
+
 def _pictures(results: Sequence[Result], cases: Sequence[Case]) -> dict[str, Any]:
-    """For the first results, by their hash, so that many hand-ins share one."""
+    """Draws the first results. A picture goes by its puzzle's hash, so that hand-ins share it."""
     files = {case.puzzle.path: case.puzzle for case in cases}
-    drawn: dict[str, Any] = {}
-    room = _MOST_CHARACTERS
+    pictures: dict[str, Any] = {}
+    characters = 0
     for result in results:
-        digest, file = result.source.sha256 or "", files.get(result.source.path)
-        if len(drawn) == _MOST_PICTURES or room < 0:
+        if len(pictures) == _MOST_PICTURES or characters > _MOST_CHARACTERS_OF_PICTURES:
             break
-        if file and digest and digest not in drawn:
-            with suppress(OSError, PuzzleError, NotOffered):  # changed, or has no drawing
-                kind = result.puzzle if isinstance(result, Solved) else None
-                drawn[digest] = svg.for_player(drawings.replay(file.read(), kind))
-                room -= len(json.dumps(drawn[digest]))
-    return drawn
+        file = files.get(result.source.path)
+        digest = result.source.sha256
+        if not file or not digest or digest in pictures:
+            continue
+        puzzle_type = result.puzzle if isinstance(result, Solved) else None
+        try:
+            picture = svg.for_player(drawings.replay(file.read(), puzzle_type))
+        except (OSError, PuzzleError, NotOffered):  # the file has changed, or has no drawing
+            continue
+        pictures[digest] = picture
+        characters += len(json.dumps(picture))
+    return pictures

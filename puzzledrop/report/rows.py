@@ -1,14 +1,16 @@
-"""A result as one row of text, for the terminal, the CSV, the report and the drop page."""
+"""Words a result as one row of text, for the terminal, the CSV, the report and the drop page."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from puzzledrop.stack.drop_keys import readable
 from solver.results import Grade, Rejected, Result, Solved
 
+_MOST_WRONG_FILES_NAMED = 3
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, kw_only=True)
 class Row:
     result: Result
     grade: Grade
@@ -23,56 +25,93 @@ class Row:
 
 
 def row_of(result: Result) -> Row:
-    path = readable(result.source.path)
-    label = f"{result.hand_in}: {path}" if result.hand_in else path
     if isinstance(result, Rejected):
-        error = result.error
-        code = error.code + (f", line {error.line}" if error.line else "")
-        return Row(result, "rejected", label, answer=code, explanation=str(error))
+        return _rejected_row(result)
+    return _solved_row(result)
 
-    answer = " ".join(result.parts[: len(result.expected or ())]) or result.answer
-    says = explanation = remark = ""
-    if result.verdict == "missing":
-        explanation = "there is no usable answer file"
-    elif result.verdict:
-        says = " ".join(word or "-" for word in result.expected or ()) or "(nothing)"
-        remark = _remark(result)
-        explanation = f"the file says {says}; the answer is {answer}{remark and f' ({remark})'}"
-    details = ", ".join(_details(result.details))
+
+def _rejected_row(result: Rejected) -> Row:
+    error = result.error
     return Row(
-        result,
-        result.grade,
-        label,
-        result.puzzle,
-        result.parts,
-        answer,
-        says,
-        explanation,
-        remark,
-        details,
+        result=result,
+        grade=result.grade,
+        label=_label(result),
+        answer=f"{error.code}, line {error.line}" if error.line else error.code,
+        explanation=str(error),
     )
 
 
-def _remark(result: Solved) -> str:
-    given = [part for part, value in enumerate(result.expected or (), 1) if value]
+def _solved_row(result: Solved) -> Row:
+    parts = result.parts
+    expected = result.expected or ()
+    answer = " ".join(parts[: len(expected)]) or result.answer
+
+    file_says = explanation = remark = ""
+    if result.verdict == "missing":
+        explanation = "there is no usable answer file"
+    elif result.verdict:
+        file_says = " ".join(word or "-" for word in expected) or "(nothing)"
+        explanation = f"the file says {file_says}; the answer is {answer}"
+        remark = ", ".join(_remarks_on_parts(result) + _remarks_on_files(result))
+        if remark:
+            explanation += f" ({remark})"
+
+    return Row(
+        result=result,
+        grade=result.grade,
+        label=_label(result),
+        puzzle=result.puzzle,
+        parts=parts,
+        answer=answer,
+        file_says=file_says,
+        explanation=explanation,
+        remark=remark,
+        details=_describe(result.details),
+    )
+
+
+def _label(result: Result) -> str:
+    path = readable(result.source.path)
+    return f"{result.hand_in}: {path}" if result.hand_in else path
+
+
+def _remarks_on_parts(result: Solved) -> list[str]:
+    part_count = len(result.parts)
+    answered = [part for part, word in enumerate(result.expected or (), 1) if word]
+    is_clear_answer = bool(result.wrong_parts) or result.verdict == "correct"
     remarks = []
-    if result.wrong_parts and len(result.parts) > 1:
-        remarks.append(f"wrong in {_parts(result.wrong_parts)}")
-    if (result.wrong_parts or result.verdict == "correct") and len(given) < len(result.parts):
-        remarks.append(f"only {_parts(given)} of {len(result.parts)} answered")
-    if len(result.answer_files) > 1:
-        wrong = [file.name for file in result.answer_files if file.verdict == "wrong"]
-        remarks += [f"{name} is wrong" for name in wrong[:3]] + ["and more"] * (len(wrong) > 3)
-    return ", ".join(remarks)
+    if result.wrong_parts and part_count > 1:
+        remarks.append(f"wrong in {_name_parts(result.wrong_parts)}")
+    if is_clear_answer and len(answered) < part_count:
+        remarks.append(f"only {_name_parts(answered)} of {part_count} answered")
+    return remarks
 
 
-def _parts(numbers: Sequence[int]) -> str:
-    return f"part{'s' * (len(numbers) > 1)} {' and '.join(map(str, numbers))}"
+def _remarks_on_files(result: Solved) -> list[str]:
+    """Names the wrong answer files, if the puzzle has several."""
+    if len(result.answer_files) <= 1:
+        return []
+    wrong = [file.name for file in result.answer_files if file.verdict == "wrong"]
+    remarks = [f"{name} is wrong" for name in wrong[:_MOST_WRONG_FILES_NAMED]]
+    if len(wrong) > _MOST_WRONG_FILES_NAMED:
+        remarks.append("and more")
+    return remarks
 
 
-def _details(details: Mapping[str, Any]) -> Iterator[str]:
+def _name_parts(numbers: Sequence[int]) -> str:
+    """Gives "part 1" or "parts 1 and 3"."""
+    noun = "parts" if len(numbers) > 1 else "part"
+    joined = " and ".join(str(number) for number in numbers)
+    return f"{noun} {joined}"
+
+
+def _describe(details: Mapping[str, Any]) -> str:
+    """Gives, for example, "steps 4, end (row 1, column 2)"."""
+    phrases = []
     for name, value in details.items():
+        label = name.replace("_", " ")
         if isinstance(value, dict):
-            value = f"({', '.join(_details(value))})"
-        if value is not None:
-            yield f"{name.replace('_', ' ')} {value}"
+            phrases.append(f"{label} ({_describe(value)})")
+        elif value is not None:
+            phrases.append(f"{label} {value}")
+    return ", ".join(phrases)

@@ -1,4 +1,4 @@
-"""Writing a report or a picture never destroys a puzzle, an answer, or the last whole report."""
+"""Writes a report or a picture, and never destroys a puzzle, an answer or the last report."""
 
 import errno
 import os
@@ -14,26 +14,31 @@ from solver.judging import answers, roles
 from solver.judging.roles import Role
 
 STDOUT = Path("-")
-# How the CSV, the page and the picture start.
-_OURS = re.compile(
-    rb'\xef\xbb\xbf"name","(?:archive|link|parts_solved)"|<svg xmlns|'
-    rb'\s*<!doctype html>\n<html lang="en">\n<head>\n'
-    rb"(?s:.{0,200})Content-Security-Policy"
-)
+
+# How the files that we write start. One of them may always be replaced.
+_OUR_CSV = rb'\xef\xbb\xbf"name","(?:archive|link|parts_solved)"'
+_OUR_PICTURE = rb"<svg xmlns"
+_OUR_PAGE = rb'\s*<!doctype html>\n<html lang="en">\n<head>\n(?s:.{0,200})Content-Security-Policy'
+_OUR_FILE = re.compile(b"|".join([_OUR_CSV, _OUR_PICTURE, _OUR_PAGE]))
+
+_BYTES_TO_RECOGNISE_A_FILE = 64 * 1024
+_BYTES_OF_TWO_HEADINGS = 99
+_STDIN_DESCRIPTOR = 0
 
 
 def check(path: Path, inputs: Sequence[str]) -> None:
     """Raises CommandError, before any work is done, unless `replace` may write here."""
     if _is_a_stream(path):
         return
-    if identity := disk.id_of(path):
-        is_input = any(disk.id_of(0 if name == "-" else name) == identity for name in inputs)
-        if reason := "it is an input" if is_input else _why_to_keep(path, inputs):
+    if disk.id_of(path):
+        reason = _why_to_keep(path, inputs)
+        if reason:
             raise CommandError(f"Refusing to replace {path}: {reason}. Choose another name.")
         if not os.access(path, os.W_OK):
             raise CommandError(f"Cannot write {path}: {os.strerror(errno.EACCES)}.")
     try:
-        (temporary := _temporary_beside(path)).touch(exist_ok=False)
+        temporary = _temporary_beside(path)
+        temporary.touch(exist_ok=False)
         temporary.unlink()
     except OSError as error:
         raise CommandError(f"Cannot write {path}: {error.strerror}.") from error
@@ -41,54 +46,79 @@ def check(path: Path, inputs: Sequence[str]) -> None:
 
 def check_kind(path: Path | None, column: str) -> None:
     """Lets a CSV replace only an earlier one with this second column, and never a roster."""
-    start = disk.file_at(str(path), 99).read() if path and path.is_file() else b""
-    if start and f'"name","{column}"'.encode() not in start:
+    if not path or not path.is_file():
+        return
+    start = disk.file_at(str(path), _BYTES_OF_TWO_HEADINGS).read()
+    headings = f'"name","{column}"'.encode()
+    if start and headings not in start:
         raise CommandError(f"Refusing to replace {path}: it holds something else.")
 
 
 def replace(path: Path, text: str) -> None:
-    """The old file stays until the new one is whole."""
-    data, temporary = text.encode(errors="backslashreplace"), _temporary_beside(path)
+    """Writes the text. An old file stays until the new one is whole."""
+    data = text.encode(errors="backslashreplace")
     try:
         if path == STDOUT:
             sys.stdout.buffer.write(data)
             sys.stdout.buffer.flush()
-            return
-        if _is_a_stream(path):
+        elif _is_a_stream(path):
             path.write_bytes(data)
-            return
-        try:
-            with temporary.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if path.exists():
-                temporary.chmod(path.stat().st_mode)
-            temporary.replace(path.resolve())
-        finally:
-            temporary.unlink(missing_ok=True)
-    except BrokenPipeError:
+        else:
+            _replace_atomically(path, data)
+    except BrokenPipeError:  # which has an exit status of its own
         raise
     except OSError as error:
         raise CommandError(f"Cannot write {path}: {error.strerror}.") from error
 
 
+def _replace_atomically(path: Path, data: bytes) -> None:
+    temporary = _temporary_beside(path)
+    try:
+        with temporary.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            temporary.chmod(path.stat().st_mode)
+        temporary.replace(path.resolve())
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
 def _why_to_keep(path: Path, inputs: Sequence[str]) -> str | None:
+    if _is_one_of(path, inputs):
+        return "it is an input"
+
     file = disk.file_at(str(path), path.stat().st_size)
-    start = file.load(1 << 16)
-    if not start or _OURS.match(start):
+    start = file.load(_BYTES_TO_RECOGNISE_A_FILE)
+    if not start or _OUR_FILE.match(start):
         return None
     if archives.is_archive(start):
         return "it is an archive"
+
     name = path.resolve().name
+    role = roles.role(name)
     if suffix(name).lower() == ".in" or roles.holds_a_puzzle(file):
         return "it holds a puzzle"
-    if roles.role(name) is Role.ANSWER or answers.reads_as_answer(file, strictly=True):
+    if role is Role.ANSWER or answers.reads_as_answer(file, strictly=True):
         return "it holds an answer"
-    is_in_a_folder = any(path.resolve().is_relative_to(Path(top).resolve()) for top in inputs)
-    if is_in_a_folder and roles.role(name) is not Role.OTHER:
+    if role is not Role.OTHER and _is_below_one_of(path, inputs):
         return "it is an input"
     return None
+
+
+def _is_one_of(path: Path, inputs: Sequence[str]) -> bool:
+    """Compares the files themselves, so that a link or a redirection hides nothing."""
+    identity = disk.id_of(path)
+    for name in inputs:
+        if disk.id_of(_STDIN_DESCRIPTOR if name == "-" else name) == identity:
+            return True
+    return False
+
+
+def _is_below_one_of(path: Path, folders: Sequence[str]) -> bool:
+    resolved = path.resolve()
+    return any(resolved.is_relative_to(Path(folder).resolve()) for folder in folders)
 
 
 def _is_a_stream(path: Path) -> bool:

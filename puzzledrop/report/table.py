@@ -1,4 +1,4 @@
-"""Results as plain columns. A line is never wrapped or cut, so it can be searched and copied."""
+"""Lays out plain columns. A line is never wrapped or cut, so it can be searched and copied."""
 
 from collections.abc import Sequence
 
@@ -14,32 +14,30 @@ _COLOURS = {"correct": "green", "wrong": "red", "rejected": "red", "missing": "y
 _WIDEST_COLUMN = 72  # one long name should not push every row apart
 
 
-def of_results(console: Console, results: Sequence[Result], part: int | None) -> list[str]:
-    texts = list(map(row_of, results))
-    columns: dict[str, list[str]] = {
-        "result": [row.grade for row in texts],
+def of_results(results: Sequence[Result], part: int | None, console: Console) -> list[str]:
+    """Gives a header and a line for each result. A column with nothing in it is left out."""
+    rows = [row_of(result) for result in results]
+    cells_by_title: dict[str, list[str]] = {
+        "result": [row.grade for row in rows],
         "hand-in": [result.hand_in or "" for result in results],
         "file": [readable(result.source.path) for result in results],
-        "puzzle": [row.puzzle or "-" for row in texts],
-        "answer": [_answer(row, part) for row in texts],
-        "file says": [row.file_says for row in texts],
-        "remark": [row.remark for row in texts],
+        "puzzle": [row.puzzle or "-" for row in rows],
+        "answer": [_answer(row, part) for row in rows],
+        "file says": [row.file_says for row in rows],
+        "remark": [row.remark for row in rows],
     }
-    header, *rows = aligned(
-        console, [[title, *cells] for title, cells in columns.items() if any(cells)]
-    )
-    for index, result in enumerate(results):
-        if colour := _COLOURS.get(result.grade):
-            rows[index] = console.style(result.grade, colour) + rows[index][len(result.grade) :]
-    return [header, *rows]
+    columns = [[title, *cells] for title, cells in cells_by_title.items() if any(cells)]
+    header, *lines = aligned(console, columns)
+    coloured = [_colour(line, row.grade, console) for line, row in zip(lines, rows, strict=True)]
+    return [header, *coloured]
 
 
-def of_tallies(console: Console, groups: tallies.Tallies) -> list[str]:
-    counts = [
-        [title, *(f"{row.counts[index]:{len(title)}}" for row in groups.rows)]
-        for index, title in enumerate(tallies.COLUMNS)
-    ]
-    return aligned(console, [[groups.kind, *(row.name for row in groups.rows)], *counts])
+def of_tallies(groups: tallies.Tallies, console: Console) -> list[str]:
+    columns = [[groups.kind, *(tally.name for tally in groups.rows)]]
+    for title in tallies.COLUMNS:
+        counts = [str(tally.counts[title]).rjust(len(title)) for tally in groups.rows]
+        columns.append([title, *counts])
+    return aligned(console, columns)
 
 
 def one_line(document: Document, summary: Summary) -> str:
@@ -53,16 +51,30 @@ def one_line(document: Document, summary: Summary) -> str:
 
 
 def aligned(console: Console, columns: list[list[str]]) -> list[str]:
-    padded = []
-    for column in columns:
-        cells = list(map(printable, column))
-        size = min(max(map(width, cells)), _WIDEST_COLUMN)
-        padded.append([cell + " " * (size - width(cell)) for cell in cells])
-    header, *rows = ("  ".join(row).rstrip() for row in zip(*padded, strict=True))
-    return [console.style(header, bold=True), *rows]
+    """Turns columns, each with its title first, into lines."""
+    padded = [_pad(column) for column in columns]
+    header, *lines = ["  ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
+    return [console.style(header, bold=True), *lines]
+
+
+def _pad(column: list[str]) -> list[str]:
+    cells = [printable(cell) for cell in column]
+    widest = max(width(cell) for cell in cells)
+    column_width = min(widest, _WIDEST_COLUMN)
+    return [cell + " " * (column_width - width(cell)) for cell in cells]
+
+
+def _colour(line: str, grade: str, console: Console) -> str:
+    """Colours the grade, which is the line's first word."""
+    if grade not in _COLOURS:
+        return line
+    return console.style(grade, _COLOURS[grade]) + line.removeprefix(grade)
 
 
 def _answer(row: Row, part: int | None) -> str:
-    if part and row.parts and not row.file_says:
-        return " ".join(row.parts[part - 1 : part]) or "-"
-    return row.answer
+    """Gives the part that was asked for, unless the answer stands beside what a file says."""
+    if not part or not row.parts or row.file_says:
+        return row.answer
+    if part > len(row.parts):
+        return "-"
+    return row.parts[part - 1] or "-"

@@ -1,9 +1,10 @@
 // Only a page of rows is laid out at a time, which keeps thousands of them quick.
 const PAGE = 200;
 const table = document.getElementById("all");
-const [filter, outcome, shown, more] = ["filter", "outcome", "shown", "more"].map(
-  (id) => document.getElementById(id),
-);
+const filter = document.getElementById("filter");
+const outcome = document.getElementById("outcome");
+const shown = document.getElementById("shown");
+const more = document.getElementById("more");
 const rows = [...table.tBodies].map((body) => {
   const cells = [...body.rows[0].cells].map((cell) => cell.textContent.replace(/^[✓•✗!?] /, ""));
   return { body, cells, text: cells.join(" ").toLowerCase() };
@@ -16,10 +17,11 @@ function update(newLimit) {
   const words = filter.value.toLowerCase().split(/\s+/);
   let matches = 0;
   for (const { body, text } of rows) {
-    const fits =
-      words.every((word) => text.includes(word)) &&
-      (!outcome.value || body.dataset.outcome === outcome.value);
-    body.hidden = !fits || ++matches > limit;
+    const hasWords = words.every((word) => text.includes(word));
+    const hasOutcome = !outcome.value || body.dataset.outcome === outcome.value;
+    const fits = hasWords && hasOutcome;
+    if (fits) matches += 1;
+    body.hidden = !fits || matches > limit;
   }
   more.hidden = matches <= limit;
   shown.textContent = `Showing ${Math.min(matches, limit)} of ${matches}`;
@@ -38,8 +40,9 @@ function setOpen(body, open) {
   body.querySelector("button").ariaExpanded = String(open);
   body.rows[1].hidden = !open;
   const place = body.querySelector("[data-picture]");
-  const drawing = place && JSON.parse(document.getElementById(place.dataset.picture).textContent);
-  place?.replaceWith(player(boards, drawing, place.dataset.part));
+  if (!place) return; // it has no picture, or its player is there already
+  const drawing = JSON.parse(document.getElementById(place.dataset.picture).textContent);
+  place.replaceWith(player(boards, drawing, place.dataset.part));
 }
 
 filter.addEventListener("input", () => update(PAGE));
