@@ -14,85 +14,118 @@ import solver
 from handlers.app import handler
 
 ALARM = {
-    **{"AlarmDescription": "Uploads have no result.", "Namespace": "n", "MetricName": "m"},
-    **{"Statistic": "Sum", "Period": 60, "EvaluationPeriods": 1, "Threshold": 0},
+    "AlarmDescription": "Uploads have no result.",
+    "Namespace": "n",
+    "MetricName": "m",
+    "Statistic": "Sum",
+    "Period": 60,
+    "EvaluationPeriods": 1,
+    "Threshold": 0,
     "ComparisonOperator": "GreaterThanThreshold",
 }
+RESOURCES = [
+    {
+        "LogicalResourceId": "DeadLettersAlarm",
+        "PhysicalResourceId": "dead-1",
+        "ResourceType": "AWS::CloudWatch::Alarm",
+    },
+    {
+        "LogicalResourceId": "UploadRule",
+        "PhysicalResourceId": "uploads",
+        "ResourceType": "AWS::Events::Rule",
+    },
+]
 
 
 class Account:
     """A stack on an existing bucket. moto cannot run its function, so the handler runs here."""
 
-    def __init__(self, monkeypatch):
-        self.session, self.denied, self.reply = boto3.Session(), set(), None
-        self.s3, self.sqs, self.functions = map(self.session.client, ("s3", "sqs", "lambda"))
+    def __init__(self, monkeypatch, puzzledrop):
+        self._puzzledrop = puzzledrop
+        self.session = boto3.Session()
+        self.s3 = self.session.client("s3")
+        self.sqs = self.session.client("sqs")
+        self.functions = self.session.client("lambda")
+
         for bucket in ("old", "results"):
             self.s3.create_bucket(Bucket=bucket)
-        self.queue, self.dead = (self.sqs.create_queue(QueueName=n)["QueueUrl"] for n in "qd")
-        self.notifications = {}
+        self.queue = self.sqs.create_queue(QueueName="q")["QueueUrl"]
+        self.dead = self.sqs.create_queue(QueueName="d")["QueueUrl"]
         self.session.client("events").put_rule(Name="uploads", EventPattern='{"source": ["a"]}')
         self.session.client("cloudwatch").put_metric_alarm(AlarmName="dead-1", **ALARM)
-        monkeypatch.setattr(BaseClient, "_make_api_call", self._stand_in())
+
+        # A test changes these to cause a fault.
+        self.denied = set()  # the operations that the caller may not use
+        self.reply = None  # what the function replies, in place of the handler
+        self.quota = 1000
+        self.notifications = {}
+        self.description = self._describe_stack()
+        self._stand_in_for_aws(monkeypatch)
+
+    def run(self, *arguments):
+        return self._puzzledrop(*arguments, "--stack", "class")
 
     def add_trigger(self):
         role = self.session.client("iam").create_role(RoleName="r", AssumeRolePolicyDocument="{}")
-        zipfile.ZipFile(code := io.BytesIO(), "w").close()
-        settings = {"Runtime": "python3.13", "Handler": "a.b", "Code": {"ZipFile": code.getvalue()}}
-        self.functions.create_function(FunctionName="f", Role=role["Role"]["Arn"], **settings)
+        code = io.BytesIO()
+        zipfile.ZipFile(code, "w").close()
+        self.functions.create_function(
+            FunctionName="f",
+            Role=role["Role"]["Arn"],
+            Runtime="python3.13",
+            Handler="a.b",
+            Code={"ZipFile": code.getvalue()},
+        )
         arn = "arn:aws:sqs:us-east-1:123456789012:q"
         return self.functions.create_event_source_mapping(EventSourceArn=arn, FunctionName="f")
 
-    def _stand_in(self, real=BaseClient._make_api_call):
-        outputs = {"PuzzleBucketName": "old", "ResultsBucketName": "results", "FunctionName": "f"}
-        outputs |= {"QueueUrl": self.queue, "DeadLetterQueueUrl": self.dead}
-        settings = {"ExistingPuzzleBucket": "old", "PuzzlePrefix": "inbox/"}
-        settings |= {"MaximumConcurrency": "10"}
-        self.quota, self.description = (
-            1000,
-            (
-                stack := {
-                    "Outputs": [{"OutputKey": k, "OutputValue": v} for k, v in outputs.items()],
-                    "Parameters": [
-                        {"ParameterKey": k, "ParameterValue": v} for k, v in settings.items()
-                    ],
-                }
-            ),
-        )
-        fields = ("LogicalResourceId", "PhysicalResourceId", "ResourceType")
-        resources = [
-            dict(
-                zip(fields, ("DeadLettersAlarm", "dead-1", "AWS::CloudWatch::Alarm"), strict=True)
-            ),
-            dict(zip(fields, ("UploadRule", "uploads", "AWS::Events::Rule"), strict=True)),
-        ]
+    def _describe_stack(self):
+        return {
+            "Outputs": [
+                {"OutputKey": "PuzzleBucketName", "OutputValue": "old"},
+                {"OutputKey": "ResultsBucketName", "OutputValue": "results"},
+                {"OutputKey": "FunctionName", "OutputValue": "f"},
+                {"OutputKey": "QueueUrl", "OutputValue": self.queue},
+                {"OutputKey": "DeadLetterQueueUrl", "OutputValue": self.dead},
+            ],
+            "Parameters": [
+                {"ParameterKey": "ExistingPuzzleBucket", "ParameterValue": "old"},
+                {"ParameterKey": "PuzzlePrefix", "ParameterValue": "inbox/"},
+                {"ParameterKey": "MaximumConcurrency", "ParameterValue": "10"},
+            ],
+        }
+
+    def _stand_in_for_aws(self, monkeypatch):
+        call_moto = BaseClient._make_api_call
 
         def call(client, operation, parameters):
             if operation in self.denied:
                 raise ClientError({"Error": {"Code": "AccessDenied"}}, operation)
-            if operation == "Invoke":
-                reply = self.reply or handler(json.loads(parameters["Payload"]), None)
-                return {"Payload": io.StringIO(json.dumps(reply))}
-            if operation == "ReceiveMessage":
-                parameters |= {"WaitTimeSeconds": 0}
-            if operation == "PutBucketNotificationConfiguration":  # moto hides EventBridge's
-                self.notifications = parameters["NotificationConfiguration"]
-            settings = self.notifications | {"ResponseMetadata": {}}
-            canned = {"DescribeStacks": {"Stacks": [stack]}}
-            canned |= {"GetBucketNotificationConfiguration": settings}
-            canned |= {"ListStackResources": {"StackResourceSummaries": resources}}
-            limits = {"UnreservedConcurrentExecutions": self.quota}
-            canned |= {"GetAccountSettings": {"AccountLimit": limits}}
-            return canned.get(operation) or real(client, operation, parameters)
+            match operation:
+                case "Invoke":
+                    reply = self.reply or handler(json.loads(parameters["Payload"]), None)
+                    return {"Payload": io.StringIO(json.dumps(reply))}
+                case "DescribeStacks":
+                    return {"Stacks": [self.description]}
+                case "ListStackResources":
+                    return {"StackResourceSummaries": RESOURCES}
+                case "GetAccountSettings":
+                    return {"AccountLimit": {"UnreservedConcurrentExecutions": self.quota}}
+                case "GetBucketNotificationConfiguration":  # moto hides EventBridge's
+                    return self.notifications | {"ResponseMetadata": {}}
+                case "PutBucketNotificationConfiguration":
+                    self.notifications = parameters["NotificationConfiguration"]
+                case "ReceiveMessage":
+                    parameters |= {"WaitTimeSeconds": 0}
+            return call_moto(client, operation, parameters)
 
-        return call
+        monkeypatch.setattr(BaseClient, "_make_api_call", call)
 
 
 @pytest.fixture
 def account(monkeypatch, puzzledrop):
     with mock_aws(config={"lambda": {"use_docker": False}}):
-        account = Account(monkeypatch)
-        account.run = lambda *arguments: puzzledrop(*arguments, "--stack", "class")
-        yield account
+        yield Account(monkeypatch, puzzledrop)
 
 
 def troubles(account, state="attention"):
@@ -109,7 +142,8 @@ def test_each_fault_is_named_with_its_next_step(account):
         known.add(name)
         return found[name]
 
-    known, mapping = set(), account.add_trigger()
+    known = set()
+    mapping = account.add_trigger()
     assert "puzzledrop attach" in troubles(account)["events"]
     account.run("attach")
     assert troubles(account) == troubles(account, "unknown") == {}
@@ -127,7 +161,8 @@ def test_each_fault_is_named_with_its_next_step(account):
     assert "redrive" in newly_wrong("dead_letters")
 
     plain = account.run("status")
-    assert (plain.exit_code, plain.stdout.count("attention")) == (0, 5)
+    assert plain.exit_code == 0
+    assert plain.stdout.count("attention") == 5
 
 
 def test_the_quota_must_hold_the_solver_and_any_page(account):
@@ -144,13 +179,15 @@ def test_the_quota_must_hold_the_solver_and_any_page(account):
 def test_what_the_caller_may_not_read_is_unknown_and_no_failure(account):
     account.denied = {"ListEventSourceMappings", "GetBucketNotificationConfiguration"}
     account.denied |= {"DescribeAlarms", "Invoke", "GetQueueAttributes"}
-    assert (troubles(account), len(troubles(account, "unknown"))) == ({}, 5)
+    assert troubles(account) == {}
+    assert len(troubles(account, "unknown")) == 5
     assert account.run("status").exit_code == 0
 
 
 def test_a_local_stack_without_its_trigger_says_so(paused, puzzledrop):
     run = puzzledrop("status", "--check", "--endpoint-url", paused.url)
-    assert (run.exit_code, run.stdout.count("attention")) == (1, 1)
+    assert run.exit_code == 1
+    assert run.stdout.count("attention") == 1
     assert "without --no-trigger" in run.stdout
 
 
@@ -178,8 +215,10 @@ def test_attach_keeps_every_notification_and_is_safe_to_run_twice(account):
     second = account.run("attach").stdout
 
     after = account.s3.get_bucket_notification_configuration(Bucket="old")
-    assert (after["QueueConfigurations"], after["EventBridgeConfiguration"]) == ([theirs], {})
-    assert ("keeps: 1." in first, "Nothing was changed" in second) == (True, True)
+    assert after["QueueConfigurations"] == [theirs]
+    assert after["EventBridgeConfiguration"] == {}
+    assert "keeps: 1." in first
+    assert "Nothing was changed" in second
     assert all(text.endswith("puzzledrop backfill --stack class\n") for text in (first, second))
 
 
@@ -194,7 +233,8 @@ def test_backfill_and_report_keep_to_the_prefix_of_an_unversioned_bucket(account
     monkeypatch.setenv("RESULTS_BUCKET", "results")
     for key in ("inbox/week/a.in", "private/b.in"):
         account.s3.put_object(Bucket="old", Key=key, Body=b"1\n2\n>A\n")
-    assert [backfill(), backfill()] == ["Queued 1 of 1 uploads.\n", "Queued 0 of 1 uploads.\n"]
+    assert backfill() == "Queued 1 of 1 uploads.\n"
+    assert backfill() == "Queued 0 of 1 uploads.\n"
 
     account.s3.put_object(Bucket="old", Key="inbox/week/a.in", Body=b"1\n2\n>B\n")
     assert account.run("report").exit_code == 2
@@ -211,4 +251,5 @@ def test_a_bucket_in_another_region_is_named_as_the_cause(account):
     place = {"LocationConstraint": "eu-north-1"}
     account.s3.create_bucket(Bucket="old", CreateBucketConfiguration=place)
     assert "Deploy a stack in eu-north-1" in troubles(account)["events"]
-    assert (account.run("attach").exit_code, account.notifications) == (2, {})
+    assert account.run("attach").exit_code == 2
+    assert account.notifications == {}

@@ -39,7 +39,12 @@ def page(browser, report):
     trouble = []
     for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda what: trouble.append(what))
-    page.on("request", lambda request: request.url == report or trouble.append(request))
+
+    def note_request(request):
+        if request.url != report:
+            trouble.append(request)
+
+    page.on("request", note_request)
     page.goto(report)
     yield page
     page.close()

@@ -7,7 +7,7 @@ import pytest
 from moto.s3.models import s3_backends
 
 from tests.deploy import manual
-from tests.operate.test_operate import intercept
+from tests.operate.intercepting import record_keys
 from tests.support.samples import CYCLE, SUSHI, TYPO
 
 FILES = {"right.in": SUSHI, "right.ans": b"sushi", "wrong.in": CYCLE, "wrong.ans": b"sushi"}
@@ -42,8 +42,7 @@ def test_status_chooses_what_is_shown_and_hides_no_failure_from_the_exit_status(
 
 def test_since_reads_only_recent_results_and_a_new_answer_counts(report, monkeypatch):
     age("right.in", "right.ans", "typo.in", "wrong.in")
-    read = []
-    intercept(monkeypatch, "GetObject", lambda send, call: read.append(call["Key"]) or send(call))
+    read = record_keys(monkeypatch, "GetObject")
     assert names_in(report("--json", "--since=2h")) == "plain.in wrong.in"
     assert sorted(read) == ["plain.in.json", "wrong.ans", "wrong.in.json"]
     assert len(names_in(report("--json", "--since=2020-01-01")).split()) == 4
@@ -52,7 +51,8 @@ def test_since_reads_only_recent_results_and_a_new_answer_counts(report, monkeyp
 @pytest.mark.parametrize("when", ["yesterday", "2", "9" * 30 + "d", "2026-13-01"])
 def test_a_time_that_is_none_is_refused(puzzledrop, when):
     run = puzzledrop("report", "--since", when)
-    assert (run.exit_code, "such as 2h" in run.stderr) == (2, True)
+    assert run.exit_code == 2
+    assert "such as 2h" in run.stderr
 
 
 def test_the_uploads_time_is_the_last_column_and_the_manuals_query_reads_it(report, tmp_path):
@@ -60,6 +60,8 @@ def test_the_uploads_time_is_the_last_column_and_the_manuals_query_reads_it(repo
     (tmp_path / "results.jsonl").write_text(report("--json", "--csv=out.csv").stdout)
     header, *rows = csv.reader((tmp_path / "out.csv").read_text("utf-8").splitlines())
     ages = {row[0]: (datetime.now(UTC) - datetime.fromisoformat(row[-1])).days for row in rows}
-    assert (header[-1], ages["plain.in"], ages["typo.in"]) == ("uploaded_at", 3, 0)
+    assert header[-1] == "uploaded_at"
+    assert ages["plain.in"] == 3
+    assert ages["typo.in"] == 0
     counted = duckdb.sql(manual.block("programs", "SELECT")).fetchall()
     assert [row[2:] for row in counted] == [("sushi", 1), ("cykel", 1), ("sushi", 1)]

@@ -33,10 +33,12 @@ FILES |= {"z.zip": as_zip({"a.in": SUSHI}), "hello.txt": b"Hello", "link": b""}
     ],
 )
 def test_it_is_refused_before_the_work_starts(puzzledrop, tmp_path, line):
-    write(tmp_path, FILES).joinpath("link").unlink()
+    write(tmp_path, FILES)
+    (tmp_path / "link").unlink()
     (tmp_path / "link").hardlink_to(tmp_path / "a.in")
     run = puzzledrop(*line.split())
-    assert (run.stdout, run.exit_code) == ("", 2)
+    assert run.stdout == ""
+    assert run.exit_code == 2
     assert run.stderr.startswith(("Error: Refusing", "Error: Cannot write", "Error: --csv and"))
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == FILES | {"link": SUSHI}
 
@@ -56,19 +58,22 @@ def test_when_the_disk_fills_the_old_report_stays_whole(puzzledrop, tmp_path, mo
     write(tmp_path, {"r.html": b"last week"})
     monkeypatch.setattr(os, "fsync", full)
     run = puzzledrop("solve", "-", "--html=r.html", input=SUSHI)
-    assert (run.stdout, run.exit_code) == ("sushi\n", 2)
+    assert run.stdout == "sushi\n"
+    assert run.exit_code == 2
     assert "r.html: No space left" in run.stderr
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"last week"]
 
 
 @posix_only
 def test_a_symlink_does_not_lead_it_to_a_puzzle(puzzledrop, tmp_path):
-    write(tmp_path, {"a.in": b"Hello", "b.in": SUSHI}).joinpath("out.csv").symlink_to("a.in")
+    write(tmp_path, {"a.in": b"Hello", "b.in": SUSHI})
+    (tmp_path / "out.csv").symlink_to("a.in")
     assert "it holds a puzzle" in puzzledrop("solve", "b.in", "--csv", "out.csv").stderr
 
 
 def test_the_file_that_takes_the_answer_is_no_answer_file(tmp_path):
-    with (write(tmp_path, {"a.in": SUSHI}) / "a.ans").open("w") as output:
+    write(tmp_path, {"a.in": SUSHI})
+    with (tmp_path / "a.ans").open("w") as output:
         subprocess.run([PUZZLEDROP, "solve", "a.in"], cwd=tmp_path, stdout=output, check=True)
     assert (tmp_path / "a.ans").read_text("utf-8") == "sushi\n"
 
@@ -82,5 +87,6 @@ def test_a_closed_pipe_is_no_wrong_answer_and_loses_no_file(tmp_path, options):
     command = [PUZZLEDROP, "solve", ".", "--csv=out.csv", *options]
     run = subprocess.run(command, cwd=tmp_path, stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
-    assert (run.returncode, run.stderr) == (141, b"")
+    assert run.returncode == 141
+    assert run.stderr == b""
     assert (tmp_path / "out.csv").read_text("utf-8").count("sushi") == 4

@@ -1,0 +1,39 @@
+"""Stands between a command and its AWS calls."""
+
+from botocore.client import BaseClient
+
+
+def intercept(monkeypatch, name, stand_in):
+    """`stand_in(send, parameters)` takes the place of each call of this operation."""
+
+    def call(client, operation, parameters, real=BaseClient._make_api_call):
+        if operation != name:
+            return real(client, operation, parameters)
+        return stand_in(lambda changed: real(client, operation, changed), parameters)
+
+    monkeypatch.setattr(BaseClient, "_make_api_call", call)
+
+
+def record_keys(monkeypatch, name):
+    """Gives a list that grows by the key of each call of this operation."""
+    keys = []
+
+    def record(send, parameters):
+        keys.append(parameters["Key"])
+        return send(parameters)
+
+    intercept(monkeypatch, name, record)
+    return keys
+
+
+def refusing(marker):
+    """SQS answers 200 even if it refuses some of a batch."""
+
+    def send_the_others(send, parameters):
+        refused = [entry for entry in parameters["Entries"] if marker in entry["MessageBody"]]
+        others = [entry for entry in parameters["Entries"] if entry not in refused]
+        if others:
+            send(parameters | {"Entries": others})
+        return {"Failed": [{"Id": entry["Id"], "Code": "InternalError"} for entry in refused]}
+
+    return send_the_others
