@@ -14,7 +14,7 @@ from solver.files.limits import MAX_ANSWER_BYTES
 from solver.judging import uploads
 from solver.results import NoResult, Skipped
 
-FileId = tuple[int, int]
+FileId = tuple[int, int]  # the device and the inode
 
 
 @dataclass(frozen=True)
@@ -27,19 +27,27 @@ class Contents:
     unreadable: tuple[NoResult, ...] = ()
     refusal: str | None = None
 
+    @property
+    def plain_file(self) -> File | None:
+        """It is the file that the path names, unless that is an archive."""
+        if len(self.entries) != 1:
+            return None
+        entry = self.entries[0]
+        is_member = isinstance(entry, File) and entry.archive
+        if is_member or entry.name != self.name:
+            return None
+        return self.single_file
+
 
 def contents(path: str, ignored: Collection[FileId] = ()) -> Contents:
+    """Lists a folder, an archive, a file, or standard input if the path is `-`."""
     if path != "-" and Path(path).is_dir():
-        found = sorted(_walk(path, ignored), key=lambda entry: entry.name)
-        entries = tuple(
-            files.without_full_folders([e for e in found if not isinstance(e, NoResult)])
-        )
-        unreadable = tuple(entry for entry in found if isinstance(entry, NoResult))
-        return Contents(name_of(Path(path)), entries, None, unreadable)
+        return _folder_contents(path, ignored)
     try:
-        return _named(path)
+        return _file_contents(path)
     except OSError as error:
-        return Contents(name_of(path), (), None, (no_result(name_of(path), error),))
+        name = name_of(path)
+        return Contents(name, (), unreadable=(no_result(name, error),))
 
 
 def file_at(path: str, size: int) -> File:
@@ -47,12 +55,12 @@ def file_at(path: str, size: int) -> File:
 
 
 def name_of(path: str | Path) -> str:
-    """With `/` between its folders, on every system."""
+    """Gives the path as text, with `/` between its folders on every system."""
     return files.as_text(os.fsencode(path).replace(os.sep.encode(), b"/"))
 
 
 def id_of(place: str | Path | int) -> FileId | None:
-    """What tells a regular file from every other, whatever it is called."""
+    """Tells a regular file from every other, whatever it is called. Anything else has no id."""
     try:
         status = os.stat(place)  # noqa: PTH116 (it may be a descriptor)
     except OSError:
@@ -61,47 +69,71 @@ def id_of(place: str | Path | int) -> FileId | None:
 
 
 def no_result(name: str, error: OSError) -> NoResult:
-    return NoResult(name_of(error.filename) if error.filename else name, error.strerror or "")
+    """The file that the error names, if any, takes the place of `name`."""
+    if error.filename:
+        name = name_of(error.filename)
+    return NoResult(name, error.strerror or "")
 
 
-def _named(path: str) -> Contents:
+def _file_contents(path: str) -> Contents:
     name = name_of(path)
-    size = Path(path).stat().st_size if path != "-" and Path(path).is_file() else None
-    if path == "-":
-        data = uploads.read(sys.stdin.buffer, None)
-    else:
-        with Path(path).open("rb") as stream:
-            data = uploads.read(stream, size)
+    is_regular = path != "-" and Path(path).is_file()
+    size = Path(path).stat().st_size if is_regular else None
+    data = _read_as_upload(path, size)
+    refusal = uploads.refusal_by_size(size, data)
+    if refusal:
+        return _refused(name, size, refusal)
+
+    # A pipe has no size, and can be read only once.
+    file = file_at(path, size) if size else File(name, len(data), partial(files.in_memory, data))
     try:
-        if refusal := uploads.refusal_by_size(size, data):
-            raise refusal
-        # A pipe can be read only once.
-        whole = (
-            file_at(path, size) if size else File(name, len(data), partial(files.in_memory, data))
-        )
-        if not archives.is_archive(data):
-            return Contents(name, (replace(whole, always_judged=True),), whole)
-        return Contents(name, tuple(_members(whole, is_named=True)), whole)
+        if archives.is_archive(data):
+            return Contents(name, tuple(_members(file, is_named=True)), file)
     except PuzzleError as error:
-        return Contents(name, (files.refused(name, size or 0, error),), refusal=str(error))
+        return _refused(name, size, error)
+    return Contents(name, (replace(file, always_judged=True),), file)
+
+
+def _read_as_upload(path: str, size: int | None) -> bytes:
+    if path == "-":
+        return uploads.read(sys.stdin.buffer, None)
+    with Path(path).open("rb") as stream:
+        return uploads.read(stream, size)
+
+
+def _refused(name: str, size: int | None, error: PuzzleError) -> Contents:
+    return Contents(name, (files.refused(name, size or 0, error),), refusal=str(error))
+
+
+def _folder_contents(path: str, ignored: Collection[FileId]) -> Contents:
+    found = sorted(_walk(path, ignored), key=lambda entry: entry.name)
+    readable = [entry for entry in found if not isinstance(entry, NoResult)]
+    unreadable = tuple(entry for entry in found if isinstance(entry, NoResult))
+    entries = tuple(files.without_full_folders(readable))
+    return Contents(name_of(Path(path)), entries, unreadable=unreadable)
 
 
 def _walk(root: str, ignored: Collection[FileId]) -> Iterator[Entry | NoResult]:
     errors: list[OSError] = []
-    for folder, folders, names in os.walk(Path(root), onerror=errors.append):
-        folders[:] = [name for name in folders if not files.is_hidden(name)]
+    for folder, subfolders, names in os.walk(Path(root), onerror=errors.append):
+        subfolders[:] = [name for name in subfolders if not files.is_hidden(name)]
         if folder != str(Path(root)):
             yield files.folder(name_of(Path(folder)))
-        symlinks = [name for name in folders if Path(folder, name).is_symlink()]
+        # The walk does not follow a symlink to a folder, so that is listed as skipped.
+        symlinks = [name for name in subfolders if Path(folder, name).is_symlink()]
         for name in names + symlinks:
+            if files.is_hidden(name):
+                continue
             try:
-                yield from () if files.is_hidden(name) else _in_folder(Path(folder, name), ignored)
+                yield from _entries_at(Path(folder, name), ignored)
             except OSError as error:
                 errors.append(error)
-    yield from (no_result(root, error) for error in errors)
+    for failure in errors:
+        yield no_result(root, failure)
 
 
-def _in_folder(path: Path, ignored: Collection[FileId]) -> list[Entry]:
+def _entries_at(path: Path, ignored: Collection[FileId]) -> list[Entry]:
+    """Gives a file that was found in a folder, or its members if it is an archive."""
     if not path.is_file():
         reason = "a symlink that leads to no file" if path.is_symlink() else "not a regular file"
         return [Skipped(name_of(path), reason)]
@@ -109,11 +141,16 @@ def _in_folder(path: Path, ignored: Collection[FileId]) -> list[Entry]:
     if (status.st_dev, status.st_ino) in ignored:
         return []
     file = file_at(str(path), status.st_size)
-    return list(_members(file, is_named=False)) if archives.may_be_packed(file) else [file]
+    if archives.may_be_packed(file):
+        return list(_members(file, is_named=False))
+    return [file]
 
 
 def _members(archive: File, is_named: bool) -> Iterator[Entry]:
-    """They do not keep the archive in memory, so a folder may hold any number of archives."""
+    """Lists an archive that `is_named` on the command line, or else was found in a folder.
+
+    The members do not keep the archive in memory, so a folder may hold any number of archives.
+    """
     for index, entry in enumerate(_unpacked(archive, is_named)):
         if isinstance(entry, Skipped):
             yield replace(entry, name=f"{archive.name}/{entry.name}") if is_named else entry
@@ -121,7 +158,9 @@ def _members(archive: File, is_named: bool) -> Iterator[Entry]:
         load = partial(_load_member, archive, is_named, index, entry.name)
         member = replace(entry, loader=load, archive=archive.name if is_named else None)
         # Answers are read in their puzzles' order, which may go from archive to archive.
-        yield files.loaded(member) if member.size <= MAX_ANSWER_BYTES else member
+        if member.size <= MAX_ANSWER_BYTES:
+            member = files.loaded(member)
+        yield member
 
 
 @lru_cache(maxsize=1)
@@ -130,9 +169,10 @@ def _unpacked(archive: File, is_named: bool) -> list[Entry]:
 
 
 def _load_member(archive: File, is_named: bool, index: int, name: str, most: int) -> bytes:
-    for entry in _unpacked(archive, is_named)[index : index + 1]:
-        if isinstance(entry, File) and entry.name == name:
-            return entry.load(most)
+    entries = _unpacked(archive, is_named)
+    entry = entries[index] if index < len(entries) else None
+    if isinstance(entry, File) and entry.name == name:
+        return entry.load(most)
     raise PuzzleError("bad_archive", "The archive changed while it was being read.")
 
 

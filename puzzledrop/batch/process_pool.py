@@ -16,23 +16,34 @@ from solver.judging import verdicts
 from solver.judging.pairing import Case
 from solver.results import NoResult, Result
 
-_WORTH_A_POOL = 2 << 20  # bytes of puzzles, which take about a quarter of a second
-_MOST_WORKERS = 8  # more would wait for the one process that reads and prints
-_READ_AHEAD = 16 << 20
-_CHUNK = 128 << 10
+_MIN_BYTES_FOR_A_POOL = 2 << 20  # so many take about a quarter of a second
+_MAX_WORKERS = 8  # more would wait for the one process that reads and prints
+_READ_AHEAD_BYTES = 16 << 20
+_MIN_READ_AHEAD_FILES = 16
+_CHUNK_BYTES = 128 << 10  # a worker gets small files several at a time
 
 
 def solve_all(cases: Sequence[Case], puzzle: str | None) -> Iterator[Result | NoResult]:
-    solve, largest = partial(_solve, puzzle=puzzle), max((c.puzzle.size for c in cases), default=0)
-    if sum(case.puzzle.size for case in cases) < _WORTH_A_POOL:
-        yield from (solve(case.puzzle) for case in cases)
-        return
-    pool = ProcessPoolExecutor(min(os.cpu_count() or 1, _MOST_WORKERS), initializer=_follow_parent)
-    at_once, chunk = max(_READ_AHEAD // largest, 16), max(_CHUNK // largest, 1)
+    puzzle_files = [case.puzzle for case in cases]
+    if sum(file.size for file in puzzle_files) < _MIN_BYTES_FOR_A_POOL:
+        for file in puzzle_files:
+            yield _solve(file, puzzle)
+    else:
+        yield from _solve_in_a_pool(puzzle_files, puzzle)
+
+
+def _solve_in_a_pool(puzzle_files: list[File], puzzle: str | None) -> Iterator[Result | NoResult]:
+    """Reads one group of files at a time, which bounds the memory that they take."""
+    largest = max(file.size for file in puzzle_files)
+    group_size = max(_READ_AHEAD_BYTES // largest, _MIN_READ_AHEAD_FILES)
+    chunk_size = max(_CHUNK_BYTES // largest, 1)
+    workers = min(os.cpu_count() or 1, _MAX_WORKERS)
+    solve = partial(_solve, puzzle=puzzle)
+    pool = ProcessPoolExecutor(workers, initializer=_follow_parent)
     try:
-        for start in range(0, len(cases), at_once):
-            group = (_loaded(case.puzzle) for case in cases[start : start + at_once])
-            yield from pool.map(solve, group, chunksize=chunk)
+        for start in range(0, len(puzzle_files), group_size):
+            group = puzzle_files[start : start + group_size]
+            yield from pool.map(solve, map(_loaded, group), chunksize=chunk_size)
     except BrokenExecutor:
         raise CommandError("A worker process was killed. Is the machine out of memory?") from None
     finally:
@@ -57,11 +68,12 @@ def _loaded(file: File) -> File | NoResult:
 
 def _follow_parent() -> None:
     """A worker leaves Ctrl-C to the command, and ends if that is killed."""
-
-    def end_with_it() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_it, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    if parent:
+        parent.join()
+        os._exit(1)

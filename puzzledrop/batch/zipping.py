@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 
 def pack(files: Mapping[str, bytes]) -> bytes:
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
         for name, data in files.items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
     return packed.getvalue()

@@ -1,6 +1,3 @@
-import os
-from collections.abc import Iterable
-from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -8,8 +5,7 @@ import click
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
-from puzzledrop.practice import generated
-from puzzledrop.practice.generated import Generated
+from puzzledrop.practice import case_files
 from puzzledrop.text import printable
 from solver.model import NotOffered
 
@@ -21,31 +17,9 @@ from solver.model import NotOffered
 @click.option("--count", type=click.IntRange(min=1), metavar="N", help="Random ones of real size.")
 def generate(puzzle: str, folder: Path, seed: int, count: int | None) -> None:
     """Write hard cases, or random ones, as NAME.in and NAME.ans."""
-    cases: Iterable[Generated]
     try:
-        if count:
-            numbers = range(1, count + 1)
-            names = [generated.random_name(puzzle, seed, number) for number in numbers]
-            cases = (generated.random_case(puzzle, seed, number) for number in numbers)
-        else:
-            cases = generated.hard_cases(puzzle, seed)
-            names = [case.name for case in cases]
-        for path in (folder / f"{name}{ending}" for name in names for ending in (".in", ".ans")):
-            if os.path.lexists(path):
-                raise CommandError(f"{path} exists, so nothing was written. Choose another folder.")
-        _write(folder, TERMINAL.progress("Generating", cases, len(names)))
+        written = case_files.generate(puzzle, folder, seed, count, TERMINAL)
     except NotOffered as error:
         raise CommandError(str(error)) from error
-    click.echo(printable(f"Wrote {len(names)} case{'' if len(names) == 1 else 's'} to {folder}."))
-
-
-def _write(folder: Path, cases: Iterable[Generated]) -> None:
-    """All or none, since any file that stayed would block the next run."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as undo:
-        for case in cases:
-            for ending, data in ((".in", case.puzzle), (".ans", case.answer())):
-                with (path := folder / f"{case.name}{ending}").open("xb") as file:
-                    undo.callback(path.unlink)
-                    file.write(data)
-        undo.pop_all()
+    noun = "case" if written == 1 else "cases"
+    click.echo(printable(f"Wrote {written} {noun} to {folder}."))

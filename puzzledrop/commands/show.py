@@ -1,4 +1,3 @@
-import json
 import shutil
 import sys
 from pathlib import Path
@@ -6,20 +5,17 @@ from typing import BinaryIO, NoReturn
 
 import click
 
-from puzzledrop.batch import inputs
+from puzzledrop.batch import lookup
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
 from puzzledrop.practice import drawings, svg, terminal_picture, traces
-from puzzledrop.practice.drawings import draw
 from puzzledrop.report import html, safe_files
 from puzzledrop.text import printable
 from solver import PuzzleError, solve
 from solver.files import File
 from solver.model import NotOffered
 from solver.pictures import Picture
-
-_LONGEST_TRACE = 64 << 20
 
 
 @click.command()
@@ -51,17 +47,25 @@ def show(
         raise CommandError("--trace prints every move as text, so it takes only --part.")
     if compare and step is not None:
         raise CommandError("--compare finds the move itself, so it takes no --step.")
-    for output in filter(None, (svg_file, page)):
-        safe_files.check(output, [path, getattr(compare, "name", path)])
-    file, data = inputs.find(path), b""
+    inputs = [path, getattr(compare, "name", path)]
+    for output in (svg_file, page):
+        if output:
+            safe_files.check(output, inputs)
+
+    file = lookup.find(path)
+    data = b""
     try:
         data = file.read_as_puzzle()
         if trace:
             _print_trace(file, data, puzzle_type, part)
             return
-        if compare and (step := _first_difference(data, puzzle_type, part, compare)) is None:
-            return
-        picture, notes = draw(data, puzzle_type, step, part)
+        if compare:
+            comparison = traces.compare(data, puzzle_type, part, traces.read_lines(compare))
+            _print_comparison(comparison)
+            if comparison.move is None:
+                return
+            step = comparison.move
+        picture, notes = drawings.draw(data, puzzle_type, step, part)
     except PuzzleError as error:
         _refuse(file, data, error)
     except NotOffered as error:
@@ -70,55 +74,64 @@ def show(
     if svg_file:
         safe_files.replace(svg_file, svg.render(picture))
     if page:
-        drawing = drawings.replay(data, puzzle_type)
-        shown = svg.for_player(picture if isinstance(drawing, Picture) else drawing)
-        texts = {"title": file.path, "heading": picture.caption[0]}
-        safe_files.replace(
-            page, html.render("replay", drawing=shown, part=part, step=step, **texts)
-        )
+        replay = drawings.replay(data, puzzle_type)
+        safe_files.replace(page, _replay_page(file, picture, replay, part, step))
     if not (svg_file or page):
-        _print(picture, board_alone=step is not None and not compare)
-    for note in notes:
-        TERMINAL.warn(f"{file.path}: note: {note}")
+        _print_picture(picture, board_alone=step is not None and not compare)
+    _print_notes(file, notes)
     if picture.error:
         _refuse(file, data, picture.error)
     sys.exit(1 if compare else 0)
 
 
-def _first_difference(
-    data: bytes, puzzle_type: str | None, part: int, file: BinaryIO
-) -> int | None:
-    if len(trace := file.read(_LONGEST_TRACE + 1)) > _LONGEST_TRACE:
-        raise CommandError(f"The trace is over the limit of {_LONGEST_TRACE >> 20} MiB.")
-    lines = trace.decode(json.detect_encoding(trace), "replace").splitlines()
-    found = traces.compare(data, puzzle_type, part, lines)
-    click.echo("\n".join(map(printable, found.lines)) + "\n" * (found.move is not None))
-    return found.move
-
-
-def _print(picture: Picture, board_alone: bool) -> None:
-    # A piped board stays whole, and with --step alone, so that it can be compared.
-    is_whole = picture.is_board and not sys.stdout.isatty()
-    screen_width = None if is_whole else shutil.get_terminal_size().columns
-    click.echo("\n".join(picture.caption) + "\n", err=board_alone)
-    click.echo(
-        "\n".join(terminal_picture.grid(TERMINAL, picture, screen_width, has_axes=not board_alone))
+def _replay_page(
+    file: File, picture: Picture, replay: drawings.Replay | Picture, part: int, step: int | None
+) -> str:
+    # Where there can be no replay, the page shows the picture of the step that was asked for.
+    drawing = picture if isinstance(replay, Picture) else replay
+    return html.render(
+        "replay",
+        title=file.path,
+        heading=picture.caption[0],
+        drawing=svg.for_player(drawing),
+        part=part,
+        step=step,
     )
-    click.echo(f"\n{terminal_picture.legend(TERMINAL, picture)}", err=board_alone)
+
+
+def _print_comparison(comparison: traces.Comparison) -> None:
+    for line in comparison.lines:
+        click.echo(printable(line))
+    if comparison.move is not None:
+        click.echo()  # the picture of that move follows
+
+
+def _print_picture(picture: Picture, board_alone: bool) -> None:
+    """With `board_alone`, standard output gets only the cells, so that they can be compared."""
+    is_piped_board = picture.is_board and not sys.stdout.isatty()
+    screen_width = None if is_piped_board else shutil.get_terminal_size().columns
+    grid = terminal_picture.grid(picture, screen_width, has_axes=not board_alone, console=TERMINAL)
+    click.echo("\n".join(picture.caption) + "\n", err=board_alone)
+    click.echo("\n".join(grid))
+    click.echo("\n" + terminal_picture.legend(picture, TERMINAL), err=board_alone)
 
 
 def _print_trace(file: File, data: bytes, puzzle_type: str | None, part: int) -> None:
     try:
         for row in drawings.trace(data, puzzle_type, part):
-            sys.stdout.write("\t".join(map(str, row)) + "\n")
+            sys.stdout.write("\t".join(map(str, row)) + "\n")  # click would flush every line
     finally:
         sys.stdout.flush()
-    for note in solve(data, puzzle_type).notes:
+    _print_notes(file, solve(data, puzzle_type).notes)
+
+
+def _print_notes(file: File, notes: list[str]) -> None:
+    for note in notes:
         TERMINAL.warn(f"{file.path}: note: {note}")
 
 
 def _refuse(file: File, data: bytes, error: PuzzleError) -> NoReturn:
     TERMINAL.warn(f"{file.path}: {error.code}: {error}")
-    for line in terminal_picture.marked_line(TERMINAL, data, error):
+    for line in terminal_picture.marked_line(data, error, TERMINAL):
         click.echo(line, err=True)
     sys.exit(1)

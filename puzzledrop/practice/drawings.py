@@ -8,12 +8,17 @@ from puzzledrop.practice.features import offered
 from solver.pictures import HALF_WAY, Jumps, Picture, TraceRow
 from solver.puzzles import detection
 
-_WIDEST_REPLAY, _LONGEST_REPLAY = 100, 10_000
+_MAX_REPLAY_SIDE = 100
+_MAX_REPLAY_MOVES = 10_000
+
+# A row of a trace holds the move, the head's place, and any further state.
+PLACE_COLUMNS = slice(1, 3)
+_STATE_COLUMNS = slice(3, None)
 
 
 @dataclass(frozen=True)
 class ReplayPart:
-    last: int
+    last: int  # the number of its last move
     opens_at: int  # the move that decides its answer
     changes: list[TraceRow]  # the rows of its trace in which more than the head's place is new
     jumps: Jumps
@@ -34,42 +39,72 @@ class Replay:
 def draw(
     data: bytes, puzzle: str | None = None, step: int | None = None, part: int = 1
 ) -> tuple[Picture, list[str]]:
-    """The picture, and the notes on reading the file."""
-    found = detection.attempt(data, puzzle)
-    found.puzzle_type.check_part(part)
-    draw = offered(found.puzzle_type.draw, "pictures", found.puzzle_type.name)
-    return draw(found.text, step, part)
+    """Returns the picture, and the notes on reading the file."""
+    attempt = detection.attempt(data, puzzle)
+    puzzle_type = attempt.puzzle_type
+    puzzle_type.check_part(part)
+    draw_text = offered(puzzle_type.draw, "pictures", puzzle_type.name)
+    return draw_text(attempt.text, step, part)
 
 
 def states(data: bytes, puzzle: str | None, part: int) -> Iterator[TraceRow]:
-    """A header, the start, and each move. A walk that leaves the grid ends in a PuzzleError."""
-    found = detection.attempt(data, puzzle)
-    found.puzzle_type.check_part(part)
-    return offered(found.puzzle_type.trace, "traces", found.puzzle_type.name)(found.text, part)
+    """Yields a header, the start, and each move. Leaving the grid raises PuzzleError."""
+    attempt = detection.attempt(data, puzzle)
+    puzzle_type = attempt.puzzle_type
+    puzzle_type.check_part(part)
+    trace_text = offered(puzzle_type.trace, "traces", puzzle_type.name)
+    return trace_text(attempt.text, part)
 
 
 def trace(data: bytes, puzzle: str | None, part: int) -> Iterator[TraceRow]:
-    """The states without the start."""
+    """Yields the states without the start, which is move 0."""
     return (row for row in states(data, puzzle, part) if row[0] != 0)
 
 
 def replay(data: bytes, puzzle: str | None = None) -> Replay | Picture:
     """A puzzle that is too large for a replay, or that leaves its grid, gets a still picture."""
-    found = detection.attempt(data, puzzle)
-    kind = found.puzzle_type
-    picture, _ = offered(kind.draw, "pictures", kind.name)(found.text, None, 1)
-    width, height = picture.width, picture.height
-    if not kind.trace or not kind.jumps or picture.error or max(width, height) > _WIDEST_REPLAY:
+    attempt = detection.attempt(data, puzzle)
+    puzzle_type = attempt.puzzle_type
+    draw_text = offered(puzzle_type.draw, "pictures", puzzle_type.name)
+    picture, _ = draw_text(attempt.text, None, 1)
+    if not puzzle_type.trace or not puzzle_type.jumps:
         return picture
-    parts, path = [], list[TraceRow]()
-    for part in kind.part_numbers:
-        rows = list(islice(kind.trace(found.text, part), 1, _LONGEST_REPLAY + 3))
-        if (last := len(rows) - 1) > _LONGEST_REPLAY:
+    if picture.error or max(picture.width, picture.height) > _MAX_REPLAY_SIDE:
+        return picture
+
+    parts = []
+    path: list[TraceRow] = []
+    for part in puzzle_type.part_numbers:
+        rows = _rows_if_few(puzzle_type.trace(attempt.text, part))
+        if rows is None:
             return picture
-        path = path or [row[1:3] for row in rows]
-        changes = [rows[0], *(row for before, row in pairwise(rows) if row[3:] != before[3:])]
-        jumps = {event: moves for event, moves in kind.jumps(rows, part).items() if moves}
-        parts.append(ReplayPart(last, jumps.get(HALF_WAY, [last])[0], changes, jumps))
-    lines = () if picture.is_board else range(height)
-    symbols = ["".join(picture.symbol((x, y)) for x in range(width)) for y in lines]
-    return Replay(kind.name, width, height, symbols, path, parts)
+        if not path:
+            path = [row[PLACE_COLUMNS] for row in rows]
+        parts.append(_replay_part(rows, puzzle_type.jumps(rows, part)))
+    return Replay(puzzle_type.name, picture.width, picture.height, _symbols(picture), path, parts)
+
+
+def _rows_if_few(states: Iterator[TraceRow]) -> list[TraceRow] | None:
+    """Returns the start and the moves, unless they are too many to replay."""
+    next(states)  # the header
+    max_rows = 1 + _MAX_REPLAY_MOVES
+    rows = list(islice(states, max_rows + 1))
+    return rows if len(rows) <= max_rows else None
+
+
+def _replay_part(rows: list[TraceRow], all_jumps: Jumps) -> ReplayPart:
+    changes = [rows[0]]
+    for before, row in pairwise(rows):
+        if row[_STATE_COLUMNS] != before[_STATE_COLUMNS]:
+            changes.append(row)
+    jumps = {event: moves for event, moves in all_jumps.items() if moves}
+    last = len(rows) - 1
+    opens_at = jumps[HALF_WAY][0] if HALF_WAY in jumps else last
+    return ReplayPart(last, opens_at, changes, jumps)
+
+
+def _symbols(picture: Picture) -> list[str]:
+    if picture.is_board:
+        return []
+    columns = range(picture.width)
+    return ["".join(picture.symbol((x, y)) for x in columns) for y in range(picture.height)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from solver.reading.decoding import decode, without_surrogates
 
-_REACH = 30
+_CONTEXT = 30  # characters on each side of the error
 
 
 @dataclass(frozen=True)
@@ -16,10 +16,24 @@ class Excerpt:
 
 
 def excerpt(data: bytes, line: int, column: int | None) -> Excerpt:
-    text = without_surrogates("".join(decode(data).split("\n")[line - 1 : line]))
-    at = (column or 1) - 1
-    start, end = max(at - _REACH, 0), at + _REACH
-    marked_to = at + 1 if column else end
-    before = ("..." if start else "") + text[start:at]
-    after = text[marked_to:end] + ("..." if len(text) > end else "")
-    return Excerpt(line, before, text[at:marked_to], after)
+    """Lines and columns count from 1. Dots stand for what is cut off a long line."""
+    text = _line_of(data, line)
+    mark_start = column - 1 if column else 0
+    start = max(mark_start - _CONTEXT, 0)
+    end = mark_start + _CONTEXT
+    mark_end = mark_start + 1 if column else end
+
+    before = text[start:mark_start]
+    if start > 0:
+        before = f"...{before}"
+    after = text[mark_end:end]
+    if len(text) > end:
+        after = f"{after}..."
+    return Excerpt(line, before, text[mark_start:mark_end], after)
+
+
+def _line_of(data: bytes, number: int) -> str:
+    lines = decode(data).split("\n")
+    if not 1 <= number <= len(lines):
+        return ""
+    return without_surrogates(lines[number - 1])

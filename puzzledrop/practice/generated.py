@@ -12,16 +12,20 @@ class Generated:
     name: str
     puzzle: bytes
 
+    def parts(self) -> tuple[str, ...]:
+        """Solves the puzzle, and gives the answer to each part."""
+        solution = detection.solve(self.puzzle)
+        return registry.parts_of(solution.puzzle, solution.answer, solution.details)
+
     def answer(self) -> bytes:
-        """One part a line."""
-        found = detection.solve(self.puzzle)
-        parts = registry.parts_of(found.puzzle, found.answer, found.details)
-        return "".join(f"{part}\n" for part in parts).encode()
+        """Gives the answer file, which has one part on each line."""
+        return "".join(f"{part}\n" for part in self.parts()).encode()
 
 
 def hard_cases(puzzle: str, seed: int) -> list[Generated]:
     generate = offered(registry.named(puzzle).hard_cases, "hard cases", puzzle)
-    return [Generated(name, data) for name, data in generate(Rng(f"{puzzle} {seed}"))]
+    rng = Rng(f"{puzzle} {seed}")
+    return [Generated(name, data) for name, data in generate(rng)]
 
 
 def random_name(puzzle: str, seed: int, number: int) -> str:

@@ -1,0 +1,67 @@
+"""Finds the answer files that belong to named puzzles, but were not named themselves."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+from puzzledrop.batch import disk
+from puzzledrop.batch.disk import FileId
+from solver.files import File, is_hidden
+from solver.judging import pairing, roles
+
+
+def find(paths: Iterable[str], ignored: Collection[FileId]) -> dict[str, File]:
+    """Gives the files that may answer these, by name.
+
+    For `input/1.txt`, they are such files as `input/1.ans` and `output/1.txt`.
+    """
+    cases_by_folder: dict[str, set[str]] = defaultdict(set)
+    for path in paths:
+        name = Path(path).name
+        cases_by_folder[path.removesuffix(name)].add(pairing.last_name(name))
+
+    found = {}
+    for folder, case_names in cases_by_folder.items():
+        for place in _with_twins(folder):
+            for file in _files_named_like(case_names, place, ignored):
+                found[file.name] = file
+    return found
+
+
+def _with_twins(folder: str) -> list[str]:
+    """A folder that is named only for its role, as `input/` is, has twins such as `output/`."""
+    name = Path(folder).name
+    if name in ("", "..") or roles.case_name(name):
+        return [folder]
+    parent = folder.rstrip("/" + os.sep).removesuffix(name)
+    folders = [folder]
+    for sibling in _visible_names(parent):
+        twin = f"{parent}{sibling}/"
+        if not roles.case_name(sibling) and Path(twin) != Path(folder):
+            folders.append(twin)
+    return folders
+
+
+def _files_named_like(
+    case_names: set[str], folder: str, ignored: Collection[FileId]
+) -> Iterator[File]:
+    for name in _visible_names(folder):
+        if pairing.last_name(name) not in case_names:
+            continue
+        path = folder + name
+        file_id = disk.id_of(path)
+        if file_id is None or file_id in ignored:
+            continue
+        file = disk.file_at(path, Path(path).stat().st_size)
+        # An empty file may be about to get our output, as in `solve a.in | tee a.out`.
+        if file.size or roles.is_ans(name):
+            yield file
+
+
+def _visible_names(folder: str) -> list[str]:
+    try:
+        names = os.listdir(folder or ".")  # noqa: PTH208
+    except OSError:
+        return []
+    return [name for name in names if not is_hidden(name)]
