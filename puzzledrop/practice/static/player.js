@@ -1,9 +1,15 @@
 // The replay's controls, for the drop page, the report and `show --html`. The last two paste this
 // file into their one script, so it imports nothing, and is handed the boards.
-const JUMPS = { meal: "Next meal", bite: "Next bite", death: "Death", "half-way": "Half-way", loop: "Loop's start" };
+const JUMPS = {
+  meal: "Next meal",
+  bite: "Next bite",
+  death: "Death",
+  "half-way": "Half-way",
+  loop: "Loop's start",
+};
 const SPEEDS = { Slow: 3, Medium: 15, Fast: 250 }; // moves a second
-const KEYS = { ArrowLeft: -1, ArrowRight: 1 };
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 function node(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -11,26 +17,63 @@ function node(tag, properties, ...children) {
   return element;
 }
 
+function playerButton(label, onclick, properties = {}) {
+  return node("button", { type: "button", onclick, ...properties }, label);
+}
+
+function partMenu(parts, firstPart) {
+  const options = parts.map((_, index) => new Option(`Part ${index + 1}`, index + 1));
+  const menu = node("select", { ariaLabel: "Part", hidden: parts.length < 2 }, ...options);
+  menu.value = firstPart;
+  return menu;
+}
+
+function speedMenu(moves) {
+  const options = Object.entries(SPEEDS).map(([name, speed]) => new Option(name, speed));
+  const menu = node("select", { ariaLabel: "Speed" }, ...options);
+  if (moves > 1000) menu.value = SPEEDS.Fast;
+  else if (moves > 100) menu.value = SPEEDS.Medium;
+  else menu.value = SPEEDS.Slow;
+  return menu;
+}
+
+function boardLegend(legend) {
+  const entry = ([className, text]) => node("span", { className }, text);
+  return node("p", { className: "legend" }, ...Object.entries(legend).map(entry));
+}
+
+function stillPicture({ svg, text }) {
+  const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  return node("img", { className: "still", alt: text, src });
+}
+
+// Rebuilds a row of the trace from the head's place and the last change to the rest of the state.
+function traceRow(path, part, move) {
+  const lastChange = part.changes.findLast(([since]) => since <= move);
+  return [move, ...path[move], ...lastChange.slice(3)];
+}
+
 export function player(boards, drawing, firstPart = 1, firstMove = null) {
-  if (drawing.svg) return node("img", { className: "still", alt: drawing.text, src: `data:image/svg+xml,${encodeURIComponent(drawing.svg)}` });
+  if (drawing.svg) return stillPicture(drawing);
   const { parts, path } = drawing;
   const board = boards[drawing.puzzle](drawing);
-  let move, frame;
+  let move = 0;
+  let frame = null; // the animation frame that is asked for, while it plays
 
-  const action = (label, onclick, more) => node("button", { type: "button", onclick, ...more }, label);
-  const choice = node("select", { ariaLabel: "Part", hidden: parts.length < 2 }, ...parts.map((_, i) => new Option(`Part ${i + 1}`, i + 1)));
-  const speed = node("select", { ariaLabel: "Speed" }, ...Object.entries(SPEEDS).map((entry) => new Option(...entry)));
-  const slider = node("input", { type: "range", min: 0, ariaLabel: "Move", oninput: () => goTo(slider.valueAsNumber) });
-  const words = node("p", { className: "state", role: "status" });
-  const play = action("Play", () => (frame ? pause() : start()), { className: "play" });
-  const current = () => parts[choice.value - 1];
+  const partChoice = partMenu(parts, firstPart);
+  const speed = speedMenu(path.length);
+  const slider = node("input", { type: "range", min: 0, ariaLabel: "Move" });
+  const state = node("p", { className: "state", role: "status" });
+  const playButton = playerButton("Play", () => (frame ? pause() : play()), { className: "play" });
+  const currentPart = () => parts[partChoice.value - 1];
 
   function show(wanted) {
-    const part = current();
+    const part = currentPart();
     move = Math.max(0, Math.min(wanted, part.last));
-    const row = [move, ...path[move], ...part.changes.findLast(([since]) => since <= move).slice(3)];
-    words.textContent = board.show(row, part, +choice.value);
-    Object.assign(slider, { max: part.last, value: move, ariaValueText: words.textContent });
+    state.textContent = board.show(traceRow(path, part, move), part, Number(partChoice.value));
+    slider.max = part.last;
+    slider.value = move;
+    slider.ariaValueText = state.textContent;
   }
 
   function goTo(wanted) {
@@ -39,55 +82,67 @@ export function player(boards, drawing, firstPart = 1, firstMove = null) {
   }
 
   function pause() {
-    frame = cancelAnimationFrame(frame);
-    play.textContent = "Play";
-    words.ariaLive = "polite";
+    cancelAnimationFrame(frame);
+    frame = null;
+    playButton.textContent = "Play";
+    state.ariaLive = "polite";
   }
 
-  function start() {
-    let [place, before] = [move < current().last ? move : 0, performance.now()];
-    const advance = (now) => {
+  function play() {
+    let position = move < currentPart().last ? move : 0; // in moves, with their fraction
+    let shownAt = performance.now();
+
+    function advance(now) {
       // With reduced motion, it goes on in one still picture a second.
-      if (now - before > (calm.matches ? 1000 : 0)) {
-        place += (Math.min(now - before, 1000) / 1000) * speed.value;
-        before = now;
-        show(Math.floor(place));
+      const interval = reducedMotion.matches ? 1000 : 0;
+      if (now - shownAt > interval) {
+        const seconds = Math.min(now - shownAt, 1000) / 1000;
+        position += seconds * speed.value;
+        shownAt = now;
+        show(Math.floor(position));
       }
-      if (place < current().last && slider.offsetParent) frame = requestAnimationFrame(advance);
+      const isVisible = slider.offsetParent !== null;
+      if (position < currentPart().last && isVisible) frame = requestAnimationFrame(advance);
       else pause();
-    };
-    show(place);
-    play.textContent = "Pause";
-    words.ariaLive = "off";
+    }
+
+    show(position);
+    playButton.textContent = "Pause";
+    state.ariaLive = "off";
     frame = requestAnimationFrame(advance);
   }
 
   // An event that this part lacks is found in one that has it. After the last comes the first.
   function jump(event) {
-    if (!current().jumps[event]) choice.value = parts.findIndex(({ jumps }) => jumps[event]) + 1;
-    const moves = current().jumps[event];
+    if (!currentPart().jumps[event]) {
+      partChoice.value = parts.findIndex(({ jumps }) => jumps[event]) + 1;
+    }
+    const moves = currentPart().jumps[event];
     goTo(moves.find((later) => later > move) ?? moves[0]);
   }
 
   function onkeydown(event) {
-    if (!KEYS[event.key] || event.target.matches("select, input") || event.altKey) return;
+    const step = KEY_STEPS[event.key];
+    if (!step || event.target.matches("select, input") || event.altKey) return;
     event.preventDefault();
-    goTo(move + KEYS[event.key]);
+    goTo(move + step);
   }
 
-  choice.value = firstPart;
-  choice.onchange = () => goTo(move);
-  speed.value = path.length > 1000 ? SPEEDS.Fast : path.length > 100 ? SPEEDS.Medium : SPEEDS.Slow;
-  show(firstMove ?? current().opens_at);
-  const steps = [action("‹", () => goTo(move - 1), { ariaLabel: "Back" }), action("›", () => goTo(move + 1), { ariaLabel: "Forward" })];
+  slider.oninput = () => goTo(slider.valueAsNumber);
+  partChoice.onchange = () => goTo(move);
+  const back = playerButton("‹", () => goTo(move - 1), { ariaLabel: "Back" });
+  const forward = playerButton("›", () => goTo(move + 1), { ariaLabel: "Forward" });
   const events = Object.keys(JUMPS).filter((event) => parts.some(({ jumps }) => jumps[event]));
+  const jumpButtons = events.map((event) => playerButton(JUMPS[event], () => jump(event)));
+
+  show(firstMove ?? currentPart().opens_at);
   return node(
     "div",
     { className: "replay", role: "group", ariaLabel: "Replay", onkeydown },
-    node("div", { className: "controls" }, play, slider, ...steps),
-    node("div", { className: "controls" }, choice, speed, ...events.map((event) => action(JUMPS[event], () => jump(event)))),
-    words,
+    node("div", { className: "controls" }, playButton, slider, back, forward),
+    node("div", { className: "controls" }, partChoice, speed, ...jumpButtons),
+    state,
     node("div", { className: "board", tabIndex: -1 }, ...board.layers),
-    node("p", { className: "legend" }, ...Object.entries(board.legend).map(([className, text]) => node("span", { className }, text))),
+    boardLegend(board.legend),
   );
 }
