@@ -14,7 +14,9 @@ INPUTS = {f"tests/{name}.in": data for name, (data, _) in class_export.PUZZLES.i
 
 
 def counts(run):
-    rows = (row.rsplit(None, 4) for row in run.stdout.split("\n\n")[1].splitlines()[1:])
+    """Gives each hand-in's numbers of correct, wrong, missing and rejected puzzles."""
+    table = run.stdout.split("\n\n")[1]
+    rows = [line.rsplit(None, 4) for line in table.splitlines()[1:]]
     return {name: list(map(int, numbers)) for name, *numbers in rows}
 
 
@@ -27,20 +29,30 @@ def verdicts(run):
 @pytest.mark.parametrize("packed", [False, True], ids=["folder", "zip"])
 def test_an_export_of_30_hand_ins_gives_each_its_counts(puzzledrop, tmp_path, command, packed):
     files, expected = class_export.export(with_inputs=True)
-    write(tmp_path, {"export": as_zip(files)}) if packed else write(tmp_path / "export", files)
+    if packed:
+        write(tmp_path, {"export": as_zip(files)})
+    else:
+        write(tmp_path / "export", files)
     run = puzzledrop(command, "export")
-    assert (counts(run), run.exit_code) == (expected, 1)
+    assert counts(run) == expected
+    assert run.exit_code == 1
     assert len(run.stderr.splitlines()) == 1  # 30 times solution.py
 
 
 @pytest.mark.parametrize("form", ["folder", "zip", "zip of the folder", "with their inputs"])
 def test_30_hand_ins_against_one_set_of_inputs(puzzledrop, tmp_path, form):
     files, expected = class_export.export(with_inputs=form == "with their inputs")
-    inside = {f"export/{name}": data for name, data in files.items()}
-    packed = {"zip": files, "zip of the folder": inside}.get(form)
-    write(tmp_path, INPUTS | ({"export": as_zip(packed)} if packed else inside))
+    in_folder = {f"export/{name}": data for name, data in files.items()}
+    write(tmp_path, INPUTS)
+    if form == "zip":
+        write(tmp_path, {"export": as_zip(files)})
+    elif form == "zip of the folder":
+        write(tmp_path, {"export": as_zip(in_folder)})
+    else:
+        write(tmp_path, in_folder)
     run = puzzledrop("solve", "tests", "--answers", "export")
-    assert (counts(run), run.exit_code) == (expected, 1)
+    assert counts(run) == expected
+    assert run.exit_code == 1
 
 
 @both
@@ -85,13 +97,16 @@ def test_a_hand_in_keeps_its_groups_apart(puzzledrop, tmp_path):
 def test_a_named_file_finds_its_answer(puzzledrop, tmp_path, line):
     write(tmp_path, {"1.in": SNAKE, "1.out": b"8", "in/2.txt": SNAKE, "out/2.txt": b"8"})
     run = puzzledrop("solve", "--json", *line.split())
-    assert (set(verdicts(run).values()), run.stderr) == ({"wrong"}, "")
+    assert set(verdicts(run).values()) == {"wrong"}
+    assert run.stderr == ""
 
 
 def test_a_named_file_does_not_take_its_neighbours_answer(puzzledrop, tmp_path):
     write(tmp_path, {"way-in.in": SUSHI, "way-out.in": CYCLE, "way-out.ans": b"cykel"})
     run = puzzledrop("solve", "way-in.in")
-    assert (run.stdout, run.stderr, run.exit_code) == ("sushi\n", "", 0)
+    assert run.stdout == "sushi\n"
+    assert run.stderr == ""
+    assert run.exit_code == 0
 
 
 @pytest.mark.parametrize(

@@ -29,10 +29,12 @@ both_forms = pytest.mark.parametrize("zipped", [False, True], ids=["unzipped", "
 def check(puzzledrop, tmp_path):
     def run(files, pattern=None, zipped=True, inputs="cases", name="export"):
         write(tmp_path, CASES)
-        write(tmp_path, {name: as_zip(files)}) if zipped else write(tmp_path / name, files)
-        return puzzledrop(
-            "solve", inputs, "--answers", name, *["--hand-in", pattern] * bool(pattern)
-        )
+        if zipped:
+            write(tmp_path, {name: as_zip(files)})
+        else:
+            write(tmp_path / name, files)
+        options = ["--hand-in", pattern] if pattern else []
+        return puzzledrop("solve", inputs, "--answers", name, *options)
 
     return run
 
@@ -42,7 +44,8 @@ def check(puzzledrop, tmp_path):
 def test_an_export_gives_each_pupil_their_row(check, name, zipped):
     files, pattern, expected = EXPORTS[name]
     run = check(files, pattern, zipped)
-    assert (counts(run), run.exit_code) == (expected, 1)
+    assert counts(run) == expected
+    assert run.exit_code == 1
 
 
 @pytest.mark.parametrize(
@@ -68,11 +71,9 @@ def test_the_manuals_patterns(check, source, layout, people):
 )
 def test_answers_that_fit_nothing_are_counted_with_the_next_step(check, files):
     run = check(files)
-    assert ("3 unchecked" in run.stdout, "--hand-in" in run.stderr, run.exit_code) == (
-        True,
-        True,
-        1,
-    )
+    assert "3 unchecked" in run.stdout
+    assert "--hand-in" in run.stderr
+    assert run.exit_code == 1
 
 
 def test_a_guess_says_how_the_export_was_read(check):
@@ -90,7 +91,8 @@ def test_a_hand_in_that_holds_only_the_key_gets_a_note(check):
     noted = {
         line.partition(":")[0] for line in run.stderr.splitlines() if "copy of the key" in line
     }
-    assert (noted, run.exit_code) == ({"bob"}, 0)
+    assert noted == {"bob"}
+    assert run.exit_code == 0
 
 
 @pytest.mark.parametrize("pattern", ["(", "no group"])
@@ -110,9 +112,11 @@ def test_a_bad_pattern_is_refused(check, pattern):
 def test_a_batch_with_one_wrong_answer(live, puzzledrop, tmp_path, command, files):
     write(tmp_path, {"all.zip": as_zip(files)})
     live.solve("all.zip", as_zip(files))
-    target = ["--endpoint-url", live.url] * (command != "solve")
-    run = puzzledrop(command, *target, *["all.zip"] * (command != "report"))
-    assert (run.stdout.endswith("2 correct, 1 wrong\n"), run.exit_code) == (True, 1)
+    target = [] if command == "solve" else ["--endpoint-url", live.url]
+    paths = [] if command == "report" else ["all.zip"]
+    run = puzzledrop(command, *target, *paths)
+    assert run.stdout.endswith("2 correct, 1 wrong\n")
+    assert run.exit_code == 1
     assert ("2.out is wrong" in run.stdout) == ("2.ans" in files)
 
 
@@ -120,7 +124,8 @@ def test_report_does_not_pass_answers_that_lie_in_another_archive(paused, puzzle
     paused.solve("inputs.zip", as_zip(named("{}.in", MAPS)))
     paused.solve("outputs.zip", as_zip(named("{}.out", ONE_WRONG)))
     run = puzzledrop("report", "--endpoint-url", paused.url)
-    assert (run.stdout.endswith("3 solved, 3 unchecked\n"), run.exit_code) == (True, 1)
+    assert run.stdout.endswith("3 solved, 3 unchecked\n")
+    assert run.exit_code == 1
 
 
 def test_a_tar_needs_no_end_mark(puzzledrop):
@@ -134,22 +139,21 @@ def test_a_tar_needs_no_end_mark(puzzledrop):
 def test_it_says_which_parts_are_wrong_or_answered(puzzledrop, tmp_path, said, remark, wrong_parts):
     write(tmp_path, {"a.in": SNAKE, "a.out": said})
     assert remark in puzzledrop("solve", "a.in").stderr
-    assert (
-        json.loads(puzzledrop("solve", "a.in", "--json").stdout).get("wrong_parts") == wrong_parts
-    )
+    document = json.loads(puzzledrop("solve", "a.in", "--json").stdout)
+    assert document.get("wrong_parts") == wrong_parts
 
 
 def random_class(rng, is_documented):
-    """The files, and which of them are answers."""
+    """Gives the files of a class, and the names of those that are answers."""
     wrapper = rng.choice(["", "Week 3/", "export/all/", "results/"])
     shapes = ["{}.out", "0{}.out", "out/{}.txt", "work/output{}.txt", "{}.ans", "a/b/{}.OUT"]
-    shapes += [] if is_documented else ["{} (1).out", "my-{}-final.out", "{}.out.txt", "x{}.txt"]
+    if not is_documented:
+        shapes += ["{} (1).out", "my-{}-final.out", "{}.out.txt", "x{}.txt"]
     strays = {"notes.txt": b"I tried my best", "main.py": b"print(1)", "a.out": b"\x7fELF\0"}
-    files, answers = {}, []
-    for pupil in [
-        "Åsa Ö",
-        *rng.sample(["ann", "sol", "Ans", "7", "in", "bob.v2"], rng.randint(1, 4)),
-    ]:
+    others = rng.sample(["ann", "sol", "Ans", "7", "in", "bob.v2"], rng.randint(1, 4))
+    files = {}
+    answers = []
+    for pupil in ["Åsa Ö", *others]:
         own = named(rng.choice(shapes), RIGHT)
         separator = "/" if is_documented else rng.choice(["/", "/", "_", "/v1/"])
         answers += [f"{wrapper}{pupil}{separator}{name}" for name in own]

@@ -69,12 +69,15 @@ def documents(run):
 @both
 def test_one_puzzle_prints_its_bare_answer(puzzledrop, command):
     run = puzzledrop(command, "-", input=SNAKE)
-    assert (run.stdout, run.stderr, run.exit_code) == ("7\n", "", 0)
+    assert run.stdout == "7\n"
+    assert run.stderr == ""
+    assert run.exit_code == 0
 
 
 def test_a_refusal_prints_no_answer(puzzledrop):
     run = puzzledrop("solve", "-", input=TYPO)
-    assert (run.stdout, run.exit_code) == ("", 1)
+    assert run.stdout == ""
+    assert run.exit_code == 1
     assert "line 4, column 2" in run.stderr
 
 
@@ -86,7 +89,9 @@ def test_a_batch_prints_failures_first_and_then_totals(puzzledrop, tmp_path, com
     else:
         write(tmp_path / "batch", BATCH)
     run = puzzledrop(command, "batch")
-    assert (run.stdout, run.stderr, run.exit_code) == (BATCH_TABLE, BATCH_REMARKS, 1)
+    assert run.stdout == BATCH_TABLE
+    assert run.stderr == BATCH_REMARKS
+    assert run.exit_code == 1
 
 
 @both
@@ -108,7 +113,8 @@ def test_json_is_one_document_a_puzzle_under_the_users_names(puzzledrop, tmp_pat
 def test_answer_files_from_a_shell_glob_are_paired_or_reported(puzzledrop, tmp_path):
     write(tmp_path, {"a.in": SUSHI, "a.ans": b"cykel", "b.ans": b"7"})
     run = puzzledrop("solve", "a.ans", "a.in", "b.ans")
-    assert (run.stdout, run.exit_code) == ("sushi\n", 1)
+    assert run.stdout == "sushi\n"
+    assert run.exit_code == 1
     assert "a.in: wrong: the file says cykel; the answer is sushi" in run.stderr
     assert "b.ans: unchecked: it fits no puzzle. Name it like its input" in run.stderr
 
@@ -145,10 +151,8 @@ def test_finding_no_puzzle_is_a_failure(puzzledrop):
 
 def test_a_missing_path_is_the_commands_own_failure(puzzledrop):
     run = puzzledrop("solve", "nowhere.in")
-    assert (run.stderr, run.exit_code) == (
-        "Error: There is no file or folder named nowhere.in.\n",
-        2,
-    )
+    assert run.stderr == "Error: There is no file or folder named nowhere.in.\n"
+    assert run.exit_code == 2
 
 
 def test_users_text_reaches_the_terminal_as_text(puzzledrop, tmp_path):
@@ -169,8 +173,12 @@ def test_csv_opens_as_utf8_and_holds_no_formula(puzzledrop, tmp_path):
     text = (tmp_path / "out.csv").read_bytes().decode()
     assert text.startswith("\ufeff")
     wrong, rejected, *rest = csv.DictReader(text[1:].splitlines())
-    assert (wrong["name"], wrong["expected"], wrong["parts"]) == ("'=1+1.in", "'=cmd()", "7 7 18")
-    assert (rejected["code"], rejected["line"], rejected["column"]) == ("malformed", "4", "2")
+    assert wrong["name"] == "'=1+1.in"
+    assert wrong["expected"] == "'=cmd()"
+    assert wrong["parts"] == "7 7 18"
+    assert rejected["code"] == "malformed"
+    assert rejected["line"] == "4"
+    assert rejected["column"] == "2"
     assert [row["name"] for row in rest] == ["'+1.in", "'-1.in", "'@a.in", 'å,"b";=c.in']
 
 
@@ -193,7 +201,8 @@ def test_what_cannot_be_read_is_listed_as_missing(puzzledrop, tmp_path, monkeypa
     monkeypatch.setattr("builtins.open", deny(open))
     run = puzzledrop(command, "all")
     assert run.stdout.endswith("1 puzzle: 1 solved, 2 with no result\n")
-    assert ("all/locked: Permission denied" in run.stderr, run.exit_code) == (True, 2)
+    assert "all/locked: Permission denied" in run.stderr
+    assert run.exit_code == 2
 
 
 def test_several_cores_print_what_one_does(puzzledrop, tmp_path, monkeypatch):
@@ -201,7 +210,8 @@ def test_several_cores_print_what_one_does(puzzledrop, tmp_path, monkeypatch):
     alone = puzzledrop("solve", "--json", ".")
     write(tmp_path, {f"zz{n}.in": SUSHI.ljust(1 << 20, b"\n") for n in range(2)})
     together = puzzledrop("solve", "--json", ".")
-    assert (documents(together)[:-2], together.stderr) == (documents(alone), alone.stderr)
+    assert documents(together)[:-2] == documents(alone)
+    assert together.stderr == alone.stderr
 
 
 @pytest.mark.parametrize(
@@ -210,7 +220,8 @@ def test_several_cores_print_what_one_does(puzzledrop, tmp_path, monkeypatch):
 )
 def test_part_chooses_the_bare_answer(puzzledrop, data, part, printed, status):
     run = puzzledrop("solve", "-", "--part", part, input=data)
-    assert (run.stdout, run.exit_code) == (printed, status)
+    assert run.stdout == printed
+    assert run.exit_code == status
 
 
 @pytest.mark.slow
@@ -234,7 +245,8 @@ def test_ctrl_c_ends_a_long_run_and_all_its_workers(tmp_path, command):
             time.sleep(5)
         os.killpg(process.pid, signal.SIGINT)
         _, remarks = process.communicate(timeout=30)
-    assert (process.returncode, b"Traceback" in remarks) == (2, False)
+    assert process.returncode == 2
+    assert b"Traceback" not in remarks
 
 
 @pytest.mark.slow
@@ -274,4 +286,5 @@ def test_a_killed_worker_gives_one_line(tmp_path):
         children = Path(f"/proc/{run.pid}/task/{run.pid}/children")
         os.kill(int(eventually(lambda: children.read_text("utf-8").split())[-1]), signal.SIGKILL)
         (line,) = run.stderr.read().splitlines()
-    assert ("was killed" in line, run.returncode) == (True, 2)
+    assert "was killed" in line
+    assert run.returncode == 2

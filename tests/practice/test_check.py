@@ -13,40 +13,53 @@ from tests.support import wrong_programs
 from tests.support.driver import eventually
 from tests.support.samples import CYCLE, ROOT, SNAKE, posix_only, write
 
-KEPT = [("treasure_map", bug) for bug in (None, *wrong_programs.MAP_BUGS)]
-KEPT += [("pet_snake", bug) for bug in (None, *wrong_programs.SNAKE_BUGS)]
+PROGRAMS = [("treasure_map", bug) for bug in (None, *wrong_programs.MAP_BUGS)]
+PROGRAMS += [("pet_snake", bug) for bug in (None, *wrong_programs.SNAKE_BUGS)]
 QUICK = (None, "recurses", "tail collides")
+
+
+def slow_unless_quick(puzzle, bug):
+    marks = () if bug in QUICK else pytest.mark.slow
+    return pytest.param(puzzle, bug, marks=marks)
 
 
 def python(code):
     return "--", sys.executable, "-S", "-c", code
 
 
-def kept(puzzle, bug, shown="*parts"):
+def program(puzzle, bug, shown="*parts"):
     return python(
         f"import sys; sys.path.append({str(ROOT)!r}); from tests.support.wrong_programs import *;"
         f"parts = {puzzle}(sys.stdin.buffer.read(), {bug!r}); print({shown})"
     )
 
 
-@pytest.mark.parametrize(
-    ("puzzle", "bug"),
-    [each if each[1] in QUICK else pytest.param(*each, marks=pytest.mark.slow) for each in KEPT],
-)
+@pytest.mark.parametrize(("puzzle", "bug"), [slow_unless_quick(*each) for each in PROGRAMS])
 def test_every_wrong_program_fails_and_a_right_one_passes(puzzledrop, tmp_path, puzzle, bug):
-    run = puzzledrop("check", puzzle, *kept(puzzle, bug))
-    assert (run.exit_code, len(list(tmp_path.glob("*.in")))) == ((1, 1) if bug else (0, 0))
+    run = puzzledrop("check", puzzle, *program(puzzle, bug))
+    saved = list(tmp_path.glob("*.in"))
+    assert run.exit_code == (1 if bug else 0)
+    assert len(saved) == (1 if bug else 0)
 
 
 @pytest.mark.slow
 def test_one_part_can_be_checked_alone(puzzledrop):
-    assert puzzledrop(
-        "check", "pet_snake", "--part=1", *kept("pet_snake", "tail collides")
-    ).stdout.startswith("All")
-    run = puzzledrop(
-        "check", "pet_snake", "--part=2", *kept("pet_snake", "tail collides", "parts[1]")
-    )
+    all_parts = program("pet_snake", "tail collides")
+    run = puzzledrop("check", "pet_snake", "--part=1", *all_parts)
+    assert run.stdout.startswith("All")
+
+    part_2_alone = program("pet_snake", "tail collides", "parts[1]")
+    run = puzzledrop("check", "pet_snake", "--part=2", *part_2_alone)
     assert re.search(r"tail-just-left: part 2 is \d+, and it says 4\n", run.stdout)
+
+
+def test_a_part_that_was_answered_once_may_not_be_left_out(puzzledrop):
+    all_parts_only_once = "*parts[: 3 if open('runs', 'a').tell() == 0 else 1]"
+    *command, code = program("pet_snake", None, all_parts_only_once)
+    run = puzzledrop("check", "pet_snake", *command, f"{code}; print(file=open('runs', 'a'))")
+    assert run.stdout.startswith("1 of ")
+    assert re.search(r"part 2 is \d+, and it says nothing; part 3 is", run.stdout)
+    assert run.exit_code == 1
 
 
 @pytest.mark.parametrize(
@@ -60,7 +73,8 @@ def test_one_part_can_be_checked_alone(puzzledrop):
 )
 def test_a_failure_has_its_cause(puzzledrop, code, cause):
     run = puzzledrop("check", "treasure_map", *python(code))
-    assert (bool(re.search(cause, run.stdout)), run.exit_code) == (True, 1)
+    assert re.search(cause, run.stdout)
+    assert run.exit_code == 1
 
 
 APART = (
@@ -122,7 +136,8 @@ def test_compare_names_the_first_move_that_differs(puzzledrop, tmp_path, change,
     lines = change(puzzledrop("show", "a.in", "--trace").stdout.splitlines())
     (tmp_path / "t").write_text("\n".join(lines), "utf-16")  # as PowerShell's `>` saves it
     run = puzzledrop("show", "a.in", "--compare=t")
-    assert (run.exit_code, bool(re.search(words, run.output))) == (status, True), run.output
+    assert run.exit_code == status, run.output
+    assert re.search(words, run.output)
 
 
 def test_compare_takes_a_map(puzzledrop):

@@ -11,12 +11,14 @@ from tests.support.browser import needs_chromium
 from tests.support.samples import EXAMPLES, SNAKE, write
 
 pytestmark = needs_chromium
-REAL_SNAKE, LOOP = EXAMPLES / "snake-full-size.in", EXAMPLES / "map-loop.in"
+REAL_SNAKE = EXAMPLES / "snake-full-size.in"
+LOOP = EXAMPLES / "map-loop.in"
 
 
 @pytest.fixture
 def opened(browser, puzzledrop, tmp_path):
-    page, trouble = browser.new_page(), []
+    page = browser.new_page()
+    trouble = []
     for event in ("console", "pageerror"):
         page.on(event, lambda what: trouble.append(what))
 
@@ -35,8 +37,12 @@ def trace(puzzledrop, path, part=1):
     return [list(map(int, re.findall(r"\d+", line))) for line in lines]
 
 
+def rows_that_raise(rows, column):
+    return [row for before, row in pairwise(rows) if before[column] < row[column]]
+
+
 def state(page):
-    """The numbers in its words, without the count of moves."""
+    """Gives the numbers in the player's words, without the count of moves."""
     words = page.locator(".state").inner_text().partition(".")[0]
     move, _, *rest = map(int, re.findall(r"\d+", words))
     assert page.get_by_role("slider").input_value() == str(move)
@@ -56,7 +62,8 @@ def press(page, key):
 def test_a_snakes_replay_says_what_its_trace_says(opened, puzzledrop):
     page = opened("show", REAL_SNAKE)
     one, two, three = (trace(puzzledrop, REAL_SNAKE, part) for part in (1, 2, 3))
-    meals, bites = ([b for a, b in pairwise(three) if a[at] < b[at]] for at in (3, -1))
+    meals = rows_that_raise(three, column=3)
+    bites = rows_that_raise(three, column=-1)
     assert press(page, "Home")[:4] == [0, 0, 0, 0]
     assert press(page, "ArrowRight") == one[0]
     assert [after(page, "Next meal") for _ in range(3)] == [row[:6] for row in meals[:3]]
@@ -70,11 +77,13 @@ def test_a_snakes_replay_says_what_its_trace_says(opened, puzzledrop):
     assert [after(page, "Next bite") for _ in range(2)] == bites[1:3]
     assert press(page, "End") == three[-1]
     body = page.locator(".board .body").get_attribute("d").split()
-    assert (len(body), body[-1]) == (three[-1][-2], f"{three[-1][1]},{29 - three[-1][2]}h0")
+    assert len(body) == three[-1][-2]
+    assert body[-1] == f"{three[-1][1]},{29 - three[-1][2]}h0"
 
 
 def test_a_maps_replay_says_what_its_trace_says(opened, puzzledrop):
-    page, rows = opened("show", LOOP), trace(puzzledrop, LOOP)
+    page = opened("show", LOOP)
+    rows = trace(puzzledrop, LOOP)
     assert state(page) == rows[-1]
     assert after(page, "Loop's start") == next(row for row in rows if row[1:] == rows[-1][1:])
     assert press(page, "Home") == [0, 1, 1]
@@ -88,7 +97,9 @@ def test_it_plays_and_pauses(opened, motion, moves):
     page.clock.pause_at(1000)
     page.emulate_media(reduced_motion=motion)
     page.get_by_text("Play", exact=True).click()
-    assert [page.clock.run_for(span) or state(page)[0] for span in (500, 1000)] == moves
+    for milliseconds, move in zip((500, 1000), moves, strict=True):
+        page.clock.run_for(milliseconds)
+        assert state(page)[0] == move
     page.get_by_text("Pause").click()
     page.clock.run_for(2000)
     assert state(page)[0] == moves[-1]

@@ -20,9 +20,10 @@ DIAGRAMS = [
 
 @pytest.fixture
 def show(puzzledrop):
-    return lambda data, *options, **settings: puzzledrop(
-        "show", "-", *options, input=data, **settings
-    )
+    def run(data, *options, **settings):
+        return puzzledrop("show", "-", *options, input=data, **settings)
+
+    return run
 
 
 def test_steps_0_to_6_of_the_example(show):
@@ -44,7 +45,8 @@ def test_a_snake_is_drawn_half_way_with_its_three_answers(show):
     assert heading.endswith("part 1 is 7, part 2 is 7, part 3 is 18")
     assert state.startswith("After move 20 of 40")
     assert state.endswith("sushi at (7, 1)")
-    assert (board[9 - 3], board[10]) == (" 3 .......S..", "   0123456789")
+    assert board[9 - 3] == " 3 .......S.."
+    assert board[10] == "   0123456789"
 
 
 def test_parts_2_and_3_draw_the_body(show):
@@ -58,7 +60,8 @@ def test_parts_2_and_3_draw_the_body(show):
 )
 def test_the_board_is_10_or_30_or_what_it_needs(show, sushi, width, height):
     board = show(f">\n\n{sushi}\n", "--step=0").stdout.split()
-    assert (len(board[0]), len(board)) == (width, height)
+    assert len(board[0]) == width
+    assert len(board) == height
 
 
 @pytest.mark.parametrize(
@@ -72,7 +75,8 @@ def test_the_board_is_10_or_30_or_what_it_needs(show, sushi, width, height):
 )
 def test_a_map_reads_without_colour(show, data, rows, status):
     run = show(data)
-    assert (run.stdout.splitlines()[3:5], run.exit_code) == (rows, status)
+    assert run.stdout.splitlines()[3:5] == rows
+    assert run.exit_code == status
 
 
 def test_a_wide_map_is_cut_into_bands_that_fit(show):
@@ -98,7 +102,8 @@ def test_a_malformed_file_shows_its_line_with_a_mark_under_the_column(show):
 )
 def test_a_picture_that_does_not_exist_is_an_error(show, data, option, cause):
     run = show(data, option)
-    assert (cause in run.stderr, run.exit_code) == (True, 2)
+    assert cause in run.stderr
+    assert run.exit_code == 2
 
 
 @pytest.mark.parametrize(
@@ -144,4 +149,5 @@ def test_a_path_may_lead_into_an_archive_as_the_report_prints_it(puzzledrop, tmp
     assert "cykel: a loop" in puzzledrop("show", "./class.zip/b/work.zip/1.in").stdout
     for path, cause in (("class.zip/2.in", "no file named"), ("class.zip", "is an archive")):
         run = puzzledrop("show", path)
-        assert (cause in run.stderr, run.exit_code) == (True, 2)
+        assert cause in run.stderr
+        assert run.exit_code == 2
