@@ -23,10 +23,24 @@ def _words(long: str, short: str, endings: str) -> str:
 
 
 _INPUT = _words("inputs?", r"in|inp|stdin|indata|i(?=\.\d+$)", "dat")
+_LONG_ANSWER_WORDS = ("outputs", "output", "answers", "answer", "expected")
+_SHORT_ANSWER_WORDS = (
+    "ans",
+    "out",
+    "stdout",
+    "sol",
+    "solutions",
+    "solution",
+    "results",
+    "result",
+    "utdata",
+)
+# A file with one of these endings is an answer file, whatever it holds.
+ANSWER_ENDINGS = (*_LONG_ANSWER_WORDS, *_SHORT_ANSWER_WORDS, "a", "ok", "exp", "res")
 _ANSWER = _words(
-    "outputs?|answers?|expected",
-    r"ans|out|stdout|sol|solutions?|results?|utdata|o(?=\.\d+$)",
-    "a|ok|exp|res",
+    "|".join(_LONG_ANSWER_WORDS),
+    "|".join(_SHORT_ANSWER_WORDS) + r"|o(?=\.\d+$)",
+    "|".join(ANSWER_ENDINGS),
 )
 _ANY_INPUT, _ANY_ANSWER = re.compile(_INPUT), re.compile(_ANSWER)
 _NOT_OF_THE_CASE = re.compile(rf"{ARCHIVE_ENDING}(?=/)|\.txt(?![^.])|{_INPUT}|{_ANSWER}")
