@@ -1,17 +1,18 @@
-"""Makes an exercise, reads its progress, and deletes it. `links.Exercise` has its keys."""
+"""Makes an exercise, reads its progress, and deletes it. `exercise_keys.py` says where it is."""
 
 import json
 import secrets
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
 from functools import partial
 from typing import Any
 
 from handlers.result_store import result_key
 from handlers.s3 import put_if_unchanged
 from puzzledrop.classroom import links, tries
-from puzzledrop.classroom.links import Exercise, Invitation
+from puzzledrop.classroom.exercise_keys import ExerciseKeys
+from puzzledrop.classroom.links import Invitation
 from puzzledrop.classroom.tries import Try
 from puzzledrop.console import Console
 from puzzledrop.errors import CommandError
@@ -34,109 +35,156 @@ class Pupil:
 class Roster:
     puzzle: str
     pupils: tuple[Pupil, ...] = ()
-    etag: str | None = None
+    etag: str | None = None  # None until it is stored
+
+    def find(self, name: str) -> Pupil | None:
+        """Finds a pupil by name, in upper or lower case."""
+        wanted = name.casefold()
+        return next((pupil for pupil in self.pupils if pupil.name.casefold() == wanted), None)
+
+
+@dataclass(frozen=True)
+class _Invited:
+    pupil: Pupil
+    token: str
 
 
 def enrol(
-    console: Console,
     stack: Stack,
     name: str,
     puzzle: str,
-    names: list[str],
+    names: Sequence[str],
     days: float,
-    revoked: Sequence[str],
+    revoked_names: Sequence[str],
+    console: Console,
 ) -> list[str]:
-    """A new token for each name. Earlier ones go on working, except those of `revoked`."""
-    exercise = Exercise(stack.prefix, name)
-    roster = _roster(stack, exercise) or Roster(puzzle)
+    """Gives a new token for each name, and makes an input for each pupil who is new.
+
+    Earlier links go on working, except those of the revoked pupils. A pupil leaves the exercise
+    only by being both revoked and absent from `names`.
+    """
+    keys = ExerciseKeys(stack.prefix, name)
+    roster = _read_roster(stack, keys) or Roster(puzzle)
     if roster.puzzle != puzzle:
         raise CommandError(f"{name} is a {roster.puzzle} exercise. Choose another name.")
-    pupils = {pupil.name.casefold(): pupil for pupil in roster.pupils}
-    if unknown := [each for each in revoked if each.casefold() not in pupils]:
-        raise CommandError(f"{name} has no pupil named {unknown[0]}.")
-    ended = [key for each in revoked for key in pupils[each.casefold()].link_keys]
-    expires = datetime.now(UTC) + timedelta(days=days)
+    revoked = [_enrolled_pupil(roster, name, each) for each in revoked_names]
 
-    def invite(person: str) -> tuple[Pupil, str]:
-        if not (pupil := pupils.get(person.casefold())):
-            pupil = Pupil(person, secrets.token_hex(8))
-            _put(stack, exercise.input(pupil.id), _new_input(puzzle))
-        token = f"{name}.{links.PUPIL}{secrets.token_hex(links.SECRET_BYTES)}"
-        key = links.key_of(stack.prefix, token)
-        _put(stack, key, Invitation(name, expires, None, pupil.id, puzzle).encode())
-        return replace(pupil, link_keys=[*pupil.link_keys, key]), token
-
+    invite = partial(_invite, stack, keys, roster, links.expiry_after(days))
     invited = list(console.progress("Making inputs", in_order(invite, names), len(names)))
-    absent = pupils.keys() - set(map(str.casefold, names))
-    leaving = absent & set(map(str.casefold, revoked))
-    if staying := sorted(pupils[key].name for key in absent - leaving):
-        console.warn(f"Not in this roster, but on the board until --revoke: {some_of(staying, 5)}")
-    pupils = {key: pupil for key, pupil in pupils.items() if key not in leaving}
-    pupils |= {pupil.name.casefold(): pupil for pupil, _ in invited}
-    body = json.dumps({"puzzle": puzzle, "pupils": list(map(vars, pupils.values()))})
-    request = {"Bucket": stack.link_bucket, "Key": exercise.roster, "Body": body}
-    if not put_if_unchanged(stack.s3, roster.etag, **request):
-        raise CommandError(f"Someone else has just changed {name}. Run this again.")
-    for key in ended:
-        stack.s3.delete_object(Bucket=stack.link_bucket, Key=key)
-    return [token for _, token in invited]
+    present = {each.pupil.id: each.pupil for each in invited}
+
+    kept = {
+        pupil.id: pupil for pupil in roster.pupils if pupil.id in present or pupil not in revoked
+    }
+    absent = sorted(pupil.name for pupil in kept.values() if pupil.id not in present)
+    if absent:
+        console.warn(f"Not in this roster, but on the board until --revoke: {some_of(absent, 5)}")
+    pupils = kept | present
+    _write_roster(stack, keys, replace(roster, pupils=tuple(pupils.values())))
+
+    for pupil in revoked:
+        for key in pupil.link_keys:
+            stack.s3.delete_object(Bucket=stack.link_bucket, Key=key)
+    return [each.token for each in invited]
+
+
+def _enrolled_pupil(roster: Roster, exercise: str, name: str) -> Pupil:
+    pupil = roster.find(name)
+    if not pupil:
+        raise CommandError(f"{exercise} has no pupil named {name}.")
+    return pupil
+
+
+def _invite(
+    stack: Stack, keys: ExerciseKeys, roster: Roster, expires: datetime, name: str
+) -> _Invited:
+    """Stores a new link for this pupil, and first an input if they have none."""
+    pupil = roster.find(name)
+    if not pupil:
+        pupil = Pupil(name, id=secrets.token_hex(8))
+        own_input = _new_input(roster.puzzle)
+        stack.s3.put_object(Bucket=stack.link_bucket, Key=keys.input(pupil.id), Body=own_input)
+
+    token = links.new_pupil_token(keys.name)
+    link_key = links.key_of(stack.prefix, token)
+    invitation = Invitation(keys.name, expires, pupil=pupil.id, puzzle=roster.puzzle)
+    stack.s3.put_object(Bucket=stack.link_bucket, Key=link_key, Body=invitation.encode())
+    return _Invited(replace(pupil, link_keys=[*pupil.link_keys, link_key]), token)
+
+
+def _new_input(puzzle: str) -> bytes:
+    """The text is stored and not its seed, so that no upgrade can change it."""
+    seed = secrets.randbits(128)
+    count = registry.named(puzzle).cases_in_an_exercise
+    cases = [generated.random_case(puzzle, seed, number) for number in range(count)]
+    return json.dumps([case.puzzle.decode() for case in cases]).encode()
 
 
 def watch(stack: Stack, name: str) -> Iterator[tuple[Roster, list[list[Try]]]]:
-    """Each pupil's tries, again and again. A round reads only the records that have changed."""
-    exercise = Exercise(stack.prefix, name)
-    known: dict[str, tuple[int, list[Try]]] = {}  # by size, since a record only grows
+    """Gives each pupil's tries, again and again. A round reads only the records that changed."""
+    keys = ExerciseKeys(stack.prefix, name)
+    known: dict[str, tuple[int, list[Try]]] = {}  # with its size, since a record only grows
 
     def history(pupil: Pupil) -> list[Try]:
-        key = exercise.progress(pupil.id)
-        size, found = known.get(key, (0, []))
-        if size != sizes.get(key, 0):
+        key = keys.progress(pupil.id)
+        size = sizes.get(key, 0)
+        known_size, found = known.get(key, (0, []))
+        if size != known_size:
             found = tries.decode(buckets.content(stack, stack.link_bucket, key))
-        if found and not found[-1].answers:  # the pupil has not come back for the verdict
-            result = buckets.result(stack, result_key(exercise.upload(pupil.id, len(found))))
+        if tries.is_waiting(found):  # the pupil has not come back for the verdict
+            upload = keys.upload(pupil.id, len(found))
+            result = buckets.result(stack, result_key(upload))
             found = [*found[:-1], found[-1].judged(result)]
-        known[key] = sizes.get(key, 0), found
+        known[key] = (size, found)
         return found
 
-    while roster := _roster(stack, exercise):
-        sizes = buckets.keys(stack, stack.link_bucket, exercise.progress())
+    while roster := _read_roster(stack, keys):
+        sizes = buckets.keys(stack, stack.link_bucket, keys.progress_folder)
         yield roster, list(in_order(history, roster.pupils))
     raise CommandError(f"There is no exercise named {name}.")
 
 
 def delete(stack: Stack, name: str) -> int:
-    """Every version of all that it stored, links first. Says how many objects that was."""
-    exercise, count = Exercise(stack.prefix, name), 0
-    places = [(stack.link_bucket, exercise.links), (stack.puzzle_bucket, exercise.folder)]
-    places += [(stack.link_bucket, exercise.progress()), (stack.link_bucket, exercise.folder)]
-    for bucket, prefix in (*places, (stack.results_bucket, exercise.folder)):
-        pages = stack.s3.get_paginator("list_object_versions").paginate(
-            Bucket=bucket, Prefix=prefix
-        )
-        found = list(filter(None, pages.search("[Versions, DeleteMarkers][]")))
-        count += len(list(in_order(partial(_delete_version, stack, bucket), found)))
+    """Deletes every version of all that the exercise stored, and says how many that was."""
+    keys = ExerciseKeys(stack.prefix, name)
+    # The links go first, so that no pupil adds a try meanwhile.
+    count = _delete_folder(stack, stack.link_bucket, keys.links_folder)
+    count += _delete_folder(stack, stack.puzzle_bucket, keys.folder)
+    count += _delete_folder(stack, stack.link_bucket, keys.progress_folder)
+    count += _delete_folder(stack, stack.link_bucket, keys.folder)
+    count += _delete_folder(stack, stack.results_bucket, keys.folder)
     return count
 
 
-def _delete_version(stack: Stack, bucket: str, listed: Any) -> None:
-    stack.s3.delete_object(Bucket=bucket, Key=listed["Key"], VersionId=listed["VersionId"])
+def _delete_folder(stack: Stack, bucket: str, folder: str) -> int:
+    versions: list[Any] = []
+    paginator = stack.s3.get_paginator("list_object_versions")
+    for page in paginator.paginate(Bucket=bucket, Prefix=folder):
+        versions += page.get("Versions", [])
+        versions += page.get("DeleteMarkers", [])
+
+    def delete_version(version: Any) -> None:
+        stack.s3.delete_object(Bucket=bucket, Key=version["Key"], VersionId=version["VersionId"])
+
+    deleted = list(in_order(delete_version, versions))
+    return len(deleted)
 
 
-def _roster(stack: Stack, exercise: Exercise) -> Roster | None:
+def _read_roster(stack: Stack, keys: ExerciseKeys) -> Roster | None:
     try:
-        reply = stack.s3.get_object(Bucket=stack.link_bucket, Key=exercise.roster)
+        reply = stack.s3.get_object(Bucket=stack.link_bucket, Key=keys.roster)
     except stack.s3.exceptions.NoSuchKey:
         return None
     fields = json.load(reply["Body"])
-    return Roster(fields["puzzle"], tuple(Pupil(**p) for p in fields["pupils"]), reply["ETag"])
+    pupils = tuple(Pupil(**pupil) for pupil in fields["pupils"])
+    return Roster(fields["puzzle"], pupils, reply["ETag"])
 
 
-def _new_input(puzzle: str) -> bytes:
-    """The text is stored and not its seed, so that no upgrade can change it."""
-    seed, numbers = secrets.randbits(128), range(registry.named(puzzle).cases_in_an_exercise)
-    cases = (generated.random_case(puzzle, seed, number) for number in numbers)
-    return json.dumps([case.puzzle.decode() for case in cases]).encode()
-
-
-def _put(stack: Stack, key: str, body: bytes) -> None:
-    stack.s3.put_object(Bucket=stack.link_bucket, Key=key, Body=body)
+def _write_roster(stack: Stack, keys: ExerciseKeys, roster: Roster) -> None:
+    pupils = [asdict(pupil) for pupil in roster.pupils]
+    body = json.dumps({"puzzle": roster.puzzle, "pupils": pupils})
+    is_written = put_if_unchanged(
+        stack.s3, roster.etag, Bucket=stack.link_bucket, Key=keys.roster, Body=body
+    )
+    if not is_written:
+        raise CommandError(f"Someone else has just changed {keys.name}. Run this again.")

@@ -6,23 +6,50 @@ The page puts it in its requests' bodies. What is stored is one small object, na
 
 import hashlib
 import json
+import re
+import secrets
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
-from puzzledrop.stack.drop_keys import EXERCISES, INVITATIONS, USAGE
+from puzzledrop.classroom.exercise_keys import ExerciseKeys
+from puzzledrop.stack.drop_keys import INVITATIONS, USAGE
 
 NAME = r"[A-Za-z0-9_-]{1,64}"
-SECRET_BYTES = 16
-PUPIL = "pupil."  # a page that is too old for exercises refuses this, and gives no answer away
-TOKEN = rf"{NAME}\.(?:pupil\.)?[0-9a-f]{{{2 * SECRET_BYTES}}}"
 END_WITH_SERVE = "LINKS_END_WITH_SERVE"  # a variable that `serve` sets if it has no --data
+
+_SECRET_BYTES = 16
+_PUPIL = "pupil."
+_TOKEN = re.compile(rf"{NAME}\.(?:{re.escape(_PUPIL)})?[0-9a-f]{{{2 * _SECRET_BYTES}}}")
+_MIB = 1 << 20
+
+
+@dataclass(frozen=True)
+class Quota:
+    """How much a link may upload in its life."""
+
+    files: int
+    bytes: int
+
+    @classmethod
+    def in_mib(cls, files: int, mib: float) -> "Quota":
+        return cls(files, int(mib * _MIB))
+
+    def __str__(self) -> str:
+        return f"{self.files:,} files and {self.bytes / _MIB:,g} MiB"
+
+
+DEFAULT_FILES = 10_000
+DEFAULT_MIB = 2048
+DEFAULT_QUOTA = Quota.in_mib(DEFAULT_FILES, DEFAULT_MIB)
 
 
 @dataclass(frozen=True)
 class Invitation:
+    """What is stored for a link."""
+
     name: str
     expires: datetime
-    quota: tuple[int, int] | None = None  # files and bytes. Links of release 0.2.0 have none
+    quota: Quota = DEFAULT_QUOTA
     pupil: str | None = None  # an id, in the exercise `name`
     puzzle: str = ""  # that exercise's
 
@@ -30,57 +57,67 @@ class Invitation:
         return datetime.now(UTC) < self.expires
 
     def encode(self) -> bytes:
-        return json.dumps(vars(self) | {"expires": self.expires.isoformat()}).encode()
+        # A pupil's link can upload nothing.
+        quota = None if self.pupil else [self.quota.files, self.quota.bytes]
+        fields = {
+            "name": self.name,
+            "expires": self.expires.isoformat(),
+            "quota": quota,
+            "pupil": self.pupil,
+            "puzzle": self.puzzle,
+        }
+        return json.dumps(fields).encode()
 
     @classmethod
     def decode(cls, body: bytes) -> "Invitation | None":
+        """Gives None for anything else. An invitation that names no quota has the default one."""
         try:
             fields = json.loads(body)
-            expires, quota = datetime.fromisoformat(fields["expires"]), fields.get("quota")
-            own = quota and tuple(quota), fields.get("pupil"), fields.get("puzzle", "")
-            return cls(str(fields["name"]), expires.astimezone(UTC), *own)
+            expires = datetime.fromisoformat(fields["expires"])
+            quota = fields.get("quota")
+            return cls(
+                name=str(fields["name"]),
+                expires=expires.astimezone(UTC),
+                quota=Quota(*quota) if quota else DEFAULT_QUOTA,
+                pupil=fields.get("pupil"),
+                puzzle=fields.get("puzzle", ""),
+            )
         except (ValueError, LookupError, TypeError):
             return None
 
 
-@dataclass(frozen=True)
-class Exercise:
-    """Where an exercise is stored. A pupil is a random id, and only the roster has their name."""
-
-    prefix: str
-    name: str
-
-    @property
-    def folder(self) -> str:
-        return f"{self.prefix}{EXERCISES}{self.name}/"
-
-    @property
-    def links(self) -> str:
-        return f"{self.folder}links/"
-
-    @property
-    def roster(self) -> str:
-        return f"{self.folder}roster"
-
-    def input(self, pupil: str) -> str:
-        return f"{self.folder}inputs/{pupil}"
-
-    def upload(self, pupil: str, number: int) -> str:
-        return f"{self.folder}tries/{pupil}/{number}.zip"
-
-    def progress(self, pupil: str = "") -> str:
-        return f"{self.prefix}{USAGE}.exercises/{self.name}/{pupil}"
+def expiry_after(days: float) -> datetime:
+    return datetime.now(UTC) + timedelta(days=days)
 
 
-def folder(prefix: str, name: str | None) -> str:
-    return prefix + INVITATIONS + (f"{name}/" if name else "")
+def new_token(name: str) -> str:
+    return f"{name}.{secrets.token_hex(_SECRET_BYTES)}"
+
+
+def new_pupil_token(exercise: str) -> str:
+    return f"{exercise}.{_PUPIL}{secrets.token_hex(_SECRET_BYTES)}"
+
+
+def is_token(text: str) -> bool:
+    return _TOKEN.fullmatch(text) is not None
+
+
+def folder(prefix: str, name: str | None = None) -> str:
+    """Gives the folder of the links with this name, or that of all links but pupils'."""
+    if name:
+        return f"{prefix}{INVITATIONS}{name}/"
+    return prefix + INVITATIONS
 
 
 def key_of(prefix: str, token: str) -> str:
+    """Gives the key of the token's invitation."""
     name, _, rest = token.partition(".")
-    place = Exercise(prefix, name).links if rest.startswith(PUPIL) else folder(prefix, name)
-    return place + hashlib.sha256(token.encode()).hexdigest()
+    digest = hashlib.sha256(token.encode()).hexdigest()
+    if rest.startswith(_PUPIL):
+        return ExerciseKeys(prefix, name).links_folder + digest
+    return folder(prefix, name) + digest
 
 
 def usage_key(link_key: str) -> str:
+    """Gives the key of the record of how much of its quota a link has used."""
     return USAGE.join(link_key.rsplit(INVITATIONS, 1))

@@ -28,16 +28,29 @@ class Try:
         return [part for part, text in enumerate(self.said, 1) if text]
 
     def verdict(self, part: int) -> str:
-        return "correct" if part in self.right else "wrong" if self.answers else "waiting"
+        if part in self.right:
+            return "correct"
+        return "wrong" if self.answers else "waiting"
 
     def judged(self, document: Document | None) -> "Try":
-        members = document.members if isinstance(document, Archive) else ()
-        results = [each for each in members if isinstance(each, Solved)]
-        right = set(self.parts)
-        for each in results:
-            right -= set(each.wrong_parts or (() if each.verdict == "correct" else self.parts))
-        answers = [" ".join(values) for values in zip(*(r.parts for r in results), strict=True)]
-        return replace(self, answers=answers, right=sorted(right)) if results else self
+        """Gives this try with the solver's verdicts. A part must be right in every case."""
+        if not isinstance(document, Archive):
+            return self
+        cases = [member for member in document.members if isinstance(member, Solved)]
+        if not cases:
+            return self
+        right = []
+        for part in self.parts:
+            if all(case.verdict_on(part) == "correct" for case in cases):
+                right.append(part)
+        values_by_part = zip(*(case.parts for case in cases), strict=True)
+        answers = [" ".join(values) for values in values_by_part]
+        return replace(self, answers=answers, right=right)
+
+
+def is_waiting(history: Sequence[Try]) -> bool:
+    """Says whether the last try has yet to be judged."""
+    return bool(history) and not history[-1].answers
 
 
 def encode(history: Sequence[Try]) -> str:
@@ -50,24 +63,34 @@ def decode(body: bytes | None) -> list[Try]:
 
 def tidied(puzzle: str, part: int, typed: str) -> str:
     """Raises PuzzleError for what cannot be an answer, so that a slip costs no try."""
-    kind, values = registry.named(puzzle), re.findall(r"[^\s,;]+", characters.plain(typed).lower())
+    kind = registry.named(puzzle)
+    values = re.findall(r"[^\s,;]+", characters.plain(typed).lower())
     for value in values:
         if len(value) > 20 or not re.fullmatch(kind.value, value, re.ASCII):
-            words = re.fullmatch(r"[a-z|]+", kind.value)
-            allowed = f"one of {kind.value.replace('|', ', ')}" if words else "a number"
-            raise PuzzleError(
-                "malformed", f"In part {part}, “{clipped(value, 40)}” is not {allowed}."
-            )
-    if len(values) not in (0, wanted := kind.cases_in_an_exercise):
-        count = f"{wanted} value{'s' * (wanted > 1)}, and you gave {len(values)}"
-        raise PuzzleError("malformed", f"Part {part} takes {count}.")
+            message = f"In part {part}, “{clipped(value, 40)}” is not {_in_words(kind.value)}."
+            raise PuzzleError("malformed", message)
+    wanted = kind.cases_in_an_exercise
+    if values and len(values) != wanted:
+        count = "1 value" if wanted == 1 else f"{wanted} values"
+        raise PuzzleError("malformed", f"Part {part} takes {count}, and you gave {len(values)}.")
     return " ".join(values)
 
 
+def _in_words(value_pattern: str) -> str:
+    if re.fullmatch(r"[a-z|]+", value_pattern):
+        return f"one of {value_pattern.replace('|', ', ')}"
+    return "a number"
+
+
 def as_archive(puzzles: Sequence[str], said: Sequence[str] = ()) -> bytes:
-    """The puzzles, and an answer file for each if anything is said."""
+    """Packs the puzzles, and an answer file for each if anything is said."""
     files = {f"{case:02}.in": text.encode() for case, text in enumerate(puzzles, 1)}
-    for case in range(len(puzzles) if said else 0):
-        lines = (f"Part {n}: {text.split()[case]}\n" for n, text in enumerate(said, 1) if text)
-        files[f"{case + 1:02}.ans"] = "".join(lines).encode()
+    if said:
+        for index in range(len(puzzles)):
+            files[f"{index + 1:02}.ans"] = _answer_file(said, index)
     return zipping.pack(files)
+
+
+def _answer_file(said: Sequence[str], index: int) -> bytes:
+    lines = [f"Part {part}: {text.split()[index]}\n" for part, text in enumerate(said, 1) if text]
+    return "".join(lines).encode()

@@ -1,15 +1,16 @@
 import json
 import time
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
 
 import click
 
-from puzzledrop.classroom import exercises, standings
+from puzzledrop.classroom import standings
 from puzzledrop.classroom.standings import Standing
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.report import html, safe_files
+from puzzledrop.report import safe_files
 from puzzledrop.report.outputs import Outputs
 from puzzledrop.stack.connecting import Target, connect
 
@@ -25,16 +26,23 @@ def board(name: str, watch: bool, outputs: Outputs, target: Target) -> None:
     """Print how far each pupil has come in an exercise."""
     outputs.check(())
     safe_files.check_kind(outputs.csv, "parts_solved")
+    title = outputs.title or name
+    with connect(target) as stack:
+        rounds = standings.watch(stack, name)
+        if watch:
+            with suppress(KeyboardInterrupt):
+                _show_changes(rounds, outputs, title)
+        else:
+            _show(next(rounds), outputs, title, watch=False)
+
+
+def _show_changes(rounds: Iterator[list[Standing]], outputs: Outputs, title: str) -> None:
     shown = None
-    with connect(target) as stack, suppress(KeyboardInterrupt) if watch else nullcontext():
-        for roster, histories in exercises.watch(stack, name):
-            pupils = zip(roster.pupils, histories, strict=True)
-            rows = [standings.standing(pupil.name, roster.puzzle, tries) for pupil, tries in pupils]
-            if rows != shown:
-                _show(shown := rows, outputs, outputs.title or name, watch)
-            if not watch:
-                return
-            time.sleep(_WATCH_SECONDS)
+    for rows in rounds:
+        if rows != shown:
+            _show(rows, outputs, title, watch=True)
+            shown = rows
+        time.sleep(_WATCH_SECONDS)
 
 
 def _show(rows: list[Standing], outputs: Outputs, title: str, watch: bool) -> None:
@@ -43,14 +51,9 @@ def _show(rows: list[Standing], outputs: Outputs, title: str, watch: bool) -> No
     elif not outputs.takes_stdout:
         if watch:
             click.clear()
-        click.echo("\n".join(standings.as_table(TERMINAL, rows)))
+        click.echo("\n".join(standings.as_table(rows, TERMINAL)))
     if outputs.csv:
         safe_files.replace(outputs.csv, standings.as_csv(rows))
     if outputs.html:
         refresh = _WATCH_SECONDS if watch else None
-        safe_files.replace(
-            outputs.html,
-            html.render(
-                "standings", "puzzledrop.classroom", title=title, rows=rows, refresh=refresh
-            ),
-        )
+        safe_files.replace(outputs.html, standings.as_html(rows, title, refresh))

@@ -35,20 +35,34 @@ def exercise(
 ) -> None:
     """Print a link for each pupil, to an input of their own whose answer stays hidden."""
     if delete and not roster:
-        with connect(target) as stack:
-            if not (count := exercises.delete(stack, name)):
-                raise CommandError(f"There is no exercise named {name}.")
-        click.echo(f"Deleted {name}, which had {count} objects.")
+        _delete(target, name)
         return
-    if delete or not (puzzle and roster):
+    if delete or not puzzle or not roster:
         raise CommandError("Give either a PUZZLE and --roster, or --delete.")
     names = rosters.read(roster.read(MAX_PUZZLE_BYTES + 1))
+    revoked = [rosters.tidied(pupil) for pupil in revoke]
     if csv:
         safe_files.check(csv, [getattr(roster, "name", "-")])
         safe_files.check_kind(csv, "link")
     with connect(target) as stack:
-        page, revoked = invitations.page_url(TERMINAL, stack), list(map(rosters.tidied, revoke))
-        tokens = exercises.enrol(TERMINAL, stack, name, puzzle, names, days, revoked)
-    rows = ({"name": n, "link": f"{page}#{token}"} for n, token in zip(names, tokens, strict=True))
+        page = invitations.page_url(stack, TERMINAL)
+        tokens = exercises.enrol(stack, name, puzzle, names, days, revoked, TERMINAL)
+    _write_links(names, [f"{page}#{token}" for token in tokens], csv)
+
+
+def _delete(target: Target, name: str) -> None:
+    with connect(target) as stack:
+        count = exercises.delete(stack, name)
+    if not count:
+        raise CommandError(f"There is no exercise named {name}.")
+    click.echo(f"Deleted {name}, which had {count} objects.")
+
+
+def _write_links(names: list[str], links: list[str], csv: Path | None) -> None:
+    rows = [{"name": name, "link": link} for name, link in zip(names, links, strict=True)]
     text = spreadsheet.table(("name", "link"), rows)
-    safe_files.replace(csv or safe_files.STDOUT, text if csv else text.removeprefix("\ufeff"))
+    if csv:
+        safe_files.replace(csv, text)
+    else:
+        # Only a spreadsheet needs the byte-order mark.
+        safe_files.replace(safe_files.STDOUT, text.removeprefix("\ufeff"))

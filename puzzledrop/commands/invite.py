@@ -1,10 +1,12 @@
 import click
 
-from puzzledrop.classroom import invitations
+from puzzledrop.classroom import invitations, links
+from puzzledrop.classroom.links import Quota
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
 from puzzledrop.stack.connecting import Target, connect
+from puzzledrop.stack.resources import Stack
 from puzzledrop.text import printable
 
 
@@ -15,7 +17,7 @@ from puzzledrop.text import printable
 @click.option(
     "--max-files",
     type=click.IntRange(min=1),
-    default=invitations.DEFAULT_FILES,
+    default=links.DEFAULT_FILES,
     show_default=True,
     metavar="N",
     help="How many files the link may upload in its life.",
@@ -23,7 +25,7 @@ from puzzledrop.text import printable
 @click.option(
     "--max-mib",
     type=options.Amount(0, 1 << 30, min_open=True),
-    default=invitations.DEFAULT_MIB,
+    default=links.DEFAULT_MIB,
     show_default=True,
     metavar="N",
     help="How many MiB they may have together.",
@@ -44,18 +46,31 @@ def invite(
         raise CommandError("Give either a NAME or --list.")
     with connect(target) as stack:
         if not name:
-            live = invitations.live(stack)
-            for each in live:
-                click.echo(printable(f"{each.name}  until {each.expires:%Y-%m-%d %H:%M} UTC"))
-            if not live:
-                TERMINAL.warn("No link is live.")
+            _list(stack)
         elif revoke:
-            if not (count := invitations.revoke(stack, name)):
-                raise CommandError(f"There is no link named {name}. --list shows the live ones.")
-            click.echo(f"Revoked {count} link{'' if count == 1 else 's'} named {name}.")
+            _revoke(stack, name)
         else:
-            page = invitations.page_url(TERMINAL, stack)
-            click.echo(f"{page}#{invitations.create(stack, name, days, max_files, max_mib)}")
-            TERMINAL.warn(
-                "Anyone who has this link can drop files until it expires. It is shown only now."
-            )
+            _create(stack, name, days, Quota.in_mib(max_files, max_mib))
+
+
+def _list(stack: Stack) -> None:
+    live = invitations.live(stack)
+    for each in live:
+        click.echo(printable(f"{each.name}  until {each.expires:%Y-%m-%d %H:%M} UTC"))
+    if not live:
+        TERMINAL.warn("No link is live.")
+
+
+def _revoke(stack: Stack, name: str) -> None:
+    count = invitations.revoke(stack, name)
+    if not count:
+        raise CommandError(f"There is no link named {name}. --list shows the live ones.")
+    noun = "link" if count == 1 else "links"
+    click.echo(f"Revoked {count} {noun} named {name}.")
+
+
+def _create(stack: Stack, name: str, days: float, quota: Quota) -> None:
+    page = invitations.page_url(stack, TERMINAL)
+    token = invitations.create(stack, name, days, quota)
+    click.echo(f"{page}#{token}")
+    TERMINAL.warn("Anyone who has this link can drop files until it expires. It is shown only now.")

@@ -25,11 +25,21 @@ def server():
 @pytest.fixture
 def page(browser, server):
     """Fails the test on a script's error, a broken policy, or a request that leaks the link."""
-    page, trouble = browser.new_page(viewport={"width": 360, "height": 700}), []
+    page = browser.new_page(viewport={"width": 360, "height": 700})
+    trouble = []
+
+    def check_message(message):
+        if "Policy" in message.text:
+            trouble.append(message)
+
+    def check_request(request):
+        if not is_discreet(request, server):
+            trouble.append(request)
+
     for event in ("pageerror", "dialog"):
         page.on(event, lambda what: trouble.append(what))
-    page.on("console", lambda message: "Policy" in message.text and trouble.append(message))
-    page.on("request", lambda request: is_discreet(request, server) or trouble.append(request))
+    page.on("console", check_message)
+    page.on("request", check_request)
     page.goto(server.link)
     yield page
     page.close()
@@ -42,7 +52,7 @@ def is_discreet(request, server):
 
 
 def choose(page, files):
-    """One after another, so that each has a card."""
+    """Chooses the files one after another, so that each has a card."""
     for name, data in files.items():
         choose_together(page, {name: data})
     return {name: page.locator(".drop", has_text=name) for name in files}
@@ -142,7 +152,8 @@ def test_an_upload_that_hangs_fails_and_holds_up_no_other(page):
 
 
 def test_a_file_that_has_changed_must_be_chosen_again(page, tmp_path):
-    (path := tmp_path / "a.in").write_bytes(SUSHI)
+    path = tmp_path / "a.in"
+    path.write_bytes(SUSHI)
     page.route("**/upload", lambda route: route.fulfill(status=403), times=1)
     page.set_input_files("#files", path)
     expect(page.get_by_text("Try again")).to_be_visible()
@@ -214,6 +225,20 @@ def test_an_example_can_be_tried_and_a_typed_answer_checked(page):
     expect(page.locator(".drop").first.locator(".answer")).to_have_text("Wrong in part 2")
 
 
+def test_an_answer_file_or_an_archive_is_known_by_the_solvers_endings(page):
+    choose(page, {"snake.in": SNAKE, "mine.SOL": b"7 8"})
+    newest = page.locator(".drop").first
+    expect(newest.locator(".answer")).to_have_text("Wrong in part 2")
+    expect(newest).to_contain_text("Part 3: not answered.")
+    choose(page, {"unsure.expected": b"7 or 8"})
+    expect(newest).to_contain_text("“7 or 8” is not one clear answer. The answer is 7 7 18.")
+
+    choose(page, {"all.tar.xz": as_zip({"a.in": SUSHI})})
+    page.get_by_label("Your answer").fill("sushi")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Choose or paste one puzzle")).to_be_visible()
+
+
 def test_a_link_that_ends_says_so(page, server, puzzledrop):
     page.goto(puzzledrop("invite", "brief", "--days=1e-9", "--endpoint-url", server.url).stdout)
     expect(page.get_by_role("alert")).to_have_text(re.compile("has expired"))
@@ -224,7 +249,8 @@ def test_clearing_the_list_holds_in_every_tab_and_a_new_link_starts_empty(
     browser, server, puzzledrop
 ):
     context = browser.new_context()
-    first, second = context.new_page(), context.new_page()
+    first = context.new_page()
+    second = context.new_page()
     first.goto(server.link)
     expect(choose(first, {"a.in": SUSHI})["a.in"].locator(".answer")).to_be_visible()
     second.goto(puzzledrop("invite", "local", "--endpoint-url", server.url).stdout)

@@ -13,7 +13,6 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from puzzledrop.classroom import exercises
 from puzzledrop.classroom.page import pupils
 from puzzledrop.commands import board
 from puzzledrop.practice.generated import Generated
@@ -40,9 +39,11 @@ class Pupil(Visitor):
 
 class Coach:
     def __init__(self, puzzledrop, url):
-        self.run = lambda *arguments, **given: puzzledrop(
-            *arguments, "--endpoint-url", url, **given
-        )
+        self.puzzledrop = puzzledrop
+        self.url = url
+
+    def run(self, *arguments, **settings):
+        return self.puzzledrop(*arguments, "--endpoint-url", self.url, **settings)
 
     def exercise(self, roster, *options, puzzle="pet_snake"):
         return self.run("exercise", "w1", puzzle, "--roster=-", *options, input=roster)
@@ -72,22 +73,30 @@ def test_a_wrong_try_brings_a_pause_and_no_reply_holds_the_answer(paused, coach,
     ann, _ = coach.enrol("Ann\nBob\n").values()
     one, two, three = answers_to(ann.download())
     assert ann.check(f" {one} ", "", "999999").json() == {}
-    assert (ann.verdicts(), ann.check("", two).status_code) == (["waiting", "", "waiting"], 409)
+    assert ann.verdicts() == ["waiting", "", "waiting"]
+    assert ann.check("", two).status_code == 409
     paused.drain()
     assert coach.board()[0]["solved"] == [1]  # although Ann has not looked
     wait(29)
     assert ann.ask("link").json() == {
-        **{"name": "w1", "expires": None, "puzzle": "pet_snake"},
-        **{"verdicts": ["correct", "", "wrong"], "pause": 1},
+        "name": "w1",
+        "expires": None,
+        "puzzle": "pet_snake",
+        "verdicts": ["correct", "", "wrong"],
+        "pause": 1,
     }
     assert ann.check("", two).json()["message"].endswith("Wait 1 s.")
     wait(1)
     assert ann.check("0", two).ok  # a part that is right stays so
     paused.drain()
-    assert (ann.verdicts(), ann.check("", "", three).ok) == (["correct", "correct", "wrong"], True)
+    assert ann.verdicts() == ["correct", "correct", "wrong"]
+    assert ann.check("", "", three).ok
 
     hers, his = coach.board()
-    assert (hers["solved"], hers["tries"], his["solved"], his["tries"]) == ([1, 2], 3, [], 0)
+    assert hers["solved"] == [1, 2]
+    assert hers["tries"] == 3
+    assert his["solved"] == []
+    assert his["tries"] == 0
     last = {"verdict": "waiting", "tries": 2, "last_wrong": "999999", "answer": three}
     assert hers["parts"][2].items() >= last.items()
     assert "not started" in coach.run("board", "w1").stdout.splitlines()[2]
@@ -100,10 +109,8 @@ def test_of_tries_that_race_only_one_counts(paused, coach, wait):
             statuses = pool.map(lambda n: ann.check(str(n)).status_code, range(8))
             assert sorted(statuses) == [200] + [409] * 7
         paused.drain()
-        assert (ann.verdicts()[0], len(buckets.keys(paused.stack, "puzzles", ""))) == (
-            "wrong",
-            count,
-        )
+        assert ann.verdicts()[0] == "wrong"
+        assert len(buckets.keys(paused.stack, "puzzles", "")) == count
         wait(30)
 
 
@@ -112,14 +119,18 @@ def test_a_try_whose_event_is_lost_is_sent_again(paused, coach, wait):
     ann.check("1")
     paused.stack.sqs.receive_message(QueueUrl=paused.stack.queue_url)  # and never deliver it
     wait(31)
-    assert [ann.verdicts()[0], paused.drain(), ann.verdicts()[0]] == ["waiting", None, "wrong"]
+    assert ann.verdicts()[0] == "waiting"
+    paused.drain()
+    assert ann.verdicts()[0] == "wrong"
 
 
 def test_ten_maps_are_judged_together_and_a_slip_costs_no_try(paused, coach, wait):
     (ann,) = coach.enrol("Ann", puzzle="treasure_map").values()
-    maps, cases = (zipfile.ZipFile(io.BytesIO(ann.download(what))) for what in ("input", "cases"))
+    maps = zipfile.ZipFile(io.BytesIO(ann.download("input")))
+    cases = zipfile.ZipFile(io.BytesIO(ann.download("cases")))
     right = [answers_to(maps.read(name))[0] for name in maps.namelist()]
-    assert (len(right), cases.read("starts-on-sushi.ans")) == (10, b"sushi\n")
+    assert len(right) == 10
+    assert cases.read("starts-on-sushi.ans") == b"sushi\n"
     for slip, cause in ((right[1:], "you gave 9"), (["samurai"], "“samurai”"), ([], "Type an")):
         assert cause in ann.check(" ".join(slip)).json()["message"]
     other = "sushi" if right[-1] == "cykel" else "cykel"
@@ -127,9 +138,8 @@ def test_ten_maps_are_judged_together_and_a_slip_costs_no_try(paused, coach, wai
         ann.check(",\n".join(said).upper())
         paused.drain()
         assert ann.verdicts() == [verdict]
-        assert (f"part 1: case 10 said {other}" in coach.run("board", "w1").stdout) == (
-            said != right
-        )
+        shows_the_mistake = f"part 1: case 10 said {other}" in coach.run("board", "w1").stdout
+        assert shows_the_mistake == (verdict == "wrong")
         wait(30)
 
 
@@ -157,15 +167,20 @@ def test_a_link_opens_one_pupils_exercise_and_nothing_else(paused, coach):
 
 def test_running_it_again_changes_no_input_or_progress(paused, coach):
     ann, bob = coach.enrol("Ann\nBob").values()
-    ann.check(*answers_to(data := ann.download()))
+    data = ann.download()
+    ann.check(*answers_to(data))
     paused.drain()
     again = coach.enrol("Cy\nANN\nBob", "--revoke=ann")
-    assert (again["ANN"].download(), again["ANN"].verdicts()) == (data, ["correct"] * 3)
-    assert (ann.ask("link").status_code, bob.download()) == (401, again["Bob"].download())
+    assert again["ANN"].download() == data
+    assert again["ANN"].verdicts() == ["correct"] * 3
+    assert ann.ask("link").status_code == 401
+    assert bob.download() == again["Bob"].download()
     assert [row["name"] for row in coach.board()] == ["Ann", "Bob", "Cy"]
     assert "until --revoke: Bob, Cy" in coach.exercise("Ann").stderr
     coach.exercise("Student\nAnn\nCy", "--revoke=Bob", "--csv=links.csv")
-    assert ([row["name"] for row in coach.board()], bob.ask("link").ok) == (["Ann", "Cy"], False)
+    assert [row["name"] for row in coach.board()] == ["Ann", "Cy"]
+    assert not bob.ask("link").ok
+    assert "no pupil named Bob" in coach.exercise("Ann", "--revoke=Bob").stderr
     assert "Refusing to replace" in coach.run("board", "w1", "--csv=links.csv").stderr
     assert "is a pet_snake" in coach.exercise("Di", puzzle="treasure_map").stderr
 
@@ -178,46 +193,51 @@ def test_names_stay_text_and_out_of_keys_and_deleting_leaves_nothing(paused, coa
     run = coach.run("board", "w1", "--csv=b.csv", "--html=b.html", color=True)
     sheet = csv.DictReader(io.StringIO(Path("b.csv").read_text("utf-8-sig")))
     assert [row["name"] for row in sheet] == [names[0], "'=Zed()", "Zed\\x1b[2J", names[3]]
-    assert ("\x1b[2J" in run.stdout, "<img" in Path("b.html").read_text("utf-8")) == (False, False)
+    assert "\x1b[2J" not in run.stdout
+    assert "<img" not in Path("b.html").read_text("utf-8")
     assert "&lt;img src=x&gt;Zed" in Path("b.html").read_text("utf-8")
 
     def stored():
-        pages = (paused.s3.list_object_versions(Bucket=b) for b in ("puzzles", "results", "links"))
-        return [
-            v["Key"]
-            for page in pages
-            for v in page.get("Versions", []) + page.get("DeleteMarkers", [])
-        ]
+        versions = []
+        for bucket in ("puzzles", "results", "links"):
+            page = paused.s3.list_object_versions(Bucket=bucket)
+            versions += page.get("Versions", []) + page.get("DeleteMarkers", [])
+        return [version["Key"] for version in versions]
 
-    assert "Zed" not in str(
-        [stored(), [p.token for p in enrolled], list(map(vars, caplog.records))]
-    )
+    assert "Zed" not in str(stored())
+    assert "Zed" not in str([pupil.token for pupil in enrolled])
+    assert "Zed" not in str([vars(record) for record in caplog.records])
     assert [coach.run("exercise", "w1", "--delete").exit_code for _ in range(2)] == [0, 2]
     paused.drain()
-    assert (stored(), enrolled[0].ask("link").status_code) == ([], 401)
+    assert stored() == []
+    assert enrolled[0].ask("link").status_code == 401
 
 
 def test_watching_reads_only_what_is_new(paused, coach, monkeypatch):
     ann, bob = coach.enrol("Ann\nBob").values()
     ann.check("1")
     paused.drain()
-    reads, content = [[]], buckets.content
-    steps = [lambda: None, lambda: (bob.check("1"), paused.drain())]
+    reads = [0]  # in each round
+    content = buckets.content
+
+    def counted_content(*arguments):
+        reads[-1] += 1
+        return content(*arguments)
 
     def sleep(seconds):
-        reads.append([])
-        if not steps:
+        if len(reads) == 3:
             raise KeyboardInterrupt
-        steps.pop(0)()
+        if len(reads) == 2:
+            bob.check("1")
+            paused.drain()
+        reads.append(0)
 
     monkeypatch.setattr(board, "time", SimpleNamespace(sleep=sleep))
-    monkeypatch.setattr(exercises.buckets, "content", lambda *a: reads[-1].append(a) or content(*a))
+    monkeypatch.setattr(buckets, "content", counted_content)
     run = coach.run("board", "w1", "--watch")
-    assert (list(map(len, reads)), run.stdout.count("part 1: said 1"), run.exit_code) == (
-        [2, 0, 2, 0],
-        3,
-        0,
-    )
+    assert reads == [2, 0, 2]
+    assert run.stdout.count("part 1: said 1") == 3
+    assert run.exit_code == 0
 
 
 @pytest.mark.parametrize(
@@ -279,5 +299,6 @@ def test_a_class_of_three_in_a_browser_across_a_restart(browser, puzzledrop):
         rows = [(row["name"], row["solved"], row["tries"]) for row in coach.board()]
         coach.run("exercise", "w1", "--delete")
     assert rows == [("Ann", [1, 2, 3], 2), ("Björn", [1], 1), ("李雷", [], 0)]
-    assert (again, trouble) == (hers, [])
+    assert again == hers
+    assert trouble == []
     assert b"Bj" + b"\\u00f6rn" not in Path("data/puzzledrop.sqlite").read_bytes()

@@ -16,7 +16,7 @@ from puzzledrop.local import drop_page, embedded
 from puzzledrop.stack import buckets
 from tests.support.driver import Driver, eventually, hooked
 from tests.support.packers import as_zip
-from tests.support.samples import CYCLE, SUSHI
+from tests.support.samples import CYCLE, ROOT, SNAKE, SUSHI, TYPO
 from tests.support.visitor import Visitor
 
 
@@ -40,13 +40,63 @@ def test_the_owner_gets_all_that_came_through_a_link(paused, ann, puzzledrop):
     run = puzzledrop("report", "--json", "--prefix=drops/class/", "--endpoint-url", paused.url)
     results = map(json.loads, run.stdout.splitlines())
     found = {r["source"]["name"].split("/")[-1]: r.get("verdict", r["answer"]) for r in results}
-    assert (found, run.stderr) == ({"1.in": "wrong", "map.csv": "cykel", ".map": "cykel"}, "")
+    assert found == {"1.in": "wrong", "map.csv": "cykel", ".map": "cykel"}
+    assert run.stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("said", "status", "verdicts", "is_clear"),
+    [
+        (b"7 7 18", "correct", ["correct", "correct", "correct"], True),
+        (b"7 8", "wrong", ["correct", "wrong", None], True),
+        (b"Part 3: 18", "correct", [None, None, "correct"], True),
+        (b"7 or 8", "wrong", ["wrong", "wrong", "wrong"], False),
+    ],
+)
+def test_the_page_is_sent_each_parts_verdict(paused, ann, said, status, verdicts, is_clear):
+    (upload,) = ann.drop({"both.zip": as_zip({"a.in": SNAKE, "a.ans": said})})
+    paused.drain()
+    view = ann.ask("result", id=upload).json()
+    assert view["status"] == status
+    assert view["is_single"]
+    assert view["rows"][0]["check"]["verdicts"] == verdicts
+    assert view["rows"][0]["check"]["is_clear"] == is_clear
+
+
+@pytest.mark.parametrize(
+    ("files", "status", "totals", "unused"),
+    [
+        ({"a.py": b""}, "empty", [], 1),
+        (
+            {"a.in": SUSHI, "a.ans": b"sushi", "b.in": CYCLE},
+            "correct",
+            ["1 correct", "1 solved"],
+            0,
+        ),
+        ({"a.in": TYPO, "b.in": CYCLE, "b.ans": b"sushi"}, "wrong", ["1 wrong", "1 rejected"], 0),
+        (
+            {"a.in": SUSHI, "a.ans": b"x" * 2000, "a.py": b""},
+            "unchecked",
+            ["1 unchecked", "1 solved"],
+            2,
+        ),
+    ],
+)
+def test_the_page_is_sent_an_archives_state_and_counts(paused, ann, files, status, totals, unused):
+    (upload,) = ann.drop({"all.zip": as_zip(files)})
+    paused.drain()
+    view = ann.ask("result", id=upload).json()
+    assert view["status"] == status
+    assert [f"{total['count']} {total['status']}" for total in view["totals"]] == totals
+    assert view["unused"]["count"] == unused
+    assert not view["is_single"]
 
 
 def test_a_wrong_expired_or_revoked_link_can_do_nothing(paused, invite, ann):
     (upload,) = ann.drop({"a.in": SUSHI})
     paused.drain()
-    secret, expired = ann.token.partition(".")[2], Visitor(invite("old", "--days=1e-9").stdout)
+    secret = ann.token.partition(".")[2]
+    expired = Visitor(invite("old", "--days=1e-9").stdout)
     assert invite("--list").stdout.split()[::5] == ["class"]
     assert ann.ask("result", id=upload).json()["parts"] == ["sushi"]
     fields = {"id": upload, "offset": 0, "files": [{"name": "a", "size": 1}]}
@@ -58,7 +108,8 @@ def test_a_wrong_expired_or_revoked_link_can_do_nothing(paused, invite, ann):
     for token in (None, "", f"class.{'0' * 32}", f"old.{secret}", "../class", expired.token):
         assert statuses(token) == {401}
     assert invite("class", "--revoke").exit_code == 0
-    assert (statuses(ann.token), invite("--list").stdout) == ({401}, "")
+    assert statuses(ann.token) == {401}
+    assert invite("--list").stdout == ""
     assert invite("class", "--revoke").exit_code == 2
 
 
@@ -73,11 +124,13 @@ def test_a_link_lasts_a_week_and_is_not_stored_in_the_clear(paused, ann):
 def test_a_visitor_cannot_read_anothers_result(paused, ann):
     (upload,) = ann.drop({"a.in": SUSHI})
     paused.drain()
-    bob, folder = Visitor(f"{ann.page}#{ann.token}", "b" * 32), uploaded(paused)[0].split("/")[2]
+    bob = Visitor(f"{ann.page}#{ann.token}", "b" * 32)
+    folder = uploaded(paused)[0].split("/")[2]
     assert "sushi" in ann.ask("download", id=upload, offset=0).text
     assert bob.ask("result", id=upload).json() == {"status": "waiting"}
     assert bob.ask("download", id=upload, offset=0).json() == {"text": ""}
-    assert ["drawing" in each.ask("drawing", id=upload).json() for each in (ann, bob)] == [1, 0]
+    assert "drawing" in ann.ask("drawing", id=upload).json()
+    assert "drawing" not in bob.ask("drawing", id=upload).json()
     for path in (f"../{folder}/{upload}", f"{upload}/../../../{folder}/{upload}", ""):
         assert bob.ask("result", id=path).status_code == 400
     assert bob.ask("result", id=upload, visitor=folder).status_code == 400
@@ -114,7 +167,8 @@ def test_a_bad_name_or_size_gets_no_form(ann):
 def test_another_site_is_refused_even_with_the_link(paused, ann):
     for headers in ({"Origin": "https://page.example"}, {"Sec-Fetch-Site": "cross-site"}):
         reply = ann.ask("link", headers)
-        assert (reply.status_code, reply.headers.get("Access-Control-Allow-Origin")) == (403, None)
+        assert reply.status_code == 403
+        assert "Access-Control-Allow-Origin" not in reply.headers
     assert ann.post(ann.form("a", 99), SUSHI, {"Origin": "https://page.example"}).status_code == 403
     assert uploaded(paused) == []
 
@@ -123,7 +177,8 @@ def test_the_pages_policy_admits_only_itself(ann):
     headers = requests.get(ann.page, timeout=30).headers
     policy = dict(rule.split(" ", 1) for rule in headers["Content-Security-Policy"].split("; "))
     assert set(policy.values()) == {"'none'", "'self'", "data:"}
-    assert (policy["default-src"], headers["Referrer-Policy"]) == ("'none'", "no-referrer")
+    assert policy["default-src"] == "'none'"
+    assert headers["Referrer-Policy"] == "no-referrer"
 
 
 def test_a_classroom_gets_the_page_and_no_bucket(puzzledrop):
@@ -171,11 +226,9 @@ def test_a_quota_counts_files_and_bytes_but_no_refusal(paused, invite):
         files = [{"name": str(n), "size": size} for n, size in enumerate(sizes)]
         return ann.ask("sign", files=files)
 
-    assert [sign(*sizes).status_code for sizes in ([1] * 4, [1 << 19], [1 << 19, 1])] == [
-        403,
-        200,
-        403,
-    ]
+    assert sign(1, 1, 1, 1).status_code == 403
+    assert sign(1 << 19).status_code == 200
+    assert sign(1 << 19, 1).status_code == 403
     assert "refusal" in ann.form("a/b", 1)
     assert sign(1, 1).status_code == 200
     assert "quota of 3 files and 1 MiB" in sign(0).json()["message"]
@@ -183,12 +236,29 @@ def test_a_quota_counts_files_and_bytes_but_no_refusal(paused, invite):
     assert invite("class", "--revoke").stdout.startswith("Revoked 2 links")
 
 
+def test_a_quota_is_stored_as_its_files_and_bytes(paused, invite):
+    invite("class", "--max-files=3", "--max-mib=0.5")
+    (key,) = buckets.keys(paused.stack, "links", "")
+    assert json.loads(buckets.content(paused.stack, "links", key))["quota"] == [3, 1 << 19]
+
+
+def test_a_stored_link_that_names_no_quota_has_the_default_one(paused):
+    stored = json.loads((ROOT / "tests/release/a97c5c8/invitation.json").read_bytes())
+    paused.s3.put_object(Bucket="links", Key=stored["Key"], Body=stored["Body"])
+    visitor = Visitor(f"{paused.page_url}#{stored['token']}")
+    assert visitor.ask("sign", files=[{"name": "a.zip", "size": 1, "count": 10_000}]).ok
+    one_more = visitor.ask("sign", files=[{"name": "a.in", "size": 1}])
+    assert one_more.status_code == 403
+    assert "quota of 10,000 files and 2,048 MiB" in one_more.json()["message"]
+
+
 def test_a_quota_holds_when_visitors_race(invite, monkeypatch):
     monkeypatch.setattr(objects, "_UPDATING", nullcontext())  # as Lambda's copies share no lock
     link = invite("class", "--max-files=10").stdout
 
     def sign(number):
-        visitor, files = Visitor(link, f"{number:032}"), [{"name": "a", "size": 1}]
+        visitor = Visitor(link, f"{number:032}")
+        files = [{"name": "a", "size": 1}]
         return eventually(lambda: {visitor.ask("sign", files=files).status_code} - {429}).pop()
 
     with ThreadPoolExecutor(16) as pool:
@@ -211,7 +281,10 @@ def test_a_large_result_swamps_no_poll_terminal_or_report(paused, ann, puzzledro
     with hooked("after-call", lambda parsed, **_: sizes.append(parsed["ContentLength"])):
         view = ann.ask("result", id=upload).json()
     assert sum(sizes) < 300_000 < max(buckets.keys(paused.stack, "results", "").values()) / 10
-    assert (view["count"], view["summary"]["wrong"], view["rows"][0]["name"]) == (1201, 1, "z.in")
+    assert view["puzzles"] == 1201
+    assert view["unlisted"] == 1201 - len(view["rows"])
+    assert view["totals"][0] == {"status": "wrong", "count": 1}
+    assert view["rows"][0]["name"] == "z.in"
 
     run = puzzledrop("report", "--endpoint-url", paused.url, "--html=r.html", "--csv=r.csv")
     assert len(run.output.splitlines()) < 520

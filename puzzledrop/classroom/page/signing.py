@@ -21,7 +21,7 @@ def signing_s3() -> "S3Client":
 def _signing_s3(endpoint: str | None) -> "S3Client":
     # A certificate covers no bucket name with a dot in it.
     is_aws = not endpoint and not os.environ.get("AWS_ENDPOINT_URL")
-    is_plain = is_aws and "." not in os.environ["PUZZLE_BUCKET"]
-    style: Any = {"addressing_style": "virtual" if is_plain else "path"}
+    can_be_virtual = is_aws and "." not in os.environ["PUZZLE_BUCKET"]
+    style: Any = {"addressing_style": "virtual" if can_be_virtual else "path"}
     config = Config(signature_version="s3v4", s3=style)
     return cast("S3Client", clients.create("s3", endpoint, config))

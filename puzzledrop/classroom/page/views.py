@@ -1,7 +1,11 @@
-"""Results and drawings as the page shows them."""
+"""Results and drawings as the page shows them.
 
-from typing import Any
+Every verdict, state and count that a card shows is in its view. `static/views.js` only draws them.
+"""
 
+from dataclasses import asdict
+
+from puzzledrop.classroom.page.web import Fields
 from puzzledrop.practice import drawings, svg
 from puzzledrop.practice.excerpt import excerpt
 from puzzledrop.report.rows import row_of
@@ -11,47 +15,88 @@ from solver.model import NotOffered
 from solver.pictures import Picture
 from solver.results import Archive, Result, Solved, is_failure
 from solver.results.documents import Preview
+from solver.results.summary import Summary
 
-_MOST_ROWS = 100
+_MAX_ROWS = 100
+_MAX_TEXT = 600
 
 
-def of_preview(preview: Preview) -> dict[str, Any]:
-    if not isinstance(preview.document, Archive):
-        return _shown(preview.document)
-    first = preview.document.report.abridged(_MOST_ROWS)
+def of_preview(preview: Preview) -> Fields:
+    """Gives a card's view. Its `status` is the state of the card as a whole."""
+    if isinstance(preview.document, Archive):
+        return _of_archive(preview.document, preview.summary)
+    return _of_result(preview.document)
+
+
+def _of_archive(archive: Archive, summary: Summary) -> Fields:
+    listed = archive.report.abridged(_MAX_ROWS)
+    totals = _totals(summary)
+    # A puzzle that came with its answer file is shown as a puzzle, and not as a list of one.
+    is_single = summary.puzzles == 1 and len(listed.results) == 1 and not summary.unchecked
+    reasons = [f"{clipped(entry.name)}: {clipped(entry.reason)}" for entry in listed.skipped]
     return {
-        "status": preview.document.status,
-        "summary": preview.summary.by_name(),
-        "count": preview.summary.puzzles,
-        "rows": list(map(_shown, first.results)),
-        "skipped": [f"{clipped(entry.name)}: {clipped(entry.reason)}" for entry in first.skipped],
+        "status": totals[0]["status"] if totals else "empty",
+        "totals": totals,
+        "puzzles": summary.puzzles,
+        "rows": [_of_result(result) for result in listed.results],
+        "unlisted": summary.puzzles - len(listed.results),
+        "is_single": is_single,
+        "unused": {"count": summary.unused, "reasons": reasons, "is_open": summary.unchecked > 0},
     }
 
 
-def of_puzzle(data: bytes) -> dict[str, Any]:
-    """Its replay or picture, and the place of its mistake."""
-    view: dict[str, Any] = {}
-    try:
-        drawing = drawings.replay(data)
-        view["drawing"] = svg.for_player(drawing)
-        if isinstance(drawing, Picture) and drawing.error:
-            raise drawing.error
-    except PuzzleError as error:
-        view["excerpt"] = error.line and vars(excerpt(data, error.line, error.column))
-    except NotOffered:
-        pass
-    return view
+def _totals(summary: Summary) -> list[Fields]:
+    """Lists the counts that are not zero, the worst first. No file is counted twice."""
+    counts = {
+        "wrong": summary.wrong,
+        "unchecked": summary.unchecked,
+        "rejected": summary.rejected,
+        "correct": summary.correct,
+        "solved": summary.solved - summary.correct - summary.wrong,
+    }
+    return [{"status": status, "count": count} for status, count in counts.items() if count]
 
 
-def _shown(result: Result) -> dict[str, Any]:
+def _of_result(result: Result) -> Fields:
     row = row_of(result)
+    text = row.explanation if is_failure(result) else " ".join(row.parts)
     return {
         "status": row.grade,
         "name": result.source.name,
-        "text": clipped(row.explanation if is_failure(result) else " ".join(row.parts), 600),
+        "text": clipped(text, _MAX_TEXT),
         "puzzle": row.puzzle.replace("_", " "),
         "parts": row.parts or None,
-        "said": result.expected if isinstance(result, Solved) else None,
-        "wrong": result.wrong_parts if isinstance(result, Solved) else (),
+        "check": _check(result),
         "notes": result.notes,
     }
+
+
+def _check(result: Result) -> Fields | None:
+    """Gives what the answer file says and each part's verdict, if there is such a file."""
+    if not isinstance(result, Solved) or result.expected is None:
+        return None
+    part_numbers = range(1, len(result.parts) + 1)
+    return {
+        "said": result.expected,
+        "verdicts": [result.verdict_on(part) for part in part_numbers],
+        "wrong_parts": result.wrong_parts,
+        "is_clear": result.verdict == "correct" or bool(result.wrong_parts),
+    }
+
+
+def of_puzzle(data: bytes) -> Fields:
+    """Gives the puzzle's replay or picture, and the place of its mistake if it has one."""
+    view: Fields = {}
+    error = None
+    try:
+        drawing = drawings.replay(data)
+        view["drawing"] = svg.for_player(drawing)
+        if isinstance(drawing, Picture):
+            error = drawing.error
+    except PuzzleError as raised:
+        error = raised
+    except NotOffered:
+        return {}
+    if error and error.line:
+        view["excerpt"] = asdict(excerpt(data, error.line, error.column))
+    return view

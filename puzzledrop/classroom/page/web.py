@@ -5,7 +5,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-Reply = dict[str, Any]
+Fields = dict[str, Any]  # a JSON object
+Reply = dict[str, Any]  # what the function returns to Lambda
 
 LARGEST_REQUEST = 128 << 10  # enough to sign for 100 long names
 
@@ -28,28 +29,46 @@ class Request:
 
     @classmethod
     def of(cls, event: dict[str, Any]) -> "Request":
-        headers = {name.lower(): value for name, value in event.get("headers", {}).items()}
-        method, body = event["requestContext"]["http"]["method"], event.get("body") or ""
-        return cls(method, event["rawPath"], headers, body, bool(event.get("isBase64Encoded")))
+        headers = event.get("headers", {})
+        return cls(
+            method=event["requestContext"]["http"]["method"],
+            path=event["rawPath"],
+            headers={name.lower(): value for name, value in headers.items()},
+            body=event.get("body") or "",
+            is_base64=bool(event.get("isBase64Encoded")),
+        )
 
-    def fields(self) -> dict[str, Any]:
-        """The JSON in the body, if the page itself sent it."""
-        if len(self.body) * (0.75 if self.is_base64 else 1) > LARGEST_REQUEST:
+    def fields(self) -> Fields:
+        """Gives the JSON object in the body. Refuses a request that the page would not send."""
+        if self._body_size() > LARGEST_REQUEST:
             raise Refusal(413, "The request is too large.")
-        origin = self.headers.get("origin")
-        is_foreign = origin is not None and origin.partition("://")[2] != self.headers.get("host")
-        if is_foreign or self.headers.get("sec-fetch-site", "same-origin") != "same-origin":
+        if self._is_from_another_site():
             raise Refusal(403, "Requests from other sites are refused.")
         try:
-            fields = json.loads(base64.b64decode(self.body) if self.is_base64 else self.body)
+            body = base64.b64decode(self.body) if self.is_base64 else self.body
+            fields = json.loads(body)
         except (ValueError, RecursionError):
             fields = None
         if not isinstance(fields, dict):
             raise Refusal(400, "The request must be a JSON object.")
         return fields
 
+    def _body_size(self) -> float:
+        if self.is_base64:
+            return len(self.body) * 3 / 4
+        return len(self.body)
 
-def as_json(fields: dict[str, Any], status: int = 200) -> Reply:
+    def _is_from_another_site(self) -> bool:
+        if self.headers.get("sec-fetch-site", "same-origin") != "same-origin":
+            return True
+        origin = self.headers.get("origin")
+        if origin is None:
+            return False
+        _scheme, _, host = origin.partition("://")
+        return host != self.headers.get("host")
+
+
+def as_json(fields: Fields, status: int = 200) -> Reply:
     return reply(json.dumps(fields), "application/json", status)
 
 

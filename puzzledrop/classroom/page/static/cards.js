@@ -1,85 +1,139 @@
 // A card takes one upload from its file to its result.
-import { ask, isShut, limiter, sleep } from "./api.js";
-import { button, byId, make, saveAs } from "./dom.js";
+import { ask, Refusal } from "./api.js";
+import { button, byId, isShut, make, saveAs } from "./dom.js";
 import { remember } from "./memory.js";
-import { pack, PACKED } from "./packing.js";
+import { limiter, sleep } from "./pacing.js";
+import { pack, PACKED_NAME } from "./packing.js";
 import { upload } from "./upload.js";
 import * as views from "./views.js";
 
 const SLOW_SECONDS = 20;
 const GIVE_UP_SECONDS = 900;
-const asking = limiter(4);
+const SLOW_REMARK = "This is taking longer than usual. The file is stored, and you can come back to this page.";
+const inTurn = limiter(4);
 
-export function addCard(name) {
-  const heading = make("h2", "", name === PACKED ? "Files chosen together" : name);
-  const badge = make("span", "badge");
-  const body = make("div", "");
-  const card = make("li", "drop", make("header", "", heading, badge), body);
-  byId("drops").prepend(card);
-  byId("forget").hidden = false;
-  const show = (state, ...content) => {
-    card.dataset.state = badge.textContent = state;
-    badge.className = `badge ${state}`;
-    body.replaceChildren(...content);
-  };
-  const finish = (state, ...content) => {
-    show(state, ...content);
-    byId("spoken").textContent = `${heading.textContent}: ${state}. ${content[0].textContent}`;
-  };
-  const bar = make("progress", "");
-  bar.setAttribute("aria-label", heading.textContent);
-  show("waiting", bar);
-  return { name, heading, bar, show, finish, fail: (text, ...more) => finish("failed", make("p", "", text), ...more) };
-}
+class Card {
+  constructor(name) {
+    this.name = name;
+    this.heading = make("h2", "", name === PACKED_NAME ? "Files chosen together" : name);
+    this.badge = make("span", "badge");
+    this.body = make("div", "");
+    this.bar = make("progress", "");
+    this.bar.setAttribute("aria-label", this.heading.textContent);
+    this.element = make("li", "drop", make("header", "", this.heading, this.badge), this.body);
+  }
 
-export async function send(chosen, card = addCard(chosen.length > 1 ? PACKED : chosen[0].file.name)) {
-  try {
-    const file = chosen.length > 1 ? await pack(chosen) : chosen[0].file;
-    const id = await upload(file, chosen.length, (value) => card.show("uploading", Object.assign(card.bar, { value })));
-    remember(id);
-    follow(id, card);
-  } catch (error) {
-    const again = button("Try again", () => {
-      card.show("waiting", card.bar);
-      send(chosen, card);
-    });
-    card.fail(error.message, ...(error.isFinal || isShut() ? [] : [again]));
+  show(state, ...content) {
+    this.element.dataset.state = state;
+    this.badge.textContent = state;
+    this.badge.className = `badge ${state}`;
+    this.body.replaceChildren(...content);
+  }
+
+  // Also tells a screen reader.
+  finish(state, ...content) {
+    this.show(state, ...content);
+    byId("spoken").textContent = `${this.heading.textContent}: ${state}. ${content[0].textContent}`;
+  }
+
+  fail(message, ...controls) {
+    this.finish("failed", make("p", "", message), ...controls);
   }
 }
 
-export async function follow(id, card) {
+function addCard(name) {
+  const card = new Card(name);
+  card.show("waiting", card.bar);
+  byId("drops").prepend(card.element);
+  byId("forget").hidden = false;
+  return card;
+}
+
+// Uploads the files as one, on a new card.
+export function send(chosen) {
+  const name = chosen.length > 1 ? PACKED_NAME : chosen[0].file.name;
+  uploadOn(addCard(name), chosen);
+}
+
+// Brings back the card of an earlier upload, whose id is `DROP/FILE`.
+export function restore(id) {
+  const name = id.slice(id.indexOf("/") + 1);
+  waitForResult(addCard(name), id);
+}
+
+async function uploadOn(card, chosen) {
+  function showProgress(fraction) {
+    card.bar.value = fraction;
+    card.show("uploading", card.bar);
+  }
+
+  function tryAgain() {
+    card.show("waiting", card.bar);
+    uploadOn(card, chosen);
+  }
+
+  try {
+    const file = chosen.length > 1 ? await pack(chosen) : chosen[0].file;
+    const id = await upload(file, chosen.length, showProgress);
+    remember(id);
+    waitForResult(card, id);
+  } catch (error) {
+    if (error instanceof Refusal || isShut()) card.fail(error.message);
+    else card.fail(error.message, button("Try again", tryAgain));
+  }
+}
+
+async function waitForResult(card, id) {
   card.bar.removeAttribute("value");
   card.show("solving", card.bar);
   const started = Date.now();
-  for (let pause = 150; card.bar.isConnected; pause = Math.min(pause * 1.5, 5000)) {
-    const view = await asking(() => ask("result", { id })).catch((error) => error);
-    if (view.isFinal) return card.fail(view.message);
-    if (view.status && view.status !== "waiting") return present(id, card, view);
+  let pause = 150;
+  while (card.bar.isConnected) {
+    let view = { status: "waiting" };
+    let remark = SLOW_REMARK;
+    try {
+      view = await inTurn(() => ask("result", { id }));
+    } catch (error) {
+      if (error instanceof Refusal) return card.fail(error.message);
+      remark = error.message;
+    }
+    if (view.status !== "waiting") return present(card, id, view);
+
     const seconds = (Date.now() - started) / 1000;
     if (seconds > GIVE_UP_SECONDS) return card.fail("There is no answer yet. Reload later, or drop the file again.");
-    if (seconds > SLOW_SECONDS) {
-      const remark = "This is taking longer than usual. The file is stored, and you can come back to this page.";
-      card.show("slow", card.bar, make("p", "quiet", view.message ?? remark));
-    }
+    if (seconds > SLOW_SECONDS) card.show("slow", card.bar, make("p", "quiet", remark));
     await sleep(pause);
+    pause = Math.min(pause * 1.5, 5000);
   }
 }
 
-function present(id, card, view) {
-  const load = (member) => asking(() => ask("drawing", { id, member }));
-  const only = view.count === 1 && !view.summary.unchecked && view.rows[0];
-  if (only) card.heading.textContent = card.name === PACKED ? only.name : `${card.name}: ${only.name}`;
-  const content = only ? views.puzzle(only, () => load(only.name)) : view.rows ? views.archive(view, load) : views.puzzle(view, load);
-  const save = button("Download JSON", () =>
-    download(id, card.name).catch((error) => save.after(make("p", "failed", error.message))),
-  );
-  card.finish(only ? only.status : view.rows ? views.verdictOf(view) : view.status, ...content, ...views.skipped(view), save);
+function present(card, id, view) {
+  if (view.is_single) {
+    const member = view.rows[0].name;
+    card.heading.textContent = card.name === PACKED_NAME ? member : `${card.name}: ${member}`;
+  }
+  const loadDrawing = (member) => inTurn(() => ask("drawing", { id, member }));
+  card.finish(view.status, ...views.content(view, loadDrawing), downloadButton(id, card.name));
 }
 
-async function download(id, name) {
+function downloadButton(id, name) {
+  const element = button("Download JSON", async () => {
+    try {
+      saveAs(`${name}.json`, await resultInPieces(id));
+    } catch (error) {
+      element.after(make("p", "failed", error.message));
+    }
+  });
+  return element;
+}
+
+async function resultInPieces(id) {
   const pieces = [];
-  for (let offset = 0, text; (text = (await ask("download", { id, offset })).text); offset += text.length) {
+  let offset = 0;
+  while (true) {
+    const { text } = await ask("download", { id, offset });
+    if (!text) return pieces;
     pieces.push(text);
+    offset += text.length;
   }
-  saveAs(`${name}.json`, pieces);
 }

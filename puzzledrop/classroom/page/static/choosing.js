@@ -1,62 +1,113 @@
 // Takes files and text from the visitor, and shows what they have dropped before.
-import { isShut } from "./api.js";
-import { addCard, follow, send } from "./cards.js";
-import { byId, make } from "./dom.js";
+import { restore, send } from "./cards.js";
+import { byId, isShut, make } from "./dom.js";
 import { filesIn, named } from "./folders.js";
-import { forget, memory, REMEMBERED } from "./memory.js";
+import { forget, MAX_REMEMBERED, memory } from "./memory.js";
 
-let puzzle; // the last one that was given alone, which a typed answer is for
+// The server writes the solver's patterns into the page.
+const { answerEnding, archiveEnding } = byId("ways").dataset;
+const ANSWER_NAME = new RegExp(`${answerEnding}$`, "i");
+const ARCHIVE_NAME = new RegExp(`${archiveEnding}$`, "i");
+
+let lastPuzzle = null; // the last one that was given alone, which an answer is for
 
 function drop(chosen) {
   if (isShut() || !chosen.length) return;
-  // An answer file that comes alone is for the puzzle before it.
-  if (puzzle && chosen.length === 1 && /\.(out|ans)$/i.test(chosen[0].path)) return send(named([puzzle, chosen[0].file]));
-  puzzle = chosen.length === 1 && !/\.(zip|tar|tgz|tar\.gz)$/i.test(chosen[0].path) ? chosen[0].file : null;
-  const answer = puzzle && byId("answer").value.trim();
-  if (answer) byId("answer").value = "";
-  send(answer ? named([puzzle, new File([answer], `${puzzle.name}.ans`)]) : chosen);
+  const { file, path } = chosen[0];
+  if (chosen.length > 1 || ARCHIVE_NAME.test(path)) {
+    lastPuzzle = null;
+    send(chosen);
+  } else if (lastPuzzle && ANSWER_NAME.test(path)) {
+    send(named([lastPuzzle, file]));
+  } else {
+    lastPuzzle = file;
+    sendWithTypedAnswer(file);
+  }
 }
 
-const typed = (text, name = "pasted.txt") => (text.trim() ? [new File([text], name)] : []);
+function sendWithTypedAnswer(puzzle) {
+  const files = [puzzle];
+  const answer = byId("answer").value.trim();
+  if (answer) {
+    files.push(new File([answer], `${puzzle.name}.ans`));
+    byId("answer").value = "";
+  }
+  send(named(files));
+}
+
+// Gives null for a blank text.
+function asFile(text, name = "pasted.txt") {
+  return text.trim() ? new File([text], name) : null;
+}
+
+function dropText(text, name) {
+  const file = asFile(text, name);
+  if (file) drop(named([file]));
+}
+
+function onFilesChosen({ target }) {
+  drop(named(target.files));
+  target.value = ""; // so that the same file can be chosen again
+}
+
+function onTextEdited({ target }) {
+  lastPuzzle = asFile(target.value);
+}
+
+function onCheck(event) {
+  event.preventDefault();
+  byId("hint").hidden = lastPuzzle !== null;
+  if (lastPuzzle) drop(named([lastPuzzle]));
+}
+
+function onExample({ currentTarget: example }) {
+  byId("text").value = example.dataset.example.replaceAll(" ", "\n");
+  dropText(byId("text").value, example.name);
+  byId("drops").scrollIntoView();
+}
+
+function onPaste({ target, clipboardData }) {
+  const text = clipboardData.getData("text");
+  if (clipboardData.files.length && !text) {
+    drop(named(clipboardData.files));
+  } else if (!isEdit(target)) {
+    dropText(text);
+  }
+}
+
+// A paste into the answer, or beside other text, waits for its button.
+function isEdit(target) {
+  if (target === byId("answer")) return true;
+  if (target !== byId("text")) return false;
+  const replaced = target.selectionEnd - target.selectionStart;
+  return replaced < target.value.length;
+}
+
+async function onDrag(event) {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  document.body.classList.toggle("dragging", event.type === "dragover");
+  if (event.type === "drop") drop(await filesIn(event.dataTransfer));
+}
+
+function onLeaving(event) {
+  const unsent = document.querySelector("[data-state=waiting], [data-state=uploading]");
+  if (unsent) event.preventDefault();
+}
 
 export function start() {
-  byId("files").addEventListener("change", ({ target }) => {
-    drop(named(target.files));
-    target.value = "";
-  });
-  byId("text").addEventListener("input", ({ target }) => ([puzzle] = typed(target.value)));
-  byId("solve").addEventListener("click", () => drop(named(typed(byId("text").value))));
-  byId("checking").addEventListener("submit", (event) => {
-    event.preventDefault();
-    byId("hint").hidden = Boolean(puzzle);
-    if (puzzle) drop(named([puzzle]));
-  });
-  for (const example of document.querySelectorAll("[data-example]")) {
-    example.addEventListener("click", () => {
-      byId("text").value = example.dataset.example.replaceAll(" ", "\n");
-      drop(named(typed(byId("text").value, example.name)));
-      byId("drops").scrollIntoView();
-    });
-  }
+  byId("files").addEventListener("change", onFilesChosen);
+  byId("text").addEventListener("input", onTextEdited);
+  byId("solve").addEventListener("click", () => dropText(byId("text").value));
+  byId("checking").addEventListener("submit", onCheck);
   byId("forget").addEventListener("click", forget);
-  document.addEventListener("paste", ({ target, clipboardData }) => {
-    // A paste into a box that has text in it is an edit, and waits for the button.
-    const isEdit = target === byId("text") && target.selectionEnd - target.selectionStart < target.value.length;
-    if (clipboardData.files.length && !clipboardData.getData("text")) drop(named(clipboardData.files));
-    else if (!isEdit && target !== byId("answer")) drop(named(typed(clipboardData.getData("text"))));
-  });
-  for (const kind of ["dragover", "dragleave", "drop"]) {
-    document.addEventListener(kind, (event) => {
-      if (!event.dataTransfer.types.includes("Files")) return;
-      event.preventDefault();
-      document.body.classList.toggle("dragging", kind === "dragover");
-      if (kind === "drop") filesIn(event.dataTransfer).then(drop);
-    });
-  }
-  addEventListener("beforeunload", (event) => {
-    if (document.querySelector("[data-state=waiting], [data-state=uploading]")) event.preventDefault();
-  });
+  for (const example of document.querySelectorAll("[data-example]")) example.addEventListener("click", onExample);
+  document.addEventListener("paste", onPaste);
+  for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, onDrag);
+  addEventListener("beforeunload", onLeaving);
 
-  for (const id of memory.drops) follow(id, addCard(id.slice(id.indexOf("/") + 1)));
-  if (memory.drops.length === REMEMBERED) byId("drops").after(make("p", "quiet", `Only the last ${REMEMBERED} are shown.`));
+  for (const id of memory.drops) restore(id);
+  if (memory.drops.length === MAX_REMEMBERED) {
+    byId("drops").after(make("p", "quiet", `Only the last ${MAX_REMEMBERED} are shown.`));
+  }
 }

@@ -9,13 +9,26 @@ export function make(tag, className, ...children) {
 }
 
 export function button(label, action) {
-  const element = Object.assign(make("button", "", label), { type: "button" });
+  const element = make("button", "", label);
+  element.type = "button";
   element.addEventListener("click", action);
   return element;
 }
 
 export function saveAs(name, pieces) {
-  const href = URL.createObjectURL(new Blob(pieces));
-  Object.assign(make("a", ""), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
+  const link = make("a", "");
+  link.href = URL.createObjectURL(new Blob(pieces));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }
+
+// Turns off every control, since the link does not work.
+export function shut(reason) {
+  byId("alert").textContent = reason;
+  byId("alert").hidden = false;
+  byId("link").textContent = "";
+  for (const controls of document.querySelectorAll("fieldset")) controls.disabled = true;
+}
+
+export const isShut = () => !byId("alert").hidden;

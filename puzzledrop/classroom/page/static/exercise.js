@@ -1,63 +1,102 @@
 // A pupil's view: their input, a box for each part, and right or wrong.
-import { ask, isShut, sleep } from "./api.js";
-import { byId, make, saveAs } from "./dom.js";
+import { ask } from "./api.js";
+import { byId, isShut, make, saveAs } from "./dom.js";
+import { sleep } from "./pacing.js";
 
-const boxes = [];
-let latest = 0;
+const parts = []; // the box and the badge of each
+let latestRound = 0; // a call of `follow` ends when a newer one starts
 
 export function start(progress) {
   const { name, puzzle, verdicts } = progress;
   document.querySelector("h1").textContent = name;
-  for (const part of document.querySelectorAll("#rules section, #rules button")) part.hidden = part.id !== puzzle;
-  for (const part of document.querySelectorAll("[data-only]")) part.hidden = part.dataset.only !== puzzle;
-  for (const at of verdicts.keys()) {
-    const box = Object.assign(make(puzzle === "treasure_map" ? "textarea" : "input", ""), { id: `part-${at + 1}`, autocomplete: "off", autocapitalize: "off", maxLength: 200 });
-    byId("parts").append(Object.assign(make("label", "", `Part ${at + 1}`), { htmlFor: box.id }), box, make("span", ""));
-    boxes.push(box);
-  }
+  showOnlyRulesOf(puzzle);
+  for (let number = 1; number <= verdicts.length; number++) addPart(number, puzzle);
+  byId("answering").addEventListener("submit", onCheck);
+  byId("input").addEventListener("click", () => download("input"));
+  byId("cases").addEventListener("click", () => download("cases"));
   byId("exercise").hidden = false;
   follow(progress);
 }
 
-// Until the try is judged and the pause is over. The server enforces both, whatever this does.
+function showOnlyRulesOf(puzzle) {
+  for (const section of document.querySelectorAll("#rules section")) section.hidden = section.id !== puzzle;
+  for (const example of document.querySelectorAll("#rules button")) example.hidden = true;
+  for (const hint of document.querySelectorAll("[data-only]")) hint.hidden = hint.dataset.only !== puzzle;
+}
+
+function addPart(number, puzzle) {
+  const box = make(puzzle === "treasure_map" ? "textarea" : "input", "");
+  box.id = `part-${number}`;
+  box.autocomplete = "off";
+  box.autocapitalize = "off";
+  box.maxLength = 200;
+  const label = make("label", "", `Part ${number}`);
+  label.htmlFor = box.id;
+  const badge = make("span", "");
+  byId("parts").append(label, box, badge);
+  parts.push({ box, badge });
+}
+
+// Waits until the try is judged and the pause is over. The server enforces both, whatever this does.
 async function follow(progress) {
-  const own = ++latest;
-  for (let delay = 200; own === latest && !isShut(); delay = Math.min(delay * 1.5, 5000)) {
-    progress ??= await ask("link").catch(() => null);
-    if (progress) show(progress.verdicts);
-    if (progress && !progress.verdicts.includes("waiting")) return countDown(Date.now() + progress.pause * 1000, own);
-    progress = await sleep(delay);
+  latestRound++;
+  const round = latestRound;
+  let delay = 200;
+  while (round === latestRound && !isShut()) {
+    if (!progress) progress = await ask("link").catch(() => null);
+    if (progress) {
+      showVerdicts(progress.verdicts);
+      if (!progress.verdicts.includes("waiting")) return countDown(progress.pause, round);
+    }
+    progress = null;
+    await sleep(delay);
+    delay = Math.min(delay * 1.5, 5000);
   }
 }
 
-function show(verdicts) {
+function showVerdicts(verdicts) {
   byId("try").disabled = true;
-  for (const [at, verdict] of verdicts.entries()) {
-    Object.assign(boxes[at].nextSibling, { className: `badge ${verdict}`, textContent: verdict });
-    boxes[at].readOnly = verdict === "correct";
+  const spoken = [];
+  for (const [index, verdict] of verdicts.entries()) {
+    const { box, badge } = parts[index];
+    badge.className = `badge ${verdict}`;
+    badge.textContent = verdict;
+    box.readOnly = verdict === "correct";
+    if (verdict) spoken.push(`Part ${index + 1}: ${verdict}.`);
   }
-  byId("spoken").textContent = verdicts.map((verdict, at) => verdict && `Part ${at + 1}: ${verdict}.`).join(" ");
+  byId("spoken").textContent = spoken.join(" ");
 }
 
-async function countDown(end, own) {
-  for (; own === latest && Date.now() < end; await sleep(250)) {
-    byId("pause").textContent = `You can try again in ${Math.ceil((end - Date.now()) / 1000)} s.`;
+async function countDown(seconds, round) {
+  const end = Date.now() + seconds * 1000;
+  while (round === latestRound && Date.now() < end) {
+    const left = Math.ceil((end - Date.now()) / 1000);
+    byId("pause").textContent = `You can try again in ${left} s.`;
+    await sleep(250);
   }
-  const isDone = boxes.every((box) => box.readOnly);
+  const isDone = parts.every(({ box }) => box.readOnly);
   byId("pause").textContent = isDone ? "You have solved it all." : "";
   byId("try").disabled = isDone;
 }
 
-const complain = (error) => (byId("trouble").textContent = error.message);
-
-byId("answering").addEventListener("submit", async (event) => {
+async function onCheck(event) {
   event.preventDefault();
   byId("try").disabled = true;
   byId("trouble").textContent = "";
-  await ask("check", { parts: boxes.map((box) => box.value) }).catch(complain);
-  follow();
-});
-for (const action of ["input", "cases"]) {
-  const save = ({ name, base64 }) => saveAs(name, [Uint8Array.from(atob(base64), (sign) => sign.charCodeAt(0))]);
-  byId(action).addEventListener("click", () => ask(action).then(save, complain));
+  try {
+    await ask("check", { parts: parts.map(({ box }) => box.value) });
+  } catch (error) {
+    byId("trouble").textContent = error.message;
+  }
+  follow(null);
+}
+
+async function download(action) {
+  try {
+    const { name, base64 } = await ask(action);
+    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+    saveAs(name, [bytes]);
+  } catch (error) {
+    byId("trouble").textContent = error.message;
+  }
 }

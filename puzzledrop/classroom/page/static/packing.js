@@ -1,34 +1,60 @@
 // Files that are chosen together go as one tar.gz, so that the solver pairs puzzles with answers.
-import { refusal } from "./api.js";
+import { Refusal } from "./api.js";
 import { checkReadable } from "./upload.js";
 
-export const PACKED = "chosen-files.tar.gz";
-const [MOST_FILES, MOST_MIB, BLOCK] = [25000, 128, 512];
+export const PACKED_NAME = "chosen-files.tar.gz";
+const MAX_FILES = 25000;
+const MAX_MIB = 128;
+
+const BLOCK = 512;
+const NAME_BYTES = 100;
+const OFFSETS = { mode: 100, size: 124, checksum: 148, type: 156, magic: 257 };
+const FILE_TYPE = "0";
+const LONG_NAME_TYPE = "L"; // its content is the name of the next entry
+
 const encoded = (text) => new TextEncoder().encode(text);
+const octal = (number, digits) => number.toString(8).padStart(digits, "0");
 
 export async function pack(chosen) {
-  if (chosen.length > MOST_FILES || chosen.reduce((sum, { file }) => sum + file.size, 0) > MOST_MIB << 20) {
-    throw refusal(`Choose at most ${MOST_FILES.toLocaleString("en")} files and ${MOST_MIB} MiB at a time.`);
+  const size = chosen.reduce((sum, { file }) => sum + file.size, 0);
+  if (chosen.length > MAX_FILES || size > MAX_MIB * 2 ** 20) {
+    throw new Refusal(`Choose at most ${MAX_FILES.toLocaleString("en")} files and ${MAX_MIB} MiB at a time.`);
   }
-  const [pieces, seen] = [[], new Map()];
-  for (const { file, path } of chosen) {
-    seen.set(path, (seen.get(path) ?? 0) + 1);
-    const name = encoded(seen.get(path) > 1 ? `${seen.get(path)}/${path}` : path); // or it would replace its namesake
-    if (name.length > 100) pieces.push(...entry(encoded("././@LongLink"), "L", name));
-    const content = await file.arrayBuffer().catch(() => checkReadable(file));
-    pieces.push(...entry(name, "0", content));
-  }
-  const tar = new Blob([...pieces, new Uint8Array(2 * BLOCK)]);
-  return new File([await new Response(tar.stream().pipeThrough(new CompressionStream("gzip"))).blob()], PACKED);
+  const tar = await asTar(chosen);
+  const gzipped = tar.stream().pipeThrough(new CompressionStream("gzip"));
+  const blob = await new Response(gzipped).blob();
+  return new File([blob], PACKED_NAME);
 }
 
-// A GNU tar header, the content, and its padding.
+async function asTar(chosen) {
+  const pieces = [];
+  const timesSeen = new Map();
+  for (const { file, path } of chosen) {
+    const times = (timesSeen.get(path) ?? 0) + 1;
+    timesSeen.set(path, times);
+    // A second file of the same name gets a folder, or it would replace the first.
+    const name = encoded(times > 1 ? `${times}/${path}` : path);
+    if (name.length > NAME_BYTES) pieces.push(...entry(encoded("././@LongLink"), LONG_NAME_TYPE, name));
+    const content = await file.arrayBuffer().catch(() => checkReadable(file));
+    pieces.push(...entry(name, FILE_TYPE, content));
+  }
+  const endOfArchive = new Uint8Array(2 * BLOCK);
+  return new Blob([...pieces, endOfArchive]);
+}
+
+// Gives a GNU tar header, the content, and the padding that fills its last block.
 function entry(name, type, content) {
+  const size = content.byteLength;
   const header = new Uint8Array(BLOCK);
-  const octal = (number, digits) => number.toString(8).padStart(digits, "0");
-  const fields = { 100: "0000644", 124: octal(content.byteLength, 11), 148: " ".repeat(8), 156: type, 257: "ustar  " };
-  header.set(name.slice(0, 100));
-  for (const [offset, text] of Object.entries(fields)) header.set(encoded(text), offset);
-  header.set(encoded(`${octal(header.reduce((sum, byte) => sum + byte, 0), 6)}\0`), 148);
-  return [header, content, new Uint8Array(-content.byteLength & (BLOCK - 1))];
+  header.set(name.slice(0, NAME_BYTES));
+  header.set(encoded("0000644"), OFFSETS.mode);
+  header.set(encoded(octal(size, 11)), OFFSETS.size);
+  header.set(encoded(type), OFFSETS.type);
+  header.set(encoded("ustar  "), OFFSETS.magic);
+  // The checksum is taken with spaces in its own place.
+  header.set(encoded(" ".repeat(8)), OFFSETS.checksum);
+  const checksum = header.reduce((sum, byte) => sum + byte, 0);
+  header.set(encoded(`${octal(checksum, 6)}\0`), OFFSETS.checksum);
+  const padding = new Uint8Array(Math.ceil(size / BLOCK) * BLOCK - size);
+  return [header, content, padding];
 }

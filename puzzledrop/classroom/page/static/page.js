@@ -1,20 +1,38 @@
 // Starts the page, as the drop page or as a pupil's exercise.
-import { ask, shut } from "./api.js";
+import { ask } from "./api.js";
 import * as choosing from "./choosing.js";
-import { byId } from "./dom.js";
+import { byId, shut } from "./dom.js";
 import * as exercise from "./exercise.js";
 import { link } from "./memory.js";
 
-const isPupils = link.includes(".pupil.");
+const isPupilsLink = link.includes(".pupil.");
 
-function describe(reply) {
-  const until = reply.expires ? new Date(reply.expires).toLocaleDateString(undefined, { dateStyle: "medium" }) : "the server stops";
-  byId("link").textContent = `This link is ${isPupils ? "yours alone" : `for ${reply.name}`}, and works until ${until}.`;
-  if (isPupils) exercise.start(reply);
+function describeLink({ name, expires }) {
+  const whose = isPupilsLink ? "yours alone" : `for ${name}`;
+  let until = "the server stops";
+  if (expires) until = new Date(expires).toLocaleDateString(undefined, { dateStyle: "medium" });
+  byId("link").textContent = `This link is ${whose}, and works until ${until}.`;
 }
 
-for (const part of document.querySelectorAll(isPupils ? ".dropping" : "#exercise")) part.remove();
-if (!isPupils) choosing.start();
+async function openLink() {
+  let reply;
+  try {
+    reply = await ask("link");
+  } catch (error) {
+    // Files can be dropped without this reply, but an exercise cannot be shown.
+    if (isPupilsLink) shut(error.message);
+    return;
+  }
+  describeLink(reply);
+  if (isPupilsLink) exercise.start(reply);
+}
+
+if (isPupilsLink) {
+  for (const element of document.querySelectorAll(".dropping")) element.remove();
+} else {
+  byId("exercise").remove();
+  choosing.start();
+}
 addEventListener("hashchange", () => location.reload());
-if (link) ask("link").then(describe, (error) => isPupils && shut(error.message));
+if (link) openLink();
 else shut("This page needs a link that ends in # and a code. Ask for one, and open all of it.");

@@ -1,75 +1,116 @@
-// A result, as the content of a card.
+// Draws a result as the content of a card. Every verdict and count comes from `views.py`.
 import { boards } from "./boards.js";
 import { make } from "./dom.js";
 import { player } from "./player.js";
 
-const WORST_FIRST = ["wrong", "unchecked", "rejected", "correct", "solved"];
-
-export function puzzle({ status, parts, puzzle, text, said, wrong, notes }, load) {
-  const content = [];
-  if (said) content.push(...verdict(status, parts, said, wrong));
-  else content.push(parts ? make("p", "answer", parts[0]) : make("p", "", text));
-  if (parts && !said) {
-    const all = parts.length > 1 ? `: ${parts.map((part, at) => `part ${at + 1} is ${part}`).join(", ")}` : "";
-    content.push(make("p", "quiet", puzzle + all));
-  }
-  return [...content, ...notes.map((note) => make("p", "rejected", `Note: ${note}`)), drawn(load, wrong[0])];
+// `loadDrawing` takes the name of a file in the archive, or nothing for the upload itself.
+export function content(view, loadDrawing) {
+  if (!view.rows) return puzzle(view, loadDrawing);
+  const puzzles = view.is_single ? member(view.rows[0], loadDrawing) : archive(view, loadDrawing);
+  return [...puzzles, ...unusedFiles(view.unused)];
 }
 
-function verdict(status, parts, said, wrong) {
-  const which = parts.length > 1 && wrong.length ? ` in part${wrong.length > 1 ? "s" : ""} ${wrong.join(" and ")}` : "";
-  const lead = make("p", `answer ${status}`, status === "correct" ? "Correct" : `Wrong${which}`);
-  if (status === "wrong" && !wrong.length) {
-    return [lead, make("p", "", `“${said.join(" ")}” is not one clear answer. The answer is ${parts.join(" ")}.`)];
+function member(row, loadDrawing) {
+  return puzzle(row, () => loadDrawing(row.name));
+}
+
+function puzzle(view, loadDrawing) {
+  const notes = view.notes.map((note) => make("p", "rejected", `Note: ${note}`));
+  const firstWrongPart = view.check?.wrong_parts[0];
+  return [...outcome(view), ...notes, lazyDrawing(loadDrawing, firstWrongPart)];
+}
+
+function outcome(view) {
+  if (view.check) return [headline(view), ...checkedParts(view)];
+  if (view.parts) return answer(view);
+  return [make("p", "", view.text)];
+}
+
+function answer({ puzzle, parts }) {
+  let caption = puzzle;
+  if (parts.length > 1) {
+    const phrases = parts.map((value, index) => `part ${index + 1} is ${value}`);
+    caption += `: ${phrases.join(", ")}`;
   }
-  const lines = parts.map((part, at) => {
-    const label = parts.length > 1 ? `Part ${at + 1}: ` : "";
-    if (!said[at]) return make("p", "quiet", `${label}not answered.`);
-    if (wrong.includes(at + 1)) return make("p", "wrong", `✗ ${label}you said ${said[at]}, and the answer is ${part}.`);
-    return make("p", "correct", `✓ ${label}${part}`);
+  return [make("p", "answer", parts[0]), make("p", "quiet", caption)];
+}
+
+function headline({ status, parts, check }) {
+  let text = status === "correct" ? "Correct" : "Wrong";
+  if (parts.length > 1 && check.wrong_parts.length) {
+    const noun = check.wrong_parts.length > 1 ? "parts" : "part";
+    text += ` in ${noun} ${check.wrong_parts.join(" and ")}`;
+  }
+  return make("p", `answer ${status}`, text);
+}
+
+function checkedParts({ parts, check }) {
+  if (!check.is_clear) {
+    return [make("p", "", `“${check.said.join(" ")}” is not one clear answer. The answer is ${parts.join(" ")}.`)];
+  }
+  return check.verdicts.map((verdict, index) => {
+    const label = parts.length > 1 ? `Part ${index + 1}: ` : "";
+    const said = check.said[index];
+    const right = parts[index];
+    if (verdict === "correct") return make("p", verdict, `✓ ${label}${right}`);
+    if (verdict === "wrong") return make("p", verdict, `✗ ${label}you said ${said}, and the answer is ${right}.`);
+    return make("p", "quiet", `${label}not answered.`);
   });
-  return [lead, ...lines];
 }
 
-// Fetched when it comes into view, as a list may have hundreds.
-function drawn(load, part) {
+// It is fetched when it comes near the screen, as a list may have hundreds.
+function lazyDrawing(loadDrawing, part) {
   const place = make("div", "");
-  const watcher = new IntersectionObserver(async (entries) => {
+
+  function onMoved(entries, observer) {
     if (!entries.some((entry) => entry.isIntersecting)) return;
-    watcher.disconnect();
-    const { excerpt, drawing, message } = await load().catch((error) => error);
-    if (message) place.append(make("p", "failed", `There is no picture. ${message}`));
-    if (excerpt) {
-      const { line, before, marked, after } = excerpt;
-      place.append(make("pre", "", make("span", "quiet", `${line} | `), before, make("mark", "", marked), after));
-    }
-    if (drawing) place.append(player(boards, drawing, part));
-  }, { rootMargin: "2000px" });
-  watcher.observe(place);
+    observer.disconnect();
+    drawInto(place, loadDrawing, part);
+  }
+
+  new IntersectionObserver(onMoved, { rootMargin: "2000px" }).observe(place);
   return place;
 }
 
-export const verdictOf = ({ summary }) => WORST_FIRST.find((name) => summary[name]) ?? "empty";
-
-export function archive({ summary, count, rows }, load) {
-  const counts = { ...summary, solved: summary.solved - summary.correct - summary.wrong };
-  const names = WORST_FIRST.filter((name) => counts[name]);
-  const totals = names.map((name) => make("li", name, make("b", "", counts[name]), ` ${name} `));
-  const lines = rows.map((row) => {
-    const title = make("summary", "", make("span", `badge ${row.status}`, row.status), ` ${row.name}: `, make("span", "quiet", row.text));
-    const details = make("details", "", title);
-    details.addEventListener("toggle", () => details.append(...puzzle(row, () => load(row.name))), { once: true });
-    return make("li", "", details);
-  });
-  const content = [make("ul", "totals", ...totals), make("ul", "rows", ...lines)];
-  if (!count) content.push(make("p", "", "There is no puzzle in it. A puzzle's name ends in .in or .txt."));
-  if (count > rows.length) content.push(make("p", "quiet", `The other ${count - rows.length} are in the JSON.`));
-  return content;
+async function drawInto(place, loadDrawing, part) {
+  let reply;
+  try {
+    reply = await loadDrawing();
+  } catch (error) {
+    place.append(make("p", "failed", `There is no picture. ${error.message}`));
+    return;
+  }
+  if (reply.excerpt) place.append(excerpt(reply.excerpt));
+  if (reply.drawing) place.append(player(boards, reply.drawing, part));
 }
 
-export function skipped({ summary, skipped }) {
-  if (!skipped?.length) return [];
-  const title = make("summary", "", `${summary.skipped + (summary.unchecked ?? 0)} not used, and why`);
-  const details = make("details", "", title, make("ul", "rows", ...skipped.map((line) => make("li", "", line))));
-  return [Object.assign(details, { open: Boolean(summary.unchecked) })];
+function excerpt({ line, before, marked, after }) {
+  const lineNumber = make("span", "quiet", `${line} | `);
+  return make("pre", "", lineNumber, before, make("mark", "", marked), after);
+}
+
+function archive(view, loadDrawing) {
+  const totals = view.totals.map(({ status, count }) => make("li", status, make("b", "", count), ` ${status} `));
+  const rows = view.rows.map((row) => archiveRow(row, loadDrawing));
+  const elements = [make("ul", "totals", ...totals), make("ul", "rows", ...rows)];
+  if (!view.puzzles) elements.push(make("p", "", "There is no puzzle in it. A puzzle's name ends in .in or .txt."));
+  if (view.unlisted) elements.push(make("p", "quiet", `The other ${view.unlisted} are in the JSON.`));
+  return elements;
+}
+
+function archiveRow(row, loadDrawing) {
+  const badge = make("span", `badge ${row.status}`, row.status);
+  const title = make("summary", "", badge, ` ${row.name}: `, make("span", "quiet", row.text));
+  const details = make("details", "", title);
+  details.addEventListener("toggle", () => details.append(...member(row, loadDrawing)), { once: true });
+  return make("li", "", details);
+}
+
+function unusedFiles({ count, reasons, is_open }) {
+  if (!reasons.length) return [];
+  const title = make("summary", "", `${count} not used, and why`);
+  const lines = reasons.map((reason) => make("li", "", reason));
+  const details = make("details", "", title, make("ul", "rows", ...lines));
+  details.open = is_open;
+  return [details];
 }

@@ -1,0 +1,37 @@
+"""Where an exercise is stored. A pupil is a random id, and only the roster has their name."""
+
+from dataclasses import dataclass
+
+from puzzledrop.stack.drop_keys import EXERCISES, USAGE
+
+
+@dataclass(frozen=True)
+class ExerciseKeys:
+    prefix: str
+    name: str
+
+    @property
+    def folder(self) -> str:
+        return f"{self.prefix}{EXERCISES}{self.name}/"
+
+    @property
+    def links_folder(self) -> str:
+        return f"{self.folder}links/"
+
+    @property
+    def progress_folder(self) -> str:
+        """Lies apart from the rest, in the only place where the page may write a record."""
+        return f"{self.prefix}{USAGE}.exercises/{self.name}/"
+
+    @property
+    def roster(self) -> str:
+        return f"{self.folder}roster"
+
+    def input(self, pupil: str) -> str:
+        return f"{self.folder}inputs/{pupil}"
+
+    def upload(self, pupil: str, number: int) -> str:
+        return f"{self.folder}tries/{pupil}/{number}.zip"
+
+    def progress(self, pupil: str) -> str:
+        return self.progress_folder + pupil
