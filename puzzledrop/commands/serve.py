@@ -2,34 +2,16 @@ import signal
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import click
 
-from puzzledrop.classroom import invitations, links
+from puzzledrop.local import own_link, welcome
 from puzzledrop.report import table
-from puzzledrop.stack import buckets
-from puzzledrop.stack.resources import Stack
-from puzzledrop.stack.served import LOCAL_REGION, LOCAL_SECRET
-from puzzledrop.text import printable
 from solver.results import documents
 
-_LINK_NAME, _LINK_DAYS, _OWN_TOKEN = "local", 365, "own-token"
-_WELCOME = """\
-Drop puzzles in your browser: {link}
-
-Serving the buckets `puzzles` and `results` at {url}. Ctrl-C stops it.
-{storage}
-
-In another terminal:
-
-  export AWS_ACCESS_KEY_ID={secret} AWS_SECRET_ACCESS_KEY={secret} AWS_DEFAULT_REGION={region}
-  export AWS_ENDPOINT_URL={url}
-  aws s3 cp my-puzzle.txt s3://puzzles/
-  aws s3 cp s3://results/my-puzzle.txt.json -
-  puzzledrop submit --endpoint-url {url} my-puzzle.txt
-"""
-_IN_MEMORY = "They live in memory, so files and links end when this stops. --data keeps them."
+_DEFAULT_PAGE_PORT = 8080
 _PORT = click.IntRange(0, 65535)
 
 
@@ -61,40 +43,43 @@ def serve(
     no_trigger: bool,
 ) -> None:
     """Keep a local stack running, for a browser or any S3 client."""
-    welcomed = threading.Event()
-
-    def announce(start: bytes) -> None:
-        welcomed.wait(timeout=5)
-        # With standard output closed, the result has been stored all the same.
-        with suppress(OSError):
-            if preview := documents.preview(start):
-                click.echo(table.one_line(*preview))
-
+    page_address = _page_address(page_host, page_port)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    if page_port is not None and not page_host:
-        raise click.UsageError("--page-port needs --page-host.")
-    page_address = (page_host, 8080 if page_port is None else page_port) if page_host else None
     from puzzledrop.local import embedded  # with moto, it would add a second to every command
 
-    starting = embedded.start(host, port, lambda_url, not no_trigger, page_address, announce, data)
+    welcomed = threading.Event()
+    starting = embedded.start(
+        host,
+        port,
+        lambda_url=lambda_url,
+        trigger=not no_trigger,
+        page_address=page_address,
+        on_result=partial(_announce, welcomed),
+        data=data,
+    )
     with suppress(KeyboardInterrupt), starting as local:
-        link = f"{local.page_url}#{_own_token(local.stack)}"
-        storage = printable(f"They are kept in {data}.") if data else _IN_MEMORY
-        keys = {"secret": LOCAL_SECRET, "region": LOCAL_REGION}
-        click.echo(_WELCOME.format(link=link, url=local.url, storage=storage, **keys))
+        link = own_link.prepare(local.stack, local.page_url)
+        click.echo(welcome.text(link, local.url, data))
         welcomed.set()
         while True:
             time.sleep(1)
     click.echo("Stopped.")
 
 
-def _own_token(stack: Stack) -> str:
-    """The same after a restart, since a browser's history belongs to its link."""
-    token = (buckets.content(stack, stack.link_bucket, _OWN_TOKEN) or b"").decode()
-    key = links.key_of(stack.prefix, token)
-    stack.s3.delete_object(Bucket=stack.link_bucket, Key=links.usage_key(key))  # a fresh quota
-    if not invitations.if_live(stack, key):
-        token = invitations.create(stack, _LINK_NAME, _LINK_DAYS)
-        stack.s3.put_object(Bucket=stack.link_bucket, Key=_OWN_TOKEN, Body=token.encode())
-    return token
+def _page_address(host: str | None, port: int | None) -> tuple[str, int] | None:
+    if host:
+        return host, _DEFAULT_PAGE_PORT if port is None else port
+    if port is not None:
+        raise click.UsageError("--page-port needs --page-host.")
+    return None
+
+
+def _announce(welcomed: threading.Event, start_of_result: bytes) -> None:
+    """Prints a line for a new result, but not ahead of the welcome."""
+    welcomed.wait(timeout=5)
+    preview = documents.preview(start_of_result)
+    if preview:
+        # With standard output closed, the result has been stored all the same.
+        with suppress(OSError):
+            click.echo(table.one_line(preview.document, preview.summary))

@@ -27,7 +27,7 @@ def unless_named(target: Target) -> Iterator[Target]:
 
 @contextmanager
 def running() -> Iterator[str]:
-    """Yields the stack's address."""
+    """Starts a stack in memory, and yields its address."""
     with (
         tempfile.TemporaryFile("w+", errors="replace") as log,
         subprocess.Popen(
@@ -42,7 +42,9 @@ def running() -> Iterator[str]:
     ):
         try:
             local_clients("http://127.0.0.1")("s3")  # boto3 loads here while moto loads there
-            if not (url := process.stdout and process.stdout.readline().strip()):
+            assert process.stdout
+            url = process.stdout.readline().strip()
+            if not url:
                 log.seek(0)
                 raise StackError(f"The stack in memory did not start: {log.read()[-300:]}")
             yield url

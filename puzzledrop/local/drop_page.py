@@ -7,8 +7,7 @@ import json
 import os
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
-from functools import reduce
-from typing import Any
+from typing import IO, Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from botocore.exceptions import ClientError
@@ -30,7 +29,7 @@ _TIME_TO_ARRIVE = timedelta(minutes=30)  # S3 checks a form as it starts, and we
 
 
 def application(s3: Any, invoke: Invoke) -> WSGIApplication:
-    """It serves nothing else, so it is safe to offer to a network."""
+    """Serves the page and nothing else, so it is safe to offer to a network."""
 
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         with Request(environ, populate_request=False) as request:
@@ -39,9 +38,9 @@ def application(s3: Any, invoke: Invoke) -> WSGIApplication:
             elif not request.path.startswith(LOCAL_PAGE):
                 response = Response("Only the drop page is served here.\n", 404)
             elif request.path == LOCAL_PAGE + UPLOAD_PATH:
-                response = _store(request, s3)
+                response = _store_form(request, s3)
             else:
-                response = _call(request, invoke)
+                response = _call_function(request, invoke)
         # With no length, the connection ends after this reply, and makes room for the next visitor.
         del response.headers["Content-Length"]
         response.automatically_set_content_length = False
@@ -50,7 +49,7 @@ def application(s3: Any, invoke: Invoke) -> WSGIApplication:
     return serve
 
 
-def _call(request: Request, invoke: Invoke) -> Response:
+def _call_function(request: Request, invoke: Invoke) -> Response:
     event = {
         "version": "2.0",
         "rawPath": request.path.removeprefix(LOCAL_PAGE.rstrip("/")),
@@ -68,32 +67,19 @@ def _call(request: Request, invoke: Invoke) -> Response:
     return Response(reply["body"], reply["statusCode"], reply["headers"])
 
 
-def _store(request: Request, s3: Any) -> Response:
+def _store_form(request: Request, s3: Any) -> Response:
     if (request.content_length or 0) > LARGEST_FORM:
         return _refusal(400, "EntityTooLarge", "The file is too large.")
-    request.max_form_parts = 20
-    origin = request.headers.get("Origin")
-    if origin and origin.partition("://")[2] != request.headers.get("Host"):
+    if _is_from_another_site(request):
         return _refusal(403, "AccessDenied", "The request comes from another site.")
-    try:
-        fields = {name.lower(): value for name, value in request.form.items()}
-    except RequestEntityTooLarge:
-        fields = {}
+    fields = _fields(request)
     if not _is_signed(fields) or "file" not in request.files:
         return _refusal(403, "SignatureDoesNotMatch", "The form is not signed.")
 
-    policy = json.loads(base64.b64decode(fields["policy"]))
-    if datetime.fromisoformat(policy["expiration"]) + _TIME_TO_ARRIVE < datetime.now(UTC):
-        return _refusal(403, "AccessDenied", "The form has expired.")
     body = request.files["file"].stream
-    size = body.seek(0, os.SEEK_END)
-    body.seek(0)
-    for condition in policy["conditions"]:
-        if isinstance(condition, dict):
-            if not condition.items() <= (fields | {"bucket": _PUZZLES}).items():
-                return _refusal(403, "AccessDenied", "The form is not as it was signed.")
-        elif condition[0] != "content-length-range" or not condition[1] <= size <= condition[2]:
-            return _refusal(400, "EntityTooLarge", "The file is not of the size that was signed.")
+    refusal = _refusal_by_policy(fields, _size_of(body))
+    if refusal is not None:
+        return refusal
     try:
         s3.put_object(Bucket=_PUZZLES, Key=fields["key"], Body=body, IfNoneMatch="*")
     except ClientError as error:
@@ -102,16 +88,55 @@ def _store(request: Request, s3: Any) -> Response:
     return Response(status=204)
 
 
+def _is_from_another_site(request: Request) -> bool:
+    origin = request.headers.get("Origin")
+    if not origin:
+        return False
+    _, _, origin_host = origin.partition("://")
+    return origin_host != request.headers.get("Host")
+
+
+def _fields(request: Request) -> dict[str, str]:
+    request.max_form_parts = 20
+    try:
+        return {name.lower(): value for name, value in request.form.items()}
+    except RequestEntityTooLarge:
+        return {}
+
+
 def _is_signed(fields: dict[str, str]) -> bool:
-    """Signature Version 4: the secret signs the date, that signs the region, and so on."""
-    steps = [*fields.get("x-amz-credential", "").split("/")[1:], fields.get("policy", "")]
-    signature = reduce(
-        lambda key, step: hmac.digest(key, step.encode(), hashlib.sha256),
-        steps,
-        f"AWS4{SIGNING_SECRET}".encode(),
-    )
-    given = fields.get("x-amz-signature", "").encode()
-    return len(steps) == 5 and hmac.compare_digest(signature.hex().encode(), given)
+    """In Signature Version 4, the secret signs the date, that signs the region, and so on."""
+    _access_key, *scope = fields.get("x-amz-credential", "").split("/")
+    if len(scope) != 4:
+        return False
+    signature = f"AWS4{SIGNING_SECRET}".encode()
+    for text in [*scope, fields.get("policy", "")]:
+        signature = hmac.digest(signature, text.encode(), hashlib.sha256)
+    given = fields.get("x-amz-signature", "")
+    return hmac.compare_digest(signature.hex().encode(), given.encode())
+
+
+def _size_of(body: IO[bytes]) -> int:
+    size = body.seek(0, os.SEEK_END)
+    body.seek(0)
+    return size
+
+
+def _refusal_by_policy(fields: dict[str, str], size: int) -> Response | None:
+    policy = json.loads(base64.b64decode(fields["policy"]))
+    if datetime.fromisoformat(policy["expiration"]) + _TIME_TO_ARRIVE < datetime.now(UTC):
+        return _refusal(403, "AccessDenied", "The form has expired.")
+    sent = fields | {"bucket": _PUZZLES}
+    for condition in policy["conditions"]:
+        if isinstance(condition, dict):
+            if not condition.items() <= sent.items():
+                return _refusal(403, "AccessDenied", "The form is not as it was signed.")
+        else:
+            kind, smallest, largest = condition
+            if kind != "content-length-range" or not smallest <= size <= largest:
+                message = "The file is not of the size that was signed."
+                return _refusal(400, "EntityTooLarge", message)
+    return None
 
 
 def _refusal(status: int, code: str, message: str) -> Response:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from puzzledrop.classroom import links
@@ -18,12 +19,15 @@ from puzzledrop.local import (
     server,
     template,
 )
+from puzzledrop.local.data_folder import DataFolder
 from puzzledrop.local.gateway import Gateway
 from puzzledrop.local.poller import Poller
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.served import LOCAL_LINK_BUCKET, LOCAL_PAGE, local_clients, served_at
 
 _PAGE_THREADS = 8
+_PRIVATE_THREADS = 3 * _PAGE_THREADS
+_LOOPBACK_FOR_ANY = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,23 @@ class LocalStack:
     page_url: str
     stack: Stack  # by way of the functions' port
     poller: Poller
+
+
+@dataclass(frozen=True)
+class _Port:
+    listener: socket.socket
+    url: str
+
+
+@dataclass(frozen=True)
+class _Ports:
+    public: _Port
+    page: _Port | None  # it serves the drop page and nothing else
+    private: _Port  # the functions have their own, so that no crowd at the others holds them up
+
+    @property
+    def page_url(self) -> str:
+        return (self.page or self.public).url + LOCAL_PAGE
 
 
 @contextmanager
@@ -44,64 +65,109 @@ def start(
     on_result: Callable[[bytes], None] = lambda start: None,
     data: Path | None = None,
 ) -> Iterator[LocalStack]:
-    """One at a time in a process, as moto's state and the handlers' environment are global.
+    """Runs a stack. A process can run only one, as moto's state and the environment are global.
 
     Without `trigger`, messages stay in the queue until `poller.deliver_batch` is called.
     At `page_address`, the drop page is served as well, and nothing else.
     """
     resources = template.local_resources()
-    solving, page = resources[template.FUNCTION], resources[template.PAGE_FUNCTION]
-    mapping = solving["Events"]["Uploads"]["Properties"]
     with ExitStack() as exits:
         folder = exits.enter_context(data_folder.opened(data)) if data else None
-        listener = exits.enter_context(server.bind(host, port))
-        url = server.url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), listener)
-        page_listener = page_address and exits.enter_context(server.bind(*page_address))
-        page_url = url + LOCAL_PAGE
-        if page_address and page_listener:
-            is_any = page_address[0] in ("0.0.0.0", "::")
-            name = socket.gethostname() if is_any else page_address[0]
-            page_url = server.url_of(name, page_listener) + LOCAL_PAGE
-
-        # The functions have a port of their own, so that no crowd at the others holds them up.
-        private = exits.enter_context(server.bind("127.0.0.1", 0))
-        private_url = server.url_of("127.0.0.1", private)
-        variables = solving["Environment"]["Variables"] | page["Environment"]["Variables"]
-        variables |= {
-            "AWS_ENDPOINT_URL_S3": private_url,
-            "LINK_BUCKET": LOCAL_LINK_BUCKET,
-            "UPLOAD_URL": drop_page.UPLOAD_PATH,
-            links.END_WITH_SERVE: "" if folder else "true",
-        }
+        ports = _bind_ports(exits, host, port, page_address)
+        variables = _function_variables(resources, ports, is_in_memory=folder is None)
         exits.enter_context(function.environment(variables))
 
         services = exits.enter_context(moto_backend.services())
-        services["lambda"] = lambda_api.application(mapping["Queue"], trigger, page_url, variables)
+        queue_arn = _event_source_mapping(resources)["Queue"]
+        services["lambda"] = lambda_api.application(queue_arn, trigger, ports.page_url, variables)
         gateway = Gateway(host, services, on_result, trigger, folder.save if folder else None)
-        exits.enter_context(server.serving(private, gateway, threads=3 * _PAGE_THREADS))
-        template.create(resources, local_clients(private_url))
-        if folder:
-            folder.load()
-        backlog, stack = list(moto_objects.unanswered()), served_at(private_url)
+        exits.enter_context(server.serving(ports.private.listener, gateway, _PRIVATE_THREADS))
+
+        stack = _create_stack(resources, ports.private.url, folder)
+        backlog = list(moto_objects.unanswered())
 
         # Until now, clients have waited for the stack to be whole.
-        site = drop_page.application(stack.s3, function.in_process(page))
-        exits.enter_context(server.serving(listener, _with_page(gateway, site), _PAGE_THREADS))
-        if page_listener:
-            limits = _PAGE_THREADS, drop_page.LARGEST_FORM
-            exits.enter_context(server.serving(page_listener, site, *limits))
-        invokes = [function.in_process(solving), function.in_own_process(solving)]
-        if lambda_url:
-            invokes = [function.in_sam(solving, lambda_url)] * 2
-        poller = Poller(stack, mapping, invokes[0], invokes[1])
+        _serve_clients(exits, ports, gateway, _page_site(resources, stack))
+        poller = _poller(resources, stack, lambda_url)
         if trigger:
             exits.enter_context(poller.running(gateway.queued, backlog))
-        yield LocalStack(url, page_url, stack, poller)
+        yield LocalStack(ports.public.url, ports.page_url, stack, poller)
+
+
+def _bind_ports(
+    exits: ExitStack, host: str, port: int, page_address: tuple[str, int] | None
+) -> _Ports:
+    def bind(host: str, port: int, name_in_url: str) -> _Port:
+        listener = exits.enter_context(server.bind(host, port))
+        return _Port(listener, server.url_of(name_in_url, listener))
+
+    public = bind(host, port, _LOOPBACK_FOR_ANY.get(host, host))
+    page = None
+    if page_address:
+        page_host, page_port = page_address
+        # The page's link is for other machines, which a loopback address would not help.
+        name = socket.gethostname() if page_host in _LOOPBACK_FOR_ANY else page_host
+        page = bind(page_host, page_port, name)
+    private = bind("127.0.0.1", 0, "127.0.0.1")
+    return _Ports(public, page, private)
+
+
+def _function_variables(
+    resources: dict[str, Any], ports: _Ports, is_in_memory: bool
+) -> dict[str, str]:
+    """Gives one environment for both functions, since they share this process."""
+    return {
+        **resources[template.FUNCTION]["Environment"]["Variables"],
+        **resources[template.PAGE_FUNCTION]["Environment"]["Variables"],
+        "AWS_ENDPOINT_URL_S3": ports.private.url,
+        "LINK_BUCKET": LOCAL_LINK_BUCKET,
+        "UPLOAD_URL": drop_page.UPLOAD_PATH,
+        links.END_WITH_SERVE: "true" if is_in_memory else "",
+    }
+
+
+def _event_source_mapping(resources: dict[str, Any]) -> dict[str, Any]:
+    mapping: dict[str, Any] = resources[template.FUNCTION]["Events"]["Uploads"]["Properties"]
+    return mapping
+
+
+def _create_stack(resources: dict[str, Any], url: str, folder: DataFolder | None) -> Stack:
+    template.create(resources, local_clients(url))
+    if folder:
+        folder.load()
+    return served_at(url)
+
+
+def _page_site(resources: dict[str, Any], stack: Stack) -> WSGIApplication:
+    invoke = function.in_process(resources[template.PAGE_FUNCTION])
+    return drop_page.application(stack.s3, invoke)
+
+
+def _serve_clients(
+    exits: ExitStack, ports: _Ports, gateway: Gateway, page: WSGIApplication
+) -> None:
+    both = _with_page(gateway, page)
+    exits.enter_context(server.serving(ports.public.listener, both, _PAGE_THREADS))
+    if ports.page:
+        exits.enter_context(
+            server.serving(ports.page.listener, page, _PAGE_THREADS, drop_page.LARGEST_FORM)
+        )
+
+
+def _poller(resources: dict[str, Any], stack: Stack, lambda_url: str | None) -> Poller:
+    properties = resources[template.FUNCTION]
+    if lambda_url:
+        invoke = invoke_long = function.in_sam(properties, lambda_url)
+    else:
+        invoke = function.in_process(properties)
+        invoke_long = function.in_own_process(properties)
+    return Poller(stack, _event_source_mapping(resources), invoke, invoke_long)
 
 
 def _with_page(gateway: WSGIApplication, page_site: WSGIApplication) -> WSGIApplication:
     def route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        is_page = f"{environ['PATH_INFO']}/".startswith(LOCAL_PAGE)
-        return (page_site if is_page else gateway)(environ, start_response)
+        if f"{environ['PATH_INFO']}/".startswith(LOCAL_PAGE):
+            return page_site(environ, start_response)
+        return gateway(environ, start_response)
 
     return route

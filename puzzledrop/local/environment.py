@@ -6,7 +6,7 @@ from puzzledrop.stack.served import LOCAL_REGION, LOCAL_SECRET
 
 
 def dummy_environment() -> dict[str, str]:
-    """This process's environment with nothing in it that leads to an AWS account."""
+    """Gives this process's environment, without anything that leads to an AWS account."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")}
     return kept | {
         "AWS_ACCESS_KEY_ID": LOCAL_SECRET,

@@ -41,7 +41,10 @@ def environment(variables: dict[str, str]) -> Iterator[None]:
         patch("boto3.DEFAULT_SESSION", local_session()),
         patch.multiple(log, level=logging.ERROR, stream=sys.stderr),
     ):
-        clients.s3(), clients.sqs(), signing_s3()  # now, as threads must not make them
+        # The clients are made now, as threads must not make them.
+        clients.s3()
+        clients.sqs()
+        signing_s3()
         yield
 
 
@@ -56,7 +59,7 @@ def in_process(properties: dict[str, Any]) -> Invoke:
 
 
 def in_own_process(properties: dict[str, Any]) -> Invoke:
-    """It has a core of its own, and gives all its memory back."""
+    """Runs each invocation in a process, which has its own core and gives all its memory back."""
 
     def invoke(event: dict[str, Any]) -> Any:
         with subprocess.Popen(
@@ -68,7 +71,9 @@ def in_own_process(properties: dict[str, Any]) -> Invoke:
             start_new_session=True,  # Ctrl-C is for the parent
         ) as process:
             print(json.dumps([properties, event]), file=process.stdin, flush=True)
-            if not (reply := process.stdout and process.stdout.readline()):
+            assert process.stdout
+            reply = process.stdout.readline()
+            if not reply:
                 raise RuntimeError(f"its process ended with status {process.wait()}")
         return json.loads(reply)
 
@@ -93,13 +98,14 @@ def in_sam(properties: dict[str, Any], lambda_url: str) -> Invoke:
 
 
 def _work_for_the_parent(properties: dict[str, Any], event: dict[str, Any]) -> None:
-    def end_with_it() -> None:
-        os.read(sys.stdin.fileno(), 1)
+    def end_with_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)  # it returns when the parent's end of the pipe closes
         os._exit(0)
 
-    threading.Thread(target=end_with_it, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
     with environment({"AWS_ENDPOINT_URL_S3": os.environ["AWS_ENDPOINT_URL_S3"]}):
-        print(json.dumps(in_process(properties)(event)), flush=True)
+        invoke = in_process(properties)
+        print(json.dumps(invoke(event)), flush=True)
 
 
 if __name__ == "__main__":

@@ -15,13 +15,15 @@ from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
 from puzzledrop.local import moto_backend
-from puzzledrop.local.server import AsItIs
+from puzzledrop.local.moto_backend import MOTO_LOCK, Place
+from puzzledrop.local.server import CasePreservingHeader
 from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_PAGE
 from solver.results.documents import ENOUGH_FOR_A_PREVIEW
 
 # Each of moto's SQS calls walks the whole queue, so uploads wait while it is deeper than this.
-SHALLOW = 50
+MAX_QUEUE_DEPTH = 50
 _LONGEST_HOLD_SECONDS = 10
+_LARGE_BODY = 4 << 20
 _PUZZLES = f"/{LOCAL_NAMES['PuzzleBucket']}"
 _RESULTS = f"/{LOCAL_NAMES['ResultsBucket']}/"
 _ANYONE = "AWS4-HMAC-SHA256 Credential=local/20260101/us-east-1/s3/aws4_request"
@@ -41,9 +43,9 @@ class Gateway:
         services: Mapping[str, WSGIApplication],
         on_result: Callable[[bytes], None],
         hold_uploads: bool,
-        save: Callable[[set[tuple[str, str]]], bool] | None,
+        save: Callable[[set[Place]], bool] | None,
     ) -> None:
-        self.queued = threading.Event()
+        self.queued = threading.Event()  # set when a request may have queued a message
         self._host_names = {"localhost", "host.docker.internal", host.lower()}
         self._services = services
         self._on_result = on_result
@@ -52,53 +54,54 @@ class Gateway:
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         request = Request(environ, populate_request=False)
-        if request.path == "/" and request.headers.get("Sec-Fetch-Mode") == "navigate":
-            return redirect(LOCAL_PAGE)(environ, start_response)
-        if "Origin" in request.headers or "Sec-Fetch-Site" in request.headers:
-            refusal = "Browsers are refused. Use an S3 client, or the drop page's link.\n"
-            return Response(refusal, status=403)(environ, start_response)
-        if not self._is_our_name(request.headers.get("Host", "")):
-            refusal = "This host name is refused. Use an IP address, or localhost.\n"
-            return Response(refusal, status=403)(environ, start_response)
+        refusal = self._refusal(request)
+        if refusal is not None:
+            return refusal(environ, start_response)
 
-        signed_for = re.search(r"/([\w-]+)/aws4_request", request.headers.get("Authorization", ""))
-        action = request.headers.get("X-Amz-Target", "").removeprefix("AmazonSQS.")
-        name = signed_for[1] if signed_for else "sqs" if action else "s3"
-        if name not in self._services:
-            return Response(_NO_SUCH_SERVICE, status=400)(environ, start_response)
-
-        environ = environ | (_as_moto_needs(request) if name == "s3" else {})
-        if action == "ReceiveMessage":
-            # A long poll would keep everyone else waiting for their turn.
-            body = json.dumps(json.loads(request.get_data()) | {"WaitTimeSeconds": 0}).encode()
-            environ |= {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
-
-        path, is_write = environ["PATH_INFO"], request.method in ("PUT", "POST", "DELETE")
-        queues = action.startswith("Send") or (is_write and path.startswith(_PUZZLES))
-        if queues and self._hold_uploads:
-            _wait_until_shallow()
-        response = self._in_turn(self._services[name], environ)
-        if queues:
+        service = _service_of(request)
+        environ = environ | _changes_for_moto(request, service)
+        adds_to_queue = _adds_to_queue(request, environ["PATH_INFO"])
+        if adds_to_queue and self._hold_uploads:
+            _wait_for_room_in_queue()
+        response = self._call_and_save(self._services[service], environ)
+        if adds_to_queue:
             self.queued.set()
-        if request.method == "PUT" and path.startswith(_RESULTS) and response.status_code == 200:
-            environ["wsgi.input"].seek(0)
-            self._on_result(environ["wsgi.input"].read(ENOUGH_FOR_A_PREVIEW))
-        start_response(response.status, [(AsItIs(name), text) for name, text in response.headers])
-        return response.iter_encoded()
+        if _stored_a_result(environ, response):
+            self._announce_result(environ)
+        return _send(response, start_response)
 
-    def _in_turn(self, service: WSGIApplication, environ: WSGIEnvironment) -> Response:
+    def _refusal(self, request: Request) -> Response | None:
+        """Gives the reply to a request that must not reach moto."""
+        if request.path == "/" and request.headers.get("Sec-Fetch-Mode") == "navigate":
+            return redirect(LOCAL_PAGE)
+        if "Origin" in request.headers or "Sec-Fetch-Site" in request.headers:
+            advice = "Browsers are refused. Use an S3 client, or the drop page's link.\n"
+            return Response(advice, status=403)
+        if not self._is_our_name(request.headers.get("Host", "")):
+            advice = "This host name is refused. Use an IP address, or localhost.\n"
+            return Response(advice, status=403)
+        if _service_of(request) not in self._services:
+            return Response(_NO_SUCH_SERVICE, status=400)
+        return None
+
+    def _call_and_save(self, service: WSGIApplication, environ: WSGIEnvironment) -> Response:
         """No client sees a write, or hears that it succeeded, before it is on disk."""
-        with moto_backend.TURN:
+        with MOTO_LOCK:
             moto_backend.changed.clear()
             response = Response.from_app(service, environ, buffered=True)
-            if int(environ.get("CONTENT_LENGTH") or 0) > 4 << 20:
+            if int(environ.get("CONTENT_LENGTH") or 0) > _LARGE_BODY:
                 gc.collect()  # moto leaves the body in a reference cycle
             if self._save and not self._save(moto_backend.changed):
                 return Response(_NOT_STORED, 507, mimetype="application/xml")
         return response
 
+    def _announce_result(self, environ: WSGIEnvironment) -> None:
+        body = environ["wsgi.input"]
+        body.seek(0)
+        self._on_result(body.read(ENOUGH_FOR_A_PREVIEW))
+
     def _is_our_name(self, host: str) -> bool:
-        """A web page could point its own name at this address."""
+        """Accepts only addresses and local names, as a web page could point its own name here."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
             if name not in self._host_names and not name.endswith(".localhost"):
@@ -108,24 +111,78 @@ class Gateway:
         return True
 
 
-def _as_moto_needs(request: Request) -> dict[str, str]:
-    """Changes to an S3 request, without which moto would treat it otherwise than S3 does."""
+def _service_of(request: Request) -> str:
+    """Names the service that the request is signed for. An unsigned one is for SQS or S3."""
+    signed_for = re.search(r"/([\w-]+)/aws4_request", request.headers.get("Authorization", ""))
+    if signed_for:
+        return signed_for[1]
+    return "sqs" if _sqs_action(request) else "s3"
+
+
+def _sqs_action(request: Request) -> str:
+    return request.headers.get("X-Amz-Target", "").removeprefix("AmazonSQS.")
+
+
+def _changes_for_moto(request: Request, service: str) -> WSGIEnvironment:
+    changes: WSGIEnvironment = {}
+    if service == "s3":
+        changes |= _changes_for_s3(request)
+    if _sqs_action(request) == "ReceiveMessage":
+        changes |= _without_long_poll(request)
+    return changes
+
+
+def _without_long_poll(request: Request) -> WSGIEnvironment:
+    """A long poll would hold moto's lock, and keep everyone else waiting."""
+    parameters = json.loads(request.get_data()) | {"WaitTimeSeconds": 0}
+    body = json.dumps(parameters).encode()
+    return {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
+
+
+def _changes_for_s3(request: Request) -> WSGIEnvironment:
+    """Without these changes, moto would treat the request otherwise than S3 does."""
     changes = {"HTTP_HOST": "localhost"}  # it takes any name with a dot in it for a bucket's
     if "Authorization" not in request.headers:
         changes["HTTP_AUTHORIZATION"] = _ANYONE  # it keeps stored objects from unsigned requests
     if request.method == "PUT" and "form" in request.mimetype:
         changes["CONTENT_TYPE"] = "binary/octet-stream"  # it would store nothing
     changes["RAW_URI"] = request.environ["REQUEST_URI"]
-    bucket, is_subdomain, _ = request.headers.get("Host", "").lower().partition(".localhost")
-    if is_subdomain and bucket != "s3":
-        for field, path in (("PATH_INFO", "PATH_INFO"), ("RAW_URI", "REQUEST_URI")):
-            changes[field] = f"/{bucket.removesuffix('.s3')}{request.environ[path]}"
+    bucket = _bucket_in_host(request)
+    if bucket is not None:
+        changes["PATH_INFO"] = f"/{bucket}{request.environ['PATH_INFO']}"
+        changes["RAW_URI"] = f"/{bucket}{request.environ['REQUEST_URI']}"
     return changes
 
 
-def _wait_until_shallow() -> None:
+def _bucket_in_host(request: Request) -> str | None:
+    """Finds `puzzles` in the host `puzzles.localhost` or `puzzles.s3.localhost`."""
+    subdomain, found, _ = request.headers.get("Host", "").lower().partition(".localhost")
+    if not found or subdomain == "s3":
+        return None
+    return subdomain.removesuffix(".s3")
+
+
+def _adds_to_queue(request: Request, path: str) -> bool:
+    if _sqs_action(request).startswith("Send"):
+        return True
+    return request.method in ("PUT", "POST", "DELETE") and path.startswith(_PUZZLES)
+
+
+def _wait_for_room_in_queue() -> None:
     give_up_at = time.monotonic() + _LONGEST_HOLD_SECONDS
-    while moto_backend.queue_length(LOCAL_NAMES["UploadQueue"]) > SHALLOW:
+    while moto_backend.queue_length(LOCAL_NAMES["UploadQueue"]) > MAX_QUEUE_DEPTH:
         if time.monotonic() > give_up_at:
             return
         time.sleep(0.05)
+
+
+def _stored_a_result(environ: WSGIEnvironment, response: Response) -> bool:
+    is_put = environ["REQUEST_METHOD"].upper() == "PUT"
+    return is_put and environ["PATH_INFO"].startswith(_RESULTS) and response.status_code == 200
+
+
+def _send(response: Response, start_response: StartResponse) -> Iterable[bytes]:
+    start_response(
+        response.status, [(CasePreservingHeader(name), value) for name, value in response.headers]
+    )
+    return response.iter_encoded()

@@ -28,7 +28,10 @@ def application(
 
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         reply = reply_to(Request(environ))
-        body = json.dumps(reply or {"message": "puzzledrop serves only S3 and SQS."})
-        return Response(body, 200 if reply else 400)(environ, start_response)
+        if reply is None:
+            response = Response(json.dumps({"message": "puzzledrop serves only S3 and SQS."}), 400)
+        else:
+            response = Response(json.dumps(reply))
+        return response(environ, start_response)
 
     return serve

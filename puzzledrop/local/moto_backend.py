@@ -6,8 +6,9 @@
 import mmap
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 from unittest.mock import patch
 from urllib.parse import quote
@@ -23,20 +24,32 @@ from moto.sqs.models import Queue, sqs_backends
 
 from puzzledrop.stack.served import LOCAL_REGION
 
+
+@dataclass(frozen=True)
+class Place:
+    bucket: str
+    key: str
+
+
 ACCOUNT = DEFAULT_ACCOUNT_ID
 # moto is not thread-safe: at once, requests lose messages and pass the same condition.
-TURN = threading.Lock()
-changed: set[tuple[str, str]] = set()  # the buckets and keys that this turn has written
+MOTO_LOCK = threading.Lock()
+changed: set[Place] = set()  # what the request that holds the lock has written
 
-_put_object, _delete_object = S3Backend.put_object, S3Backend.delete_object
-_get_object, _value = S3Response.get_object, FakeKey.value
+_LARGEST_IN_MEMORY = 16 << 20  # moto keeps a larger object in a temporary file
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+# These are moto's own, which the patches below call.
+_put_object = S3Backend.put_object
+_delete_object = S3Backend.delete_object
+_get_object = S3Response.get_object
 _serialize = S3Response.serialized
+_value = FakeKey.value
 
 
 @contextmanager
 def services() -> Iterator[dict[str, WSGIApplication]]:
-    """S3 and SQS. Afterwards, all that was stored is forgotten."""
+    """Yields the applications of S3 and SQS. Afterwards, all that was stored is forgotten."""
     with (
         patch.object(RegexConverter, "__init__", _match_line_ends_too),
         patch.object(S3Backend, "put_object", _put_and_note),
@@ -60,15 +73,16 @@ def queue_length(name: str) -> int:
 
 def _match_line_ends_too(converter: Any, url_map: Any, pattern: str) -> None:
     """Without this, no request reaches a key with a line end in it."""
-    converter.map, converter.regex = url_map, f"(?s:{pattern})"
+    converter.map = url_map
+    converter.regex = f"(?s:{pattern})"
 
 
 def _put_and_note(
     backend: S3Backend, bucket_name: str, key_name: str, *more: Any, **rest: Any
 ) -> FakeKey:
-    """A copy and a multipart upload end here too."""
+    """Notes each written key. A copy and a multipart upload end here too."""
     stored = _put_object(backend, bucket_name, key_name, *more, **rest)
-    changed.add((bucket_name, key_name))
+    changed.add(Place(bucket_name, key_name))
     return stored
 
 
@@ -76,7 +90,7 @@ def _get_only_the_range(response: S3Response) -> Any:
     """moto would read all of a large object from its temporary file, and then cut it."""
 
     def mapped(key: Any) -> Any:
-        if key.size <= 16 << 20:
+        if key.size <= _LARGEST_IN_MEMORY:
             return _value.__get__(key)
         key._value_buffer.flush()
         return mmap.mmap(key._value_buffer.fileno(), 0, access=mmap.ACCESS_READ)
@@ -94,7 +108,7 @@ def _delete_and_notify(
     bucket = backend.get_bucket(bucket_name)
     before = len(bucket.keys.getlist(key_name) or ())
     reply = _delete_object(backend, bucket_name, key_name, version_id, **rest)
-    changed.add((bucket_name, key_name))
+    changed.add(Place(bucket_name, key_name))
     left = bucket.keys.getlist(key_name) or []
     if 0 < len(left) < before and isinstance(left[-1], FakeKey):
         event = notifications.S3NotificationEvent.OBJECT_REMOVED_DELETE_EVENT
@@ -107,14 +121,25 @@ def _serialize_with_encoded_keys(response: S3Response, reply: Any) -> Any:
 
     moto ignores that for versions, and fails if a client does not ask.
     """
-    action, is_asked = str(response.data.get("Action")), "encoding-type" in response.data
-    if action == "ListObjectVersions" or (action.startswith("ListObjects") and not is_asked):
-        listing = reply.result
-        if is_asked:
-            listing["EncodingType"] = "url"
-        kinds = ("Contents", "Versions", "DeleteMarkers", "CommonPrefixes")
-        for entry in [listing, *(entry for kind in kinds for entry in listing.get(kind) or ())]:
-            for field in entry.keys() & {"Key", "Prefix", "KeyMarker", "NextKeyMarker"}:
-                text = entry[field] or ""
-                entry[field] = quote(text) if is_asked else _NOT_IN_XML.sub("\ufffd", text)
+    action = str(response.data.get("Action"))
+    wants_encoding = "encoding-type" in response.data
+    if action == "ListObjectVersions" and wants_encoding:
+        reply.result["EncodingType"] = "url"
+        _rewrite_keys(reply.result, quote)
+    elif action.startswith(("ListObjects", "ListObjectVersions")) and not wants_encoding:
+        _rewrite_keys(reply.result, _safe_in_xml)
     return _serialize(response, reply)
+
+
+def _rewrite_keys(listing: dict[str, Any], rewrite: Callable[[str], str]) -> None:
+    entries = [listing]
+    for kind in ("Contents", "Versions", "DeleteMarkers", "CommonPrefixes"):
+        entries.extend(listing.get(kind) or ())
+    for entry in entries:
+        for field in ("Key", "Prefix", "KeyMarker", "NextKeyMarker"):
+            if field in entry:
+                entry[field] = rewrite(entry[field] or "")
+
+
+def _safe_in_xml(text: str) -> str:
+    return _NOT_IN_XML.sub("\ufffd", text)

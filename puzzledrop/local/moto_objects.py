@@ -1,9 +1,10 @@
-"""moto's stored objects, by way of its private parts. Callers hold `moto_backend.TURN`."""
+"""Reads and restores moto's objects, by way of its private parts. Callers hold `MOTO_LOCK`."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from moto.s3.models import FakeDeleteMarker, FakeKey, s3_backends
 
@@ -14,7 +15,8 @@ from puzzledrop.local.moto_backend import ACCOUNT
 from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_REGION
 
 
-class Version(NamedTuple):
+@dataclass(frozen=True)
+class Version:
     id: str
     modified: str
     etag: str | None  # a delete marker has none
@@ -23,33 +25,27 @@ class Version(NamedTuple):
 
 
 def versions(bucket: str, key: str) -> Iterator[Version]:
-    """The oldest first."""
-    for each in _keys(bucket).getlist(key, []):
-        identity = each.version_id, each.last_modified.isoformat()
-        if isinstance(each, FakeKey):
-            read = partial(getattr, each, "value")
-            yield Version(*identity, each.etag.strip('"'), dict(each.metadata), read)
+    """Lists the key's versions and delete markers, the oldest first."""
+    for stored in _keys(bucket).getlist(key, []):
+        modified = stored.last_modified.isoformat()
+        if isinstance(stored, FakeKey):
+            etag = stored.etag.strip('"')
+            read = partial(getattr, stored, "value")
+            yield Version(stored.version_id, modified, etag, dict(stored.metadata), read)
         else:
-            yield Version(*identity, None, {}, bytes)
+            yield Version(stored.version_id, modified, etag=None, headers={}, read=bytes)
 
 
 def restore(bucket: str, key: str, stored: Iterable[Version]) -> None:
-    """Sends no event."""
-    made = []
-    for version in stored:
-        each: Any = FakeKey(key, version.read(), ACCOUNT, LOCAL_REGION, bucket_name=bucket)
-        each._etag, each._is_versioned = version.etag, version.id != "null"
-        each.set_metadata(version.headers)
-        each = each if version.etag else FakeDeleteMarker(each)
-        each._version_id, each.last_modified = version.id, datetime.fromisoformat(version.modified)
-        made.append(each)
-    _keys(bucket).setlist(key, made)
-    if not made:
+    """Replaces the key's versions with these, and sends no event."""
+    restored = [_as_moto_keeps_it(bucket, key, version) for version in stored]
+    _keys(bucket).setlist(key, restored)
+    if not restored:
         _keys(bucket).pop(key)
 
 
 def content(bucket: str, key: str, largest: int) -> bytes | None:
-    """None if it is larger than that."""
+    """Gives the key's bytes, which are empty if it is deleted, or None if there are too many."""
     current = _keys(bucket).get(key)
     if not isinstance(current, FakeKey):
         return b""
@@ -57,17 +53,37 @@ def content(bucket: str, key: str, largest: int) -> bytes | None:
 
 
 def unanswered() -> Iterator[Upload]:
-    """What `backfill` would find, in a thousandth of the time."""
-    bucket, results = LOCAL_NAMES["PuzzleBucket"], _keys(LOCAL_NAMES["ResultsBucket"])
+    """Finds the uploads that `backfill` would, in a thousandth of the time."""
+    bucket = LOCAL_NAMES["PuzzleBucket"]
     for key, current in _keys(bucket).items():
         if isinstance(current, FakeKey):
-            headers = getattr(results.get(result_key(key)), "metadata", {})
-            metadata = {name.removeprefix("x-amz-meta-"): headers[name] for name in headers}
             upload = source_of(bucket, key, current.version_id, current.etag, current.size)
-            if not freshness(Stamp.of_metadata(metadata), upload).is_of_this_upload:
+            stamp = Stamp.of_metadata(_metadata_of_result(key))
+            if not freshness(stamp, upload).is_of_this_upload:
                 yield Upload(bucket, key, current.size)
+
+
+def _metadata_of_result(upload_key: str) -> dict[str, str]:
+    result = _keys(LOCAL_NAMES["ResultsBucket"]).get(result_key(upload_key))
+    if not isinstance(result, FakeKey):
+        return {}
+    return {name.removeprefix("x-amz-meta-"): value for name, value in result.metadata.items()}
+
+
+def _as_moto_keeps_it(bucket: str, key: str, version: Version) -> Any:
+    stored: Any = FakeKey(key, version.read(), ACCOUNT, LOCAL_REGION, bucket_name=bucket)
+    stored._etag = version.etag
+    stored._is_versioned = version.id != "null"
+    stored.set_metadata(version.headers)
+    if not version.etag:
+        stored = FakeDeleteMarker(stored)
+    stored._version_id = version.id
+    stored.last_modified = datetime.fromisoformat(version.modified)
+    return stored
 
 
 def _keys(bucket: str) -> Any:
     backend = s3_backends[ACCOUNT]["aws"]
-    return (backend.buckets.get(bucket) or backend.create_bucket(bucket, LOCAL_REGION)).keys
+    if bucket not in backend.buckets:
+        backend.create_bucket(bucket, LOCAL_REGION)
+    return backend.buckets[bucket].keys

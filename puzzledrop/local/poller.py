@@ -6,7 +6,7 @@ so that it holds up no small file.
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from queue import Empty, SimpleQueue
@@ -16,15 +16,12 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from handlers import events
 from handlers.events import Upload
-from puzzledrop.local import moto_backend, moto_objects
+from puzzledrop.local import long_work
 from puzzledrop.local.function import Invoke
 from puzzledrop.local.log import warn
 from puzzledrop.stack import queues
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.served import LOCAL_REGION
-from solver import PuzzleError
-from solver.files import File, archives
-from solver.files.limits import MAX_PUZZLE_BYTES
 
 _LANES = 2  # of each kind
 
@@ -38,64 +35,34 @@ class Poller:
     retry_seconds: int = 1  # in place of the pauses that the function asks for
 
     def deliver_batch(self) -> bool:
-        """Says whether there was one. After its last try, SQS makes a message a dead letter."""
-        messages = self._receive()
-        self._deliver(messages, self.invoke)
+        """Delivers one batch from the queue, and says whether there was one."""
+        messages = self.receive()
+        self.deliver(messages, self.invoke)
         return bool(messages)
 
     @contextmanager
     def running(self, queued: threading.Event, backlog: list[Upload]) -> Iterator[None]:
-        """The backlog is queued a little at a time, whenever the queue is empty."""
-        stopping, bodies = threading.Event(), map(events.body_for, backlog)
-        long: SimpleQueue[queues.Message] = SimpleQueue()
-
-        def take_short() -> None:
-            queued.clear()
-            messages = self._receive()
-            short: list[queues.Message] = []
-            for message in messages:
-                is_long = any(map(_is_long, events.parse(message["Body"]) or ()))
-                (long.put if is_long else short.append)(message)
-            self._deliver(short, self.invoke)
-            if not messages and not stopping.is_set():
-                queues.send(self.stack, list(islice(bodies, queues.BATCH)))
-                queued.wait(timeout=0.5)
-
-        def take_long() -> None:
-            with suppress(Empty):
-                self._deliver([long.get(timeout=0.5)], self.invoke_long)
-
-        def repeat(take: Callable[[], None]) -> None:
-            while not stopping.is_set():
-                try:
-                    take()
-                except (BotoCoreError, ClientError) as error:
-                    if not stopping.wait(0.5):
-                        warn(f"The queue could not be read: {error}")
-
-        lanes = [
-            threading.Thread(target=repeat, args=(take,), daemon=True)
-            for take in [take_short] * _LANES + [take_long] * _LANES
-        ]
-        for lane in lanes:
-            lane.start()
+        """Delivers in the background. The backlog is queued a batch at a time, when it is idle."""
+        lanes = _Lanes(self, queued, backlog)
+        lanes.start()
         try:
             yield
         finally:
-            stopping.set()
-            queued.set()
-            for lane in lanes[:_LANES]:
-                lane.join(timeout=3)
+            lanes.stop()
 
-    def _receive(self) -> list[queues.Message]:
-        return self.stack.sqs.receive_message(
+    def receive(self) -> list[queues.Message]:
+        reply = self.stack.sqs.receive_message(
             QueueUrl=self.stack.queue_url,
             MaxNumberOfMessages=self.mapping["BatchSize"],
             MessageSystemAttributeNames=["All"],
-        ).get("Messages", [])
+        )
+        return reply.get("Messages", [])
 
-    def _deliver(self, messages: list[queues.Message], invoke: Invoke) -> None:
-        failed = self._failed_ids(messages, invoke) if messages else set()
+    def deliver(self, messages: list[queues.Message], invoke: Invoke) -> None:
+        """Failed messages go back to the queue, which makes dead letters of them in the end."""
+        if not messages:
+            return
+        failed = self._failed_ids(messages, invoke)
         done = [message for message in messages if message["MessageId"] not in failed]
         again = [message for message in messages if message["MessageId"] in failed]
         queues.delete(self.stack, self.stack.queue_url, done)
@@ -112,6 +79,7 @@ class Poller:
             return set()
         failures = (reply or {}).get("batchItemFailures") or []
         failed = {failure.get("itemIdentifier") for failure in failures}
+        # Lambda fails the whole batch if the reply names an unknown message.
         return failed if failed <= everything else everything
 
     def _record(self, message: queues.Message) -> dict[str, Any]:
@@ -128,18 +96,66 @@ class Poller:
         }
 
 
-def _is_long(upload: Upload) -> bool:
-    with moto_backend.TURN:
-        data = moto_objects.content(upload.bucket, upload.key, MAX_PUZZLE_BYTES)
-    return data is None or _holds_more_than_a_puzzle(data)
+class _Lanes:
+    """The short lanes read the queue, and pass what is long work on to the long lanes."""
 
+    def __init__(self, poller: Poller, queued: threading.Event, backlog: list[Upload]) -> None:
+        self._poller = poller
+        self._queued = queued
+        self._backlog = map(events.body_for, backlog)  # threads can share a map, but no generator
+        self._long_messages: SimpleQueue[queues.Message] = SimpleQueue()
+        self._stopping = threading.Event()
+        self._short_lanes = [self._lane(self._take_short) for _ in range(_LANES)]
+        self._long_lanes = [self._lane(self._take_long) for _ in range(_LANES)]
 
-def _holds_more_than_a_puzzle(data: bytes) -> bool:
-    """Whether judging it may take longer than the largest puzzle does."""
-    try:
-        entries = archives.unpack(data) if archives.is_archive(data) else []
-    except PuzzleError:
-        return False
-    files = [entry for entry in entries if isinstance(entry, File)]
-    size = sum(file.size for file in files) + 1024 * len(entries)
-    return size > MAX_PUZZLE_BYTES or any(map(archives.may_be_packed, files))
+    def start(self) -> None:
+        for lane in self._short_lanes + self._long_lanes:
+            lane.start()
+
+    def stop(self) -> None:
+        """Waits a moment for short work, and not at all for long work."""
+        self._stopping.set()
+        self._queued.set()
+        for lane in self._short_lanes:
+            lane.join(timeout=3)
+
+    def _lane(self, take: Callable[[], None]) -> threading.Thread:
+        return threading.Thread(target=self._repeat, args=(take,), daemon=True)
+
+    def _repeat(self, take: Callable[[], None]) -> None:
+        while not self._stopping.is_set():
+            try:
+                take()
+            except (BotoCoreError, ClientError) as error:
+                is_stopping = self._stopping.wait(timeout=0.5)
+                if not is_stopping:
+                    warn(f"The queue could not be read: {error}")
+
+    def _take_short(self) -> None:
+        self._queued.clear()
+        messages = self._poller.receive()
+        if messages:
+            self._deliver_or_pass_on(messages)
+        elif not self._stopping.is_set():
+            self._queue_some_of_the_backlog()
+            self._queued.wait(timeout=0.5)
+
+    def _deliver_or_pass_on(self, messages: list[queues.Message]) -> None:
+        short_messages = []
+        for message in messages:
+            if long_work.is_long(message):
+                self._long_messages.put(message)
+            else:
+                short_messages.append(message)
+        self._poller.deliver(short_messages, self._poller.invoke)
+
+    def _queue_some_of_the_backlog(self) -> None:
+        bodies = list(islice(self._backlog, queues.BATCH))
+        queues.send(self._poller.stack, bodies)
+
+    def _take_long(self) -> None:
+        try:
+            message = self._long_messages.get(timeout=0.5)
+        except Empty:
+            return
+        self._poller.deliver([message], self._poller.invoke_long)

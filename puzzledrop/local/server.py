@@ -19,8 +19,8 @@ _MOST_CONNECTIONS = 400  # each may need a temporary file too. Further ones wait
 _IDLE_SECONDS = 15
 
 
-class AsItIs(str):
-    """A header's name that waitress does not capitalise. boto3 tells metadata apart by case."""
+class CasePreservingHeader(str):
+    """waitress cannot capitalise this header name. boto3 tells metadata apart by case."""
 
     def split(self, *_: Any, **__: Any) -> list[str]:
         return [self]
@@ -37,7 +37,7 @@ class _Channel(HTTPChannel):
 
 
 def bind(host: str, port: int) -> socket.socket:
-    """From now on clients can connect, and they wait until `serving` starts."""
+    """Opens the port. Clients can connect at once, and they wait until `serving` starts."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family, backlog=1024)
@@ -57,11 +57,7 @@ def serving(
     listener: socket.socket, application: WSGIApplication, threads: int, largest_body: int = 1 << 30
 ) -> Iterator[None]:
     logging.getLogger("waitress").setLevel(logging.ERROR)  # it warns whenever it is busy
-    if sys.platform != "win32":
-        import resource
-
-        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)  # macOS starts at 256 files
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(4096, most)), most))
+    _allow_more_open_files()
     channels: dict[int, Any] = {}
     server: Any = create_server(
         application,
@@ -92,3 +88,13 @@ def serving(
         server.pull_trigger()
         loop.join()
         wasyncore.close_all(channels)
+
+
+def _allow_more_open_files() -> None:
+    """macOS starts a process at 256 files, which is fewer than the connections need."""
+    if sys.platform != "win32":
+        import resource
+
+        soft_limit, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = min(4096, hard_limit)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft_limit, wanted), hard_limit))

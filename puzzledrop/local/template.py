@@ -22,7 +22,11 @@ def _long_form(loader: _Loader, tag: str, node: yaml.Node) -> dict[str, Any]:
     value: Any = node.value
     if isinstance(node, yaml.SequenceNode):
         value = loader.construct_sequence(node, deep=True)
-    return {"Ref" if tag == "Ref" else f"Fn::{tag}": value.split(".") if tag == "GetAtt" else value}
+    if tag == "Ref":
+        return {"Ref": value}
+    if tag == "GetAtt":
+        value = value.split(".")
+    return {f"Fn::{tag}": value}
 
 
 _Loader.add_multi_constructor("!", _long_form)
@@ -30,15 +34,15 @@ _Loader.add_multi_constructor("!", _long_form)
 
 def load() -> dict[str, Any]:
     package = Path(__file__).parents[1]
-    # A wheel carries a copy inside the package.
-    places = (package / "template.yaml", package.parent / "template.yaml")
-    text = next(place for place in places if place.exists()).read_text(encoding="utf-8")
-    template: dict[str, Any] = yaml.load(text, _Loader)
+    path = package / "template.yaml"  # a wheel carries a copy inside the package
+    if not path.exists():
+        path = package.parent / "template.yaml"
+    template: dict[str, Any] = yaml.load(path.read_text(encoding="utf-8"), _Loader)
     return template
 
 
 def local_resources() -> dict[str, Any]:
-    """Each resource's properties, with local names in place of references."""
+    """Gives each resource's properties, with local names in place of references."""
     template = load()
     names = {name: parameter["Default"] for name, parameter in template["Parameters"].items()}
     names |= LOCAL_NAMES | {"AWS::StackName": "puzzledrop", "AWS::NoValue": None}
@@ -50,7 +54,8 @@ def local_resources() -> dict[str, Any]:
             case {"Fn::GetAtt": [name, "Arn"]} if name.endswith("Queue"):
                 return f"arn:aws:sqs:{LOCAL_REGION}:{ACCOUNT}:{names[name]}"
             case {"Fn::If": [condition, then, otherwise]}:
-                return resolve(then if resolve(template["Conditions"][condition]) else otherwise)
+                holds = resolve(template["Conditions"][condition])
+                return resolve(then if holds else otherwise)
             case {"Fn::Equals": [left, right]}:
                 return resolve(left) == resolve(right)
             case {"Fn::Not": [condition]}:
@@ -66,27 +71,31 @@ def local_resources() -> dict[str, Any]:
 
 
 def create(resources: dict[str, Any], client: Callable[[str], Any]) -> None:
-    """moto's own CloudFormation would drop the notification and the versioning."""
-    s3, sqs = client("s3"), client("sqs")
-    for queue in ("DeadLetterQueue", "UploadQueue"):
-        attributes = {name: json.dumps(value) for name, value in resources[queue].items()}
-        url = sqs.create_queue(QueueName=LOCAL_NAMES[queue], Attributes=attributes)["QueueUrl"]
-
+    """Makes the queues and buckets. moto's CloudFormation drops notifications and versioning."""
+    s3 = client("s3")
+    sqs = client("sqs")
+    _create_queue(sqs, LOCAL_NAMES["DeadLetterQueue"], resources["DeadLetterQueue"])
+    queue_url = _create_queue(sqs, LOCAL_NAMES["UploadQueue"], resources["UploadQueue"])
     s3.create_bucket(Bucket=LOCAL_LINK_BUCKET)
     for bucket in ("ResultsBucket", "PuzzleBucket"):
-        name = LOCAL_NAMES[bucket]
-        s3.create_bucket(Bucket=name)
-        if versioning := resources[bucket].get("VersioningConfiguration"):
-            s3.put_bucket_versioning(Bucket=name, VersioningConfiguration=versioning)
-        if notification := resources[bucket].get("NotificationConfiguration"):
-            s3.put_bucket_notification_configuration(
-                Bucket=name,
-                NotificationConfiguration={
-                    "QueueConfigurations": [
-                        {"QueueArn": rule["Queue"], "Events": [rule["Event"]]}
-                        for rule in notification["QueueConfigurations"]
-                    ]
-                },
-            )
+        _create_bucket(s3, LOCAL_NAMES[bucket], resources[bucket])
     # S3's test event would die in the queue while `sam local start-lambda` is not yet up.
-    sqs.purge_queue(QueueUrl=url)
+    sqs.purge_queue(QueueUrl=queue_url)
+
+
+def _create_queue(sqs: Any, name: str, properties: dict[str, Any]) -> str:
+    """Makes the queue, and gives its URL."""
+    attributes = {attribute: json.dumps(value) for attribute, value in properties.items()}
+    return str(sqs.create_queue(QueueName=name, Attributes=attributes)["QueueUrl"])
+
+
+def _create_bucket(s3: Any, name: str, properties: dict[str, Any]) -> None:
+    s3.create_bucket(Bucket=name)
+    if versioning := properties.get("VersioningConfiguration"):
+        s3.put_bucket_versioning(Bucket=name, VersioningConfiguration=versioning)
+    if notification := properties.get("NotificationConfiguration"):
+        rules = notification["QueueConfigurations"]
+        queues = [{"QueueArn": rule["Queue"], "Events": [rule["Event"]]} for rule in rules]
+        s3.put_bucket_notification_configuration(
+            Bucket=name, NotificationConfiguration={"QueueConfigurations": queues}
+        )

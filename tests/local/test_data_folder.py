@@ -103,17 +103,22 @@ def test_a_full_disk_fails_that_upload_and_harms_nothing(tmp_path):
         resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (200_000, 200_000))
         for data, status in ((SUSHI, 200), (SNAKE + b"\n" * 300_000, 507)):
             assert requests.put(f"{server.url}/puzzles/a", data, timeout=30).status_code == status
-        assert "cannot take it" in server.stderr.readline()
+        warning = server.stderr.readline()
+        assert warning.startswith("A write was refused, as the data folder cannot take it")
         assert requests.get(f"{server.url}/puzzles/a", timeout=30).content == SUSHI
         assert requests.put(f"{server.url}/puzzles/b", CYCLE, timeout=30).ok
+        server.terminate()
+        assert "cannot take it" not in server.stderr.read()  # it was said once
     with stack_in(tmp_path, trigger=True) as again:
         eventually(lambda: len(again.result_keys()) == 2)
         assert [again.result(key)["answer"] for key in "ab"] == ["sushi", "cykel"]
 
 
 def burst(server, round_, kill_after):
-    """The keys that were acknowledged before the kill."""
-    acknowledged, numbers, enough = [], count(), threading.Event()
+    """Uploads until it kills the server, and gives the keys that were acknowledged."""
+    acknowledged = []
+    numbers = count()
+    enough = threading.Event()
 
     def upload_on():
         with suppress(requests.RequestException):
@@ -135,7 +140,10 @@ def burst(server, round_, kill_after):
 
 @needs_chromium
 def test_after_sigkill_all_is_answered_and_the_browser_has_its_link_and_list(tmp_path, browser):
-    page, acknowledged, links, port = browser.new_page(), [], set(), 0
+    page = browser.new_page()
+    acknowledged = []
+    links = set()
+    port = 0
     for kill_after in (1, 12, 40):
         with serve("--data", tmp_path, f"--port={port}") as server:
             links.add(server.link)
@@ -149,10 +157,8 @@ def test_after_sigkill_all_is_answered_and_the_browser_has_its_link_and_list(tmp
     with serve("--data", tmp_path, f"--port={port}") as server:
         page.reload()
         expect(page.locator(".answer")).to_have_text("sushi", timeout=30_000)
-        assert (links, bool(Visitor(server.link).ask("link").json()["expires"])) == (
-            {server.link},
-            True,
-        )
+        assert links == {server.link}
+        assert Visitor(server.link).ask("link").json()["expires"]
         stack = served_at(server.url)
         for key in acknowledged:
             stored = eventually(lambda key=key: buckets.content(stack, "results", f"{key}.json"))

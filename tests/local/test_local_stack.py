@@ -21,8 +21,11 @@ def test_only_the_failing_message_is_redelivered_and_it_ends_as_a_dead_letter(pa
         paused.upload(str(number), SUSHI)
     with watching_s3(lambda _, key: error_reply(503, "SlowDown") if key == "3" else None) as calls:
         paused.drain()
-    assert (calls.count(("GetObject", "3")), calls.count(("GetObject", "4"))) == (10, 1)
-    assert (len(paused.result_keys()), paused.waiting(), paused.dead()) == (11, 0, 1)
+    assert calls.count(("GetObject", "3")) == 10
+    assert calls.count(("GetObject", "4")) == 1
+    assert len(paused.result_keys()) == 11
+    assert paused.waiting() == 0
+    assert paused.dead() == 1
 
 
 @pytest.mark.parametrize(
@@ -45,10 +48,18 @@ def test_a_batch_of_ten_is_deleted_or_kept_as_lambda_would(paused, reply, left):
 
 @pytest.mark.slow
 def test_a_burst_waits_while_the_queue_is_deep(live, monkeypatch):
-    monkeypatch.setattr(gateway, "SHALLOW", 3)
+    monkeypatch.setattr(gateway, "MAX_QUEUE_DEPTH", 3)
     go_on = threading.Event()
-    live.poller.invoke = lambda event: go_on.wait(60) and None
-    burst = threading.Thread(target=lambda: [live.upload(str(n), SUSHI) for n in range(50)])
+
+    def stall(event):
+        go_on.wait(60)
+
+    def upload_many():
+        for number in range(50):
+            live.upload(str(number), SUSHI)
+
+    live.poller.invoke = stall
+    burst = threading.Thread(target=upload_many)
     burst.start()
     burst.join(timeout=1.5)
     depth = live.waiting()
@@ -116,8 +127,14 @@ LONG = as_zip({f"{n}.in": SUSHI + b"\n" * 600_000 for n in range(2)})
 
 @pytest.mark.slow
 def test_long_work_holds_up_no_small_file(live):
-    go_on, invoke = threading.Event(), live.poller.invoke_long
-    live.poller.invoke_long = lambda event: go_on.wait(60) and invoke(event)
+    go_on = threading.Event()
+    invoke_long = live.poller.invoke_long
+
+    def stall_and_invoke(event):
+        go_on.wait(60)
+        return invoke_long(event)
+
+    live.poller.invoke_long = stall_and_invoke
     for key, data in (("1", LONG), ("2", LONG), ("3", as_zip({"a.gz": gzip.compress(SUSHI)}))):
         live.upload(key, data)
     live.upload("small", as_zip({"a.in": SUSHI}))
@@ -133,4 +150,5 @@ def test_a_range_of_a_large_object_is_read_alone(paused):
     reply = paused.s3.get_object(Bucket="results", Key="a", Range="bytes=257-259")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert (reply["Body"].read(), peak < 5_000_000) == (b"\1\2\3", True)
+    assert reply["Body"].read() == b"\1\2\3"
+    assert peak < 5_000_000

@@ -29,11 +29,11 @@ def test_it_answers_any_s3_client_and_stops_cleanly(puzzledrop):
         stored = s3.get_object(Bucket="results", Key="my\x1b snake.json")
         assert json.load(stored["Body"])["answer"] == "7"
 
-        assert (
-            puzzledrop("submit", "--endpoint-url", server.url, "-", input=SUSHI).stdout == "sushi\n"
-        )
+        submitted = puzzledrop("submit", "--endpoint-url", server.url, "-", input=SUSHI)
+        assert submitted.stdout == "sushi\n"
     if sys.platform != "win32":  # where a test cannot press Ctrl-C
-        assert (server.farewell.splitlines()[-1], server.returncode) == ("Stopped.", 0)
+        assert server.farewell.splitlines()[-1] == "Stopped."
+        assert server.returncode == 0
 
 
 def test_a_busy_port_gives_a_clear_error(puzzledrop):
@@ -59,7 +59,8 @@ def test_the_aws_cli_syncs_a_folder(puzzledrop, tmp_path, count):
         print(f"{count} files synced and answered in {time.monotonic() - started:.1f} s")
         report = puzzledrop("report", "--json", "--endpoint-url", server.url)
 
-    assert (sync.returncode, announced) == (0, answers.keys())
+    assert sync.returncode == 0
+    assert announced == answers.keys()
     stored = map(json.loads, report.stdout.splitlines())
     assert {item["source"]["name"]: int(item["answer"]) for item in stored} == answers
 
@@ -77,7 +78,8 @@ def test_the_very_first_upload_is_answered_and_a_client_may_hang_up(tmp_path):
             size = len(SUSHI) + missing
             head = f"PUT /puzzles/{key} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {size}"
             link.sendall(f"{head}\r\n\r\n".encode() + SUSHI)
-            return missing or link.recv(12)
+            if not missing:
+                return link.recv(12)
         return None
 
     with ThreadPoolExecutor() as pool, (tmp_path / "log").open("w") as log:
