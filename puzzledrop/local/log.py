@@ -1,9 +1,14 @@
-"""A local stack's threads report their faults through `logging`, by default to standard error."""
+"""A local stack's threads report their faults on standard error.
 
-import logging
+They do not use `logging`. There, the logger `puzzledrop` is the function's own, and a local stack
+turns off all that it says below an error.
+"""
+
+import sys
 
 from puzzledrop.text import printable
 
 
 def warn(text: str) -> None:
-    logging.getLogger("puzzledrop.local").warning(printable(text))
+    # It is one write, so that the lines of two threads do not mix.
+    sys.stderr.write(f"{printable(text)}\n")

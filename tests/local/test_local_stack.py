@@ -46,6 +46,19 @@ def test_a_batch_of_ten_is_deleted_or_kept_as_lambda_would(paused, reply, left):
     assert paused.waiting() == left
 
 
+def test_a_crash_is_reported_once_on_standard_error(paused, capsys):
+    def crash(event):
+        raise RuntimeError("out of \x1b memory")
+
+    paused.upload("a", SUSHI)
+    paused.poller.invoke = crash
+    paused.poller.deliver_batch()
+    printed = capsys.readouterr()
+    warning = "The function failed, so its batch goes back to the queue: out of \\x1b memory\n"
+    assert printed.err == warning
+    assert printed.out == ""
+
+
 @pytest.mark.slow
 def test_a_burst_waits_while_the_queue_is_deep(live, monkeypatch):
     monkeypatch.setattr(gateway, "MAX_QUEUE_DEPTH", 3)
