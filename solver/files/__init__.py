@@ -21,7 +21,7 @@ class File:
     name: str
     size: int
     loader: Callable[[int], bytes] = bytes  # gives up to so many bytes from its start
-    archive: str | None = None  # the upload, or the archive on the command line, that it is in
+    archive: str | None = None  # the name of the outermost archive that holds it
     always_judged: bool = False  # whatever its name
     error: Error | None = None  # why it cannot be read
 
@@ -38,7 +38,7 @@ class File:
         return self.load(self.size)
 
     def read_as_puzzle(self) -> bytes:
-        """Refuses one that is over the limit, having read only its start."""
+        """Reads the file. If it is over the limit, it is refused when only its start is read."""
         if self.size > MAX_PUZZLE_BYTES:
             raise decoding.too_large(self.load(decoding.ENOUGH_TO_TELL_A_FORMAT))
         return self.read()
@@ -53,7 +53,7 @@ def in_memory(data: bytes, most: int) -> bytes:
 
 
 def loaded(file: File) -> File:
-    """The same file, read now. It can be sent to another process."""
+    """Reads the file now, and gives a copy that can be sent to another process."""
     try:
         data = file.load(min(file.size, MAX_PUZZLE_BYTES))
     except PuzzleError as error:
@@ -62,7 +62,7 @@ def loaded(file: File) -> File:
 
 
 def refused(name: str, size: int, error: PuzzleError) -> File:
-    """A file whose result is this error."""
+    """Makes a file whose result is this error."""
     return File(name, size, always_judged=True, error=Error.of(error))
 
 
@@ -72,7 +72,7 @@ def as_text(name: bytes) -> str:
 
 
 def tidy(name: str) -> str:
-    """Without `./` and doubled slashes. A hash takes the place of a very long name's middle."""
+    """Removes `./` and doubled slashes, and puts a hash in place of a very long name's middle."""
     name = "/".join(part for part in name.split("/") if part not in ("", "."))
     ending = suffix(name)[:16]
     stem = name.removesuffix(ending)
@@ -95,7 +95,7 @@ def is_hidden(name: str) -> bool:
 
 
 def common_folder(paths: list[str]) -> str:
-    """The folder that holds them all, with its slash, or nothing."""
+    """Gives the folder that holds them all, with its slash, or an empty string."""
     folder = commonprefix(paths)
     return folder[: folder.rfind("/") + 1]
 
@@ -109,11 +109,11 @@ def folder(name: str) -> Skipped:
 
 
 def without_full_folders(entries: list[Entry]) -> list[Entry]:
-    """By name."""
-    shown = sorted(entries, key=lambda entry: entry.name)
-    following = [entry.name for entry in shown[1:]] + [""]
-    return [
-        entry
-        for entry, after in zip(shown, following, strict=False)
-        if not (entry.name.endswith("/") and after.startswith(entry.name))
-    ]
+    """Sorts the entries by name, and leaves out each folder that has something in it."""
+    kept: list[Entry] = []
+    for entry in sorted(entries, key=lambda entry: entry.name):
+        # In this order, what a folder holds comes right after it.
+        if kept and kept[-1].name.endswith("/") and entry.name.startswith(kept[-1].name):
+            kept.pop()
+        kept.append(entry)
+    return kept

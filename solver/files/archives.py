@@ -23,20 +23,21 @@ _TOO_DEEP = f"an archive nested more than {limits.MAX_NESTING} levels deep. Unpa
 
 
 def is_archive(data: bytes) -> bool:
-    """Of a large file, the start is enough. A gzip counts only if it has a tar in it."""
+    """The start of a large file is enough to tell. A gzip counts only if it holds a tar."""
     return tars.is_tar(data) or zips.is_zip(data)
 
 
 def unpack(data: bytes, level: int = 0) -> list[Entry]:
-    """The entries by name, without hidden ones.
+    """Lists the entries in order of name, without hidden ones.
 
     Raises PuzzleError if the archive as a whole is damaged or over a limit.
     """
-    return sorted(_unpack(data, "", level, limits.Budget()), key=lambda entry: entry.name)
+    entries = _unpack(data, "", level, limits.Budget())
+    return sorted(entries, key=lambda entry: entry.name)
 
 
 def unpack_in_folder(file: File) -> list[Entry]:
-    """What takes this file's place. A folder has no limits, so each archive has its own."""
+    """Gives what takes this file's place. A folder has no limits, so each archive has its own."""
     try:
         return _open_inner(file, 1, limits.Budget(), is_kept=True)
     except limits.OverLimit as error:
@@ -44,7 +45,7 @@ def unpack_in_folder(file: File) -> list[Entry]:
 
 
 def may_be_packed(file: File) -> bool:
-    """A quick look, which spares most files a whole read."""
+    """Looks only at the name and the first block, which spares most files a whole read."""
     if is_named_as_archive(file.name):
         return True
     try:
@@ -58,12 +59,11 @@ def may_be_packed(file: File) -> bool:
 
 def _unpack(data: bytes, prefix: str, level: int, budget: limits.Budget) -> Iterator[Entry]:
     is_tar = tars.is_tar(data)
-    members = (tars.members if is_tar else zips.members)(data, budget)
+    members = tars.members(data, budget) if is_tar else zips.members(data, budget)
     # Appending to a tar replaces a file. In a zip, one name may be two people's.
-    found = symlinks.resolve(members, budget, last_wins=is_tar)
-    for entry in without_full_folders(
-        [e for e in found if e.name != "/" and not is_hidden(e.name)]
-    ):
+    entries = symlinks.resolve(members, budget, last_wins=is_tar)
+    visible = [entry for entry in entries if entry.name != "/" and not is_hidden(entry.name)]
+    for entry in without_full_folders(visible):
         if prefix:
             budget.spend(name=prefix)
             entry = replace(entry, name=prefix + entry.name)
@@ -74,26 +74,50 @@ def _unpack(data: bytes, prefix: str, level: int, budget: limits.Budget) -> Iter
 
 
 def _open_inner(file: File, level: int, budget: limits.Budget, is_kept: bool) -> list[Entry]:
-    """An archive's entries under its name, or else the file itself."""
-    is_named_so = is_named_as_archive(file.name)
+    """Gives an archive's entries under its name, or else the file itself.
+
+    A bad archive is refused alone, unless it passes a limit of the whole upload. `is_kept` says
+    that the file's own bytes need not be counted against the budget.
+    """
     try:
-        data = file.load(decoding.ENOUGH_TO_TELL_A_FORMAT)
-        if file.size <= limits.MAX_PACKED_BYTES and (is_named_so or is_archive(data)):
-            data = file.read()
-        if not is_archive(data):
-            if data.startswith(decoding.GZIP) and file.size <= limits.MAX_PUZZLE_BYTES:
-                budget.spend(kept=len(decoding.gunzip(file.read())))
-            # A `.rar` is judged, so that it is refused for what it is.
-            return [replace(file, always_judged=is_named_so)]
-        if level > limits.MAX_NESTING:
-            return [Skipped(file.name, _TOO_DEEP, unchecked=True)]
-        if file.size > limits.MAX_PACKED_BYTES:
-            return [refused(file.name, file.size, limits.packed_too_large())]
-        budget.spend(kept=0 if is_kept else file.size)
-        entries = list(_unpack(data, f"{file.name}/", level, limits.Budget(budget)))
+        data = _read_if_archive(file)
+        if is_archive(data):
+            return _inner_entries(file, data, level, budget, is_kept)
+        return [_single_file(file, data, budget)]
     except PuzzleError as error:
         if isinstance(error, limits.OverLimit) and error.is_of_all:
             raise
-        is_document = error.code == "not_text" and not is_named_so
-        return [file if is_document else refused(file.name, file.size, error)]
+        if error.code == "not_text" and not is_named_as_archive(file.name):
+            return [file]  # it is a document that is a zip inside, such as a .docx
+        return [refused(file.name, file.size, error)]
+
+
+def _read_if_archive(file: File) -> bytes:
+    """Reads all of what may be an archive within the limit, and only the start of the rest."""
+    start = file.load(decoding.ENOUGH_TO_TELL_A_FORMAT)
+    if file.size > limits.MAX_PACKED_BYTES:
+        return start
+    if is_named_as_archive(file.name) or is_archive(start):
+        return file.read()
+    return start
+
+
+def _inner_entries(
+    file: File, data: bytes, level: int, budget: limits.Budget, is_kept: bool
+) -> list[Entry]:
+    if level > limits.MAX_NESTING:
+        return [Skipped(file.name, _TOO_DEEP, unchecked=True)]
+    if file.size > limits.MAX_PACKED_BYTES:
+        raise limits.packed_too_large()
+    budget.spend(kept=0 if is_kept else file.size)
+    entries = list(_unpack(data, f"{file.name}/", level, limits.Budget(budget)))
     return entries or [Skipped(file.name, "an archive with no files in it")]
+
+
+def _single_file(file: File, start: bytes, budget: limits.Budget) -> File:
+    """Passes on a file that proved to be no archive of ours, such as a gzipped puzzle."""
+    if start.startswith(decoding.GZIP) and file.size <= limits.MAX_PUZZLE_BYTES:
+        unpacked = decoding.gunzip(file.read())
+        budget.spend(kept=len(unpacked))
+    # A `.rar` is judged, so that it is refused for what it is.
+    return replace(file, always_judged=is_named_as_archive(file.name))

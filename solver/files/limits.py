@@ -1,7 +1,5 @@
 """How much one upload may hold."""
 
-from collections import Counter
-
 from solver import PuzzleError
 from solver.reading.decoding import MAX_PUZZLE_BYTES as MAX_PUZZLE_BYTES
 
@@ -24,26 +22,63 @@ def packed_too_large() -> OverLimit:
     return OverLimit(f"{MAX_PACKED_BYTES >> 20} MiB packed")
 
 
+class _Usage:
+    entries = 0
+    size = 0
+    kept = 0
+    names = 0
+    headers = 0
+
+
 class Budget:
     """What one archive has used up, and what all the archives of its upload have together."""
 
     def __init__(self, outer: "Budget | None" = None) -> None:
-        self._own: Counter[str] = Counter()
-        self._all: Counter[str] = outer._all if outer else Counter()
+        self._own = _Usage()
+        self._all: _Usage = outer._all if outer else _Usage()
 
-    def spend(self, name: str = "", **amounts: int) -> None:
-        """`entries`, unpacked `size`, tar `headers`, and the bytes that are `kept` in memory."""
-        self._own.update(amounts)
-        self._all.update(amounts, names=len(name.encode()))
-        for used, most, what in (
-            (self._own["entries"], MAX_ENTRIES, "entries"),
-            (self._own["size"], MAX_UNPACKED_BYTES, "unpacked"),
-            (self._all["entries"], 4 * MAX_ENTRIES, "entries in all"),
-            (self._all["size"], 8 * MAX_UNPACKED_BYTES, "unpacked in all"),
-            (self._all["kept"], MAX_UNPACKED_BYTES, "of inner archives and tars' files in all"),
-            (self._all["names"], MAX_NAME_BYTES, "of file names in all"),
-            (self._all["headers"], MAX_UNPACKED_BYTES, "of tar headers in all"),
-        ):
-            if used > most:
-                amount = f"{most:,}" if "entries" in what else f"{most >> 20:,} MiB"
-                raise OverLimit(f"{amount} {what}", is_of_all=what.endswith("in all"))
+    def spend(
+        self, *, entries: int = 0, size: int = 0, kept: int = 0, headers: int = 0, name: str = ""
+    ) -> None:
+        """Counts these amounts, and raises OverLimit if that passes a limit.
+
+        `size` is in unpacked bytes, `kept` in bytes that stay in memory, and `headers` in bytes
+        of a tar that belong to no file.
+        """
+        self._own.entries += entries
+        self._own.size += size
+        self._all.entries += entries
+        self._all.size += size
+        self._all.kept += kept
+        self._all.headers += headers
+        self._all.names += len(name.encode())
+        self._check_this_archive()
+        self._check_all_archives()
+
+    def _check_this_archive(self) -> None:
+        if self._own.entries > MAX_ENTRIES:
+            raise OverLimit(f"{MAX_ENTRIES:,} entries")
+        if self._own.size > MAX_UNPACKED_BYTES:
+            raise OverLimit(f"{_in_mib(MAX_UNPACKED_BYTES)} unpacked")
+
+    def _check_all_archives(self) -> None:
+        most_entries = 4 * MAX_ENTRIES
+        most_unpacked = 8 * MAX_UNPACKED_BYTES
+        if self._all.entries > most_entries:
+            raise _over_in_all(f"{most_entries:,} entries")
+        if self._all.size > most_unpacked:
+            raise _over_in_all(f"{_in_mib(most_unpacked)} unpacked")
+        if self._all.kept > MAX_UNPACKED_BYTES:
+            raise _over_in_all(f"{_in_mib(MAX_UNPACKED_BYTES)} of inner archives and tars' files")
+        if self._all.names > MAX_NAME_BYTES:
+            raise _over_in_all(f"{_in_mib(MAX_NAME_BYTES)} of file names")
+        if self._all.headers > MAX_UNPACKED_BYTES:
+            raise _over_in_all(f"{_in_mib(MAX_UNPACKED_BYTES)} of tar headers")
+
+
+def _over_in_all(limit: str) -> OverLimit:
+    return OverLimit(f"{limit} in all", is_of_all=True)
+
+
+def _in_mib(size: int) -> str:
+    return f"{size >> 20:,} MiB"

@@ -29,37 +29,48 @@ def symbolic(name: str, target: str) -> Link | Skipped:
 
 
 def resolve(members: Iterable[Member], budget: Budget, last_wins: bool) -> list[Entry]:
-    """A link counts as much as its target."""
+    """Replaces each link with its target, which then counts against the budget again."""
     by_name: dict[str, Member] = {}
     entries: list[Entry] = []
     for member in members:
-        budget.spend(name=member.name + (member.target if isinstance(member, Link) else ""))
-        # A hard link means the file that had the name at the time.
-        earlier = (
-            by_name.get(member.target) if isinstance(member, Link) and member.is_hard else None
-        )
-        if isinstance(earlier, File):
-            budget.spend(size=earlier.size)
-            member = replace(earlier, name=member.name)
-        if isinstance(replaced := by_name.get(member.name), File):
+        if isinstance(member, Link):
+            budget.spend(name=member.name + member.target)
+            # A hard link means the file that had the name at the time.
+            target = by_name.get(member.target)
+            if member.is_hard and isinstance(target, File):
+                member = _copy(target, member.name, budget)
+        else:
+            budget.spend(name=member.name)
+        replaced = by_name.get(member.name)
+        if isinstance(replaced, File):
             reason = "replaced by a later member of the same name"
             entries.append(Skipped(member.name, reason) if last_wins else replaced)
         by_name[member.name] = member
+    return entries + _with_links_followed(by_name, budget)
 
+
+def _with_links_followed(by_name: dict[str, Member], budget: Budget) -> list[Entry]:
     links = {name: member for name, member in by_name.items() if isinstance(member, Link)}
+    entries: list[Entry] = []
     for member in by_name.values():
         if not isinstance(member, Link):
             entries.append(member)
-        elif isinstance(target := by_name.get(_follow(member.target, links)), File):
-            budget.spend(size=target.size)
-            entries.append(replace(target, name=member.name))
+            continue
+        target = by_name.get(_follow(member.target, links))
+        if isinstance(target, File):
+            entries.append(_copy(target, member.name, budget))
         else:
             entries.append(_dead_end(member.name))
     return entries
 
 
+def _copy(file: File, name: str, budget: Budget) -> File:
+    budget.spend(size=file.size)
+    return replace(file, name=name)
+
+
 def _follow(path: str, links: dict[str, Link]) -> str:
-    """The path with every link in it replaced, or "" if it leaves the archive or loops."""
+    """Gives the path with every link in it replaced, or "" if it leaves the archive or loops."""
     ahead = path.split("/")[::-1]
     walked = ""
     hops = 0

@@ -22,7 +22,9 @@ class _Metered:
     """The unpacked stream. tarfile trusts each size in a header, so reads have an allowance."""
 
     def __init__(self, stream: io.BufferedIOBase, budget: limits.Budget) -> None:
-        self._stream, self._budget, self.tell = stream, budget, stream.tell
+        self._stream = stream
+        self._budget = budget
+        self.tell = stream.tell
         self.allowance = _LONGEST_HEADER
 
     def read(self, size: int) -> bytes:
@@ -41,10 +43,9 @@ class _Metered:
 def is_tar(data: bytes) -> bool:
     try:
         # Not tarfile.is_tarfile, which needs more than the first block.
-        is_gzip = data.startswith(GZIP)
-        start = (
-            zlib.decompressobj(wbits=31).decompress(data[: 64 << 10], BLOCK) if is_gzip else data
-        )
+        start = data
+        if data.startswith(GZIP):
+            start = zlib.decompressobj(wbits=31).decompress(data[: 64 << 10], BLOCK)
         tarfile.TarInfo.frombuf(start[:BLOCK], "latin-1", "strict")
     except _DAMAGE:
         return False
@@ -62,7 +63,9 @@ def members(data: bytes, budget: limits.Budget) -> Iterator[symlinks.Member]:
             yield _member(tar, info, budget)
             metered.allowance = _LONGEST_HEADER
             # tarfile keeps all pax attributes, and copies the global ones to each later member.
-            info.pax_headers, tar.pax_headers, info.sparse = {}, {}, None
+            tar.pax_headers = {}
+            info.pax_headers = {}
+            info.sparse = None
         _check_the_end(stream, budget)
     except _DAMAGE:
         message = "The archive is damaged, cut off, or several tars joined together. Pack it again."
@@ -74,8 +77,8 @@ def _unpacked(data: bytes) -> io.BufferedIOBase:
 
 
 def _member(tar: tarfile.TarFile, info: tarfile.TarInfo, budget: limits.Budget) -> symlinks.Member:
-    name, target = (as_text(s.encode(errors="surrogateescape")) for s in (info.name, info.linkname))
-    name = tidy(name)
+    name = tidy(_text_of(info.name))
+    target = _text_of(info.linkname)
     if info.isdir() or info.type == b"D":  # D is a folder in a GNU backup
         return folder(name)
     if info.issym():
@@ -92,6 +95,11 @@ def _member(tar: tarfile.TarFile, info: tarfile.TarInfo, budget: limits.Budget) 
         data += content.read()
     budget.spend(kept=len(data))
     return File(name, info.size, partial(in_memory, data))
+
+
+def _text_of(name: str) -> str:
+    """tarfile gives the bytes that are not UTF-8 as surrogates, which cannot be stored."""
+    return as_text(name.encode(errors="surrogateescape"))
 
 
 def _check_the_end(stream: io.BufferedIOBase, budget: limits.Budget) -> None:

@@ -50,11 +50,13 @@ def members(data: bytes, budget: limits.Budget) -> Iterator[symlinks.Member]:
     if _OFFICE_MEMBERS.intersection(archive.namelist()):
         raise decoding.not_text(data)
     infos = archive.infolist()
-    budget.spend(entries=len(infos), size=sum(i.file_size for i in infos if not _is_symlink(i)))
+    size = sum(info.file_size for info in infos if not _is_symlink(info))
+    budget.spend(entries=len(infos), size=size)
     if sum(info.compress_size for info in infos) > len(data):
         raise PuzzleError("bad_archive", "The zip's members overlap. Pack it again.")
     for info in infos:
-        if (name := _name(info)).endswith("/"):
+        name = _name(info)
+        if name.endswith("/"):
             yield folder(tidy(name))
         else:
             file = File(tidy(name), info.file_size, partial(_read, archive, info))
@@ -81,18 +83,22 @@ def _name(info: zipfile.ZipInfo) -> str:
         except UnicodeError:
             # In Shift-JIS, Big5 and GBK, a backslash can be the second byte of a character.
             return re.sub(r"(?<![^\0-\x7f])\\", "/", name)
-    is_literal = info.create_system == _MADE_ON_UNIX and (info.file_size or name[-1:] != "\\")
-    return name if is_literal else name.replace("\\", "/")
+    is_windows_folder = name.endswith("\\") and not info.file_size
+    if info.create_system == _MADE_ON_UNIX and not is_windows_folder:
+        return name  # there, a backslash can be part of a name
+    return name.replace("\\", "/")
 
 
 def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, most: int) -> bytes:
-    problem = "is damaged, or not the size that the zip declares. Pack it again"
     if info.flag_bits & _ENCRYPTED:
-        problem = "is encrypted. Pack it again without a password"
-    elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise _bad_member("is encrypted. Pack it again without a password")
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         # zipfile would unpack bzip2 and LZMA with no limit on their size.
-        problem = "is not packed with Deflate, the usual method. Pack it again with that"
-    else:
-        with suppress(*_DAMAGE), archive.open(info) as member:
-            return member.read(most)
-    raise PuzzleError("bad_archive", f"This member {problem}.")
+        raise _bad_member("is not packed with Deflate, the usual method. Pack it again with that")
+    with suppress(*_DAMAGE), archive.open(info) as member:
+        return member.read(most)
+    raise _bad_member("is damaged, or not the size that the zip declares. Pack it again")
+
+
+def _bad_member(problem: str) -> PuzzleError:
+    return PuzzleError("bad_archive", f"This member {problem}.")

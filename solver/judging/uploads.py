@@ -3,7 +3,6 @@
 import io
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain
 from typing import NamedTuple, Protocol
 
 from solver import PuzzleError
@@ -28,13 +27,14 @@ class Encoded(NamedTuple):
 
 
 def read(stream: Stream, size: int | None) -> bytes:
-    """All of a file or, if it is over its limit, just enough to say so."""
+    """Reads all of a file or, if it is over its limit, just enough to say so."""
     start = b"".join(_pieces(stream, decoding.ENOUGH_TO_TELL_A_FORMAT))
     limit = _limit(start)
     if size is not None and size > limit:
         return start
     whole = io.BytesIO(bytes(size or 0))  # filled in place: joining would hold an archive twice
-    whole.writelines(chain([start], _pieces(stream, limit + 1 - len(start))))
+    whole.write(start)
+    whole.writelines(_pieces(stream, limit + 1 - len(start)))
     whole.truncate()
     return whole.getvalue()
 
@@ -42,48 +42,58 @@ def read(stream: Stream, size: int | None) -> bytes:
 def refusal_by_size(size: int | None, data: bytes) -> PuzzleError | None:
     if max(size or 0, len(data)) <= _limit(data):
         return None
-    return limits.packed_too_large() if archives.is_archive(data) else decoding.too_large(data)
+    if archives.is_archive(data):
+        return limits.packed_too_large()
+    return decoding.too_large(data)
 
 
 def judge(
     source: Source, data: bytes, before_each_puzzle: Callable[[], None] = lambda: None
 ) -> Document:
-    """`data` is from `read`. To give up on a long archive, raise from `before_each_puzzle`."""
+    """Judges what `read` gave. To give up on a long archive, raise from `before_each_puzzle`."""
     if refusal := refusal_by_size(source.size, data):
         return Rejected(source, Error.of(refusal))
     before_each_puzzle()
-    if not archives.is_archive(data):
-        return verdicts.solve(source, data)
+    if archives.is_archive(data):
+        return _judge_archive(source, data, before_each_puzzle)
+    return verdicts.solve(source, data)
 
+
+def _judge_archive(source: Source, data: bytes, before_each_puzzle: Callable[[], None]) -> Document:
     source = verdicts.with_hash(source, data)
     try:
-        batch = pairing.pair_files(_within_limits(entries_of(source.name, data)))
+        entries = entries_of(source.name, data)
+        _check_amount_of_work(entries)
+        batch = pairing.pair_files(entries)
     except PuzzleError as error:
         return Rejected(source, Error.of(error))
     reports = [Report(skipped=batch.skipped)]
     for case in batch.cases:
         before_each_puzzle()
-        reports.append(
-            verdicts.compare(verdicts.solve_file(case.puzzle, upload=source), case.answers)
-        )
+        result = verdicts.solve_file(case.puzzle, upload=source)
+        reports.append(verdicts.compare(result, case.answers))
     report = Report.join(reports)
     return Archive(source, report.results, tuple(sorted(report.skipped)))
 
 
 def entries_of(name: str, data: bytes) -> list[Entry]:
-    """Files that were chosen together are all judged, whatever their names."""
+    """Unpacks an upload. Files that were chosen together are all judged, whatever their names."""
     if not name.endswith(f"/{CHOSEN}"):
         return archives.unpack(data)
-    return [
-        replace(entry, always_judged=True)
-        if isinstance(entry, File) and "/" not in entry.name and roles.role_of(entry) is Role.OTHER
-        else entry
-        for entry in archives.unpack(data, level=-1)
-    ]
+    # This archive is only a wrapper, so it does not count as a level of nesting.
+    return [_as_chosen(entry) for entry in archives.unpack(data, level=-1)]
+
+
+def _as_chosen(entry: Entry) -> Entry:
+    if not isinstance(entry, File) or "/" in entry.name:  # it came in a folder or an archive
+        return entry
+    if roles.role_of(entry) is Role.OTHER:
+        return replace(entry, always_judged=True)
+    return entry
 
 
 def encode(document: Document, write_id: str) -> Encoded:
-    """The document as it is stored, or its refusal if it is too large to store."""
+    """Gives the document as it is stored, or its refusal if it is too large to store."""
     body = io.BytesIO()
     for piece in documents.encode(document, write_id):
         body.write(piece)
@@ -93,13 +103,15 @@ def encode(document: Document, write_id: str) -> Encoded:
     return Encoded(document, body.getvalue())
 
 
-def _within_limits(entries: list[Entry]) -> list[Entry]:
+def _check_amount_of_work(entries: list[Entry]) -> None:
     """Each inner archive has its own limits, but one invocation must judge them all."""
-    files = [entry for entry in entries if isinstance(entry, File)]
-    named = [f for f in files if roles.role(f.name) is not Role.OTHER or registry.owners_of(f.name)]
-    size = sum(min(file.size, limits.MAX_PUZZLE_BYTES) for file in named)
-    limits.Budget().spend(entries=len(named), size=size)
-    return entries
+    files = [entry for entry in entries if isinstance(entry, File) and _is_named_for_judging(entry)]
+    size = sum(min(file.size, limits.MAX_PUZZLE_BYTES) for file in files)
+    limits.Budget().spend(entries=len(files), size=size)
+
+
+def _is_named_for_judging(file: File) -> bool:
+    return roles.role(file.name) is not Role.OTHER or bool(registry.owners_of(file.name))
 
 
 def _limit(start: bytes) -> int:
@@ -108,6 +120,9 @@ def _limit(start: bytes) -> int:
 
 def _pieces(stream: Stream, most: int) -> Iterator[bytes]:
     """Reads on to the end, where botocore checks that the body came whole."""
-    while most > 0 and (piece := stream.read(min(most, _PIECE))):
+    while most > 0:
+        piece = stream.read(min(most, _PIECE))
+        if not piece:
+            return
         yield piece
         most -= len(piece)

@@ -41,30 +41,46 @@ def solve(source: Source, data: bytes, puzzle_type: str | None = None) -> Result
 
 
 def compare(result: Result, files: Sequence[File]) -> Report:
-    """The result with its verdict, which is `correct` only if all these answer files are right."""
+    """Gives the result its verdict, which is `correct` only if all these files are right."""
     if isinstance(result, Rejected) or not files:
         return Report((result,))
-    judged, skipped = [], []
+    judged = []
+    skipped = []
     for file in files:
         try:
-            judged.append(with_verdict(result, answers.text_of(file), file.path))
+            text = answers.text_of(file)
+            judged.append(with_verdict(result, text, file.path))
         except solver.PuzzleError as error:
-            is_program = error.code == "not_text" and file.name.lower().endswith(".out")
-            reason = f"it cannot be read as an answer. {error}"
-            skipped.append(Skipped(file.path, reason, unchecked=not is_program))
+            skipped.append(_unreadable(file, error))
     if judged:
-        worst = min(judged, key=lambda each: (each.verdict == "correct", len(each.expected or ())))
-        result = replace(worst, answer_files=tuple(each.answer_files[0] for each in judged))
+        result = _combined(judged)
     return Report((result,), tuple(skipped))
 
 
+def _unreadable(file: File, error: solver.PuzzleError) -> Skipped:
+    is_program = error.code == "not_text" and file.name.lower().endswith(".out")  # as in a.out
+    return Skipped(file.path, f"it cannot be read as an answer. {error}", unchecked=not is_program)
+
+
+def _combined(judged: list[Solved]) -> Solved:
+    """Takes the verdict of the worst answer file, and lists them all."""
+    wrong = [result for result in judged if result.verdict != "correct"]
+    worst = min(wrong or judged, key=lambda result: len(result.expected or ()))
+    answer_files = tuple(result.answer_files[0] for result in judged)
+    return replace(worst, answer_files=answer_files)
+
+
 def with_verdict(result: Solved, text: str, name: str) -> Solved:
+    """Compares the result with the text of the answer file that has this name."""
     said = answers.parse(text, result.puzzle)
     wrong = wrong_parts(said.values, result.parts) if said.is_clear else ()
     verdict: Verdict = "correct" if said.is_clear and not wrong else "wrong"
-    files = (AnswerFile(name, verdict),)
     return replace(
-        result, expected=said.values, verdict=verdict, wrong_parts=wrong, answer_files=files
+        result,
+        expected=said.values,
+        verdict=verdict,
+        wrong_parts=wrong,
+        answer_files=(AnswerFile(name, verdict),),
     )
 
 
@@ -78,16 +94,20 @@ def wrong_parts(said: Sequence[str], right: Sequence[str]) -> tuple[int, ...]:
 
 
 def without_verdict(result: Result) -> Result:
-    """As it was before `compare`."""
+    """Gives the result as it was before `compare`."""
     if isinstance(result, Rejected):
         return result
     return replace(result, expected=None, verdict=None, wrong_parts=(), answer_files=())
 
 
 def source_of(file: File, upload: Source = _NOWHERE) -> Source:
-    archive = file.archive or upload.name or None
     return Source(
-        file.name, archive, upload.bucket, upload.key, upload.version_id, file.size or None
+        name=file.name,
+        archive=file.archive or upload.name or None,
+        bucket=upload.bucket,
+        key=upload.key,
+        version_id=upload.version_id,
+        size=file.size or None,
     )
 
 

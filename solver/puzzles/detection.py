@@ -25,7 +25,7 @@ class Attempt:
 
 
 def solve(data: bytes | str, puzzle: str | None = None) -> Solution:
-    """Solve one puzzle file, of the type that `puzzle` names or else the one detected.
+    """Solves one puzzle file, of the type that `puzzle` names or else the one detected.
 
     Raises PuzzleError for bad input, and ValueError if `puzzle` is no known type.
     """
@@ -36,23 +36,11 @@ def solve(data: bytes | str, puzzle: str | None = None) -> Solution:
 
 
 def attempt(data: bytes | str, puzzle: str | None) -> Attempt:
-    """Raises PuzzleError if the file is of no type."""
-    candidates = registry.PUZZLES if puzzle is None else [registry.named(puzzle)]
-    text = read(data)
-    refusals = []
-    for puzzle_type in candidates:
-        if confidence := Confidence.CERTAIN if puzzle else puzzle_type.confidence(text):
-            found = Attempt(puzzle_type, text, _outcome(puzzle_type, text))
-            if isinstance(found.outcome, Solution):
-                return found
-            refusals.append((confidence, found))
-    if refusals:
-        return max(refusals, key=lambda refusal: refusal[0])[1]
-
-    looks_like = "an answer file" if _is_answer(text.source) else text_format(text.source)
-    verdict = f"This looks like {looks_like}, not" if looks_like else "This does not look like"
-    expected = " or ".join(puzzle_type.expected for puzzle_type in registry.PUZZLES)
-    raise PuzzleError("unknown_puzzle", f"{verdict} a puzzle. Expected {expected}.")
+    """Tries the named type, or else each that may fit. Raises PuzzleError if none may."""
+    if puzzle is not None:
+        puzzle_type = registry.named(puzzle)
+        return _attempt_as(puzzle_type, read(data))
+    return _detect(read(data))
 
 
 def read(data: bytes | str) -> Text:
@@ -62,14 +50,47 @@ def read(data: bytes | str) -> Text:
     return Text(source)
 
 
-def _is_answer(source: str) -> bool:
-    values = "|".join(puzzle_type.value for puzzle_type in registry.PUZZLES)
-    return bool(re.fullmatch(rf"(?i)(?:(?:{values})(?:\s+|\Z)){{1,3}}", source.strip()[:100]))
+def _detect(text: Text) -> Attempt:
+    best_failure = None
+    best_confidence = Confidence.NONE
+    for puzzle_type in registry.PUZZLES:
+        confidence = puzzle_type.confidence(text)
+        if confidence == Confidence.NONE:
+            continue
+        tried = _attempt_as(puzzle_type, text)
+        if isinstance(tried.outcome, Solution):
+            return tried
+        if confidence > best_confidence:
+            best_failure = tried
+            best_confidence = confidence
+    if best_failure is None:
+        raise _unknown_puzzle(text)
+    return best_failure
 
 
-def _outcome(puzzle_type: PuzzleType, text: Text) -> Solution | PuzzleError:
+def _attempt_as(puzzle_type: PuzzleType, text: Text) -> Attempt:
     try:
         answer, details, notes = puzzle_type.solve(text)
     except PuzzleError as error:
-        return PuzzleError(error.code, without_surrogates(error.message), error.line, error.column)
-    return Solution(puzzle_type.name, answer, details, list(map(without_surrogates, notes)))
+        message = without_surrogates(error.message)
+        failure = PuzzleError(error.code, message, error.line, error.column)
+        return Attempt(puzzle_type, text, failure)
+    notes = [without_surrogates(note) for note in notes]
+    return Attempt(puzzle_type, text, Solution(puzzle_type.name, answer, details, notes))
+
+
+def _unknown_puzzle(text: Text) -> PuzzleError:
+    looks_like = "an answer file" if _is_answer(text.source) else text_format(text.source)
+    if looks_like:
+        finding = f"This looks like {looks_like}, not a puzzle."
+    else:
+        finding = "This does not look like a puzzle."
+    expected = " or ".join(puzzle_type.expected for puzzle_type in registry.PUZZLES)
+    return PuzzleError("unknown_puzzle", f"{finding} Expected {expected}.")
+
+
+def _is_answer(source: str) -> bool:
+    """Says whether the text is one to three values that could answer some puzzle."""
+    value = "|".join(puzzle_type.value for puzzle_type in registry.PUZZLES)
+    start = source.strip()[:100]
+    return bool(re.fullmatch(rf"(?i)(?:(?:{value})(?:\s+|\Z)){{1,3}}", start))

@@ -21,11 +21,13 @@ def named(name: str) -> PuzzleType:
 
 
 def parts_of(puzzle: str, answer: str, details: Mapping[str, Any]) -> tuple[str, ...]:
-    """A solution's answers, in the order that an answer file lists them."""
-    names = next((kind.parts for kind in PUZZLES if kind.name == puzzle), ())
-    return tuple(str(details.get(name)) for name in names) or tuple(answer.split())
+    """Gives a solution's answers, in the order that an answer file lists them."""
+    for puzzle_type in PUZZLES:
+        if puzzle_type.name == puzzle and puzzle_type.parts:
+            return tuple(str(details.get(name)) for name in puzzle_type.parts)
+    return tuple(answer.split())
 
 
 def owners_of(name: str) -> list[PuzzleType]:
-    """The types whose own extension this file has."""
+    """Lists the types whose own extension this file has."""
     return [kind for kind in PUZZLES if name.lower().endswith(kind.extensions)]

@@ -39,7 +39,7 @@ _MARKUP = (
 
 
 def plain(text: str) -> str:
-    """The text without markup, invisible characters or look-alikes. Its lines stay put."""
+    """Removes markup and invisible characters, and replaces look-alikes. Lines stay put."""
     pieces = re.split(f"({_MARKUP})", text)
     pieces[1::2] = map(_unescape, pieces[1::2])
     text = "".join(pieces)
@@ -51,7 +51,7 @@ def is_blank(text: str) -> bool:
 
 
 def source_column(line: str, offset: int) -> int:
-    """The column in `line` of what stands at `offset` in `plain(line)`."""
+    """Finds the column in `line` of what stands at `offset` in `plain(line)`."""
     if plain(line) == line:
         return offset + 1
     for piece in re.finditer(f"{_MARKUP}|.", line):

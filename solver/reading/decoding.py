@@ -40,12 +40,12 @@ def decode(data: bytes | str) -> str:
 
 
 def without_surrogates(text: str) -> str:
-    """For text that is shown or stored."""
+    """Makes the text fit to be shown or stored."""
     return _SURROGATE.sub("\ufffd", text)
 
 
 def gunzip(data: bytes) -> bytes:
-    """The content, or just enough of it to be over the limit for a puzzle."""
+    """Unpacks the content, or just enough of it to be over the limit for a puzzle."""
     try:
         return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_PUZZLE_BYTES + 1)
     except (OSError, EOFError, zlib.error):
@@ -55,15 +55,16 @@ def gunzip(data: bytes) -> bytes:
 
 def too_large(start: bytes = b"") -> PuzzleError:
     message = "The file is over the limit of 1 MiB for one puzzle."
-    if b"\0" in start and (looks_like := binary_format(start)):
+    looks_like = binary_format(start) if b"\0" in start else None
+    if looks_like:
         message += f" It looks like {looks_like}."
     return PuzzleError("too_large", message)
 
 
 def not_text(data: bytes) -> PuzzleError:
-    looks_like = binary_format(data)
-    cause = (
-        f"looks like {looks_like}" if looks_like else "is binary, cut off, or UTF-16 with no mark"
-    )
+    if looks_like := binary_format(data):
+        cause = f"looks like {looks_like}"
+    else:
+        cause = "is binary, cut off, or UTF-16 with no mark"
     advice = "Save the puzzle as plain text in UTF-8, and pack several as a zip, tar or tar.gz."
     return PuzzleError("not_text", f"The file {cause}. {advice}")

@@ -12,11 +12,14 @@ _TEXT_FORMATS = {
 
 
 def binary_format(data: bytes) -> str | None:
-    """Only for a file that is refused already: the title "BMX class" passes for a picture."""
+    """Ask only about a file that is refused already: the title "BMX race" passes for a picture."""
     kind = filetype.guess(data)
     return f"a .{kind.extension} file" if kind else None
 
 
 def text_format(text: str) -> str | None:
     start = text.strip()[:1000]
-    return next((name for sign, name in _TEXT_FORMATS.items() if re.search(sign, start)), None)
+    for sign, name in _TEXT_FORMATS.items():
+        if re.search(sign, start):
+            return name
+    return None

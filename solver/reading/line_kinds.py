@@ -69,7 +69,8 @@ def kinds_of(lines: list[str], alphabet: str) -> str:
         return WORDS if has_word and not _PAIR_WITH_TYPO.search(core) else NUMBER_TYPO
 
     # Lines that differ only in their digits are classified once. A 0 may be a fraction.
-    return "".join(map(classify, "\n".join(lines).translate(_ONES).split("\n")))
+    shapes = "\n".join(lines).translate(_ONES).split("\n")
+    return "".join(map(classify, shapes))
 
 
 def either_case(alphabet: str) -> str:
@@ -81,17 +82,22 @@ def without_separators(text: str) -> str:
 
 
 def numbers(text: str) -> list[int]:
-    """The values on one or more lines of numbers."""
+    """Reads the values on one or more lines of numbers."""
     return [int(found[1]) for found in _ONE_NUMBER.finditer(text)]
 
 
 def first_stray(line: str, symbols: str) -> int | None:
-    """The offset of the first character that does not belong on a line of `symbols`.
+    """Finds the offset of the first character that does not belong on a line of `symbols`.
 
     A comma is `<` without Shift, so it separates symbols only if it separates them all.
     """
     core = line.strip(SEPARATORS)
     rest = core.lstrip(symbols + " ")
-    if rest and len(set(re.split(_SYMBOL, core.replace(" ", ""))[1:-1])) == 1:
+    if rest and _is_evenly_separated(core):
         rest = core.lstrip(symbols + SEPARATORS)
     return len(line.rstrip(SEPARATORS)) - len(rest) if rest else None
+
+
+def _is_evenly_separated(core: str) -> bool:
+    gaps = re.split(_SYMBOL, core.replace(" ", ""))[1:-1]
+    return len(set(gaps)) == 1

@@ -26,21 +26,22 @@ class Lines:
     tidying_notes: list[str]
 
     def find(self, letters: str, start: int = 0, end: int | None = None) -> list[int]:
-        """The indexes of the lines whose kind is one of `letters`."""
+        """Lists the indexes of the lines whose kind is one of `letters`."""
         runs = re.compile(f"[{letters}]+").finditer(self.kinds[:end], start)
         return [index for run in runs for index in range(*run.span())]
 
     def contain(self, signs: str, indexes: list[int]) -> bool:
-        """Whether any of these lines has any of the signs."""
+        """Says whether any of these lines has any of the signs."""
         joined = "".join(map(self.plain.__getitem__, indexes))
         return any(sign in joined for sign in signs)
 
     def symbols(self, indexes: list[int], alphabet: str, noun: str) -> list[str]:
-        """These lines in the alphabet's own letter case, without separators."""
+        """Gives these lines in the alphabet's own letter case, without separators."""
         lines = [self.plain[index] for index in indexes]
         allowed = line_kinds.either_case(alphabet)
         for line in dict.fromkeys(lines):
-            if (offset := line_kinds.first_stray(line, allowed)) is not None:
+            offset = line_kinds.first_stray(line, allowed)
+            if offset is not None:
                 expected = f"one of the {noun} {' '.join(alphabet)}"
                 message = f"Expected {expected}, but found {line[offset]!r}."
                 raise self.error(message, indexes[lines.index(line)], offset)
@@ -48,10 +49,11 @@ class Lines:
         return "\n".join(lines).translate(true_case).split("\n")
 
     def place_of_symbol(self, indexes: list[int], count: int) -> tuple[int, int]:
-        """The index and offset of the symbol that has `count` others before it on these lines."""
+        """Finds the index and offset of the symbol on these lines that follows `count` others."""
         for index in indexes:
             for offset, sign in enumerate(self.plain[index]):
-                count -= sign not in line_kinds.SEPARATORS
+                if sign not in line_kinds.SEPARATORS:
+                    count -= 1
                 if count < 0:
                     return index, offset
         raise IndexError("The lines have too few symbols.")
@@ -59,7 +61,7 @@ class Lines:
     def error(
         self, message: str, index: int, offset: int | None = None, code: str = "malformed"
     ) -> PuzzleError:
-        """An error at `plain[index]`, or at `plain[index][offset]`."""
+        """Makes an error at `plain[index]`, or at `plain[index][offset]`."""
         column = None if offset is None else characters.source_column(self._written[index], offset)
         return PuzzleError(code, message, *self._place(index, column))
 
@@ -68,7 +70,9 @@ class Lines:
 
     def quote(self, index: int) -> str:
         line = self._written[index].strip()
-        return f'"{line[:_LONGEST_QUOTE]}{"..." if len(line) > _LONGEST_QUOTE else ""}"'
+        if len(line) > _LONGEST_QUOTE:
+            line = line[:_LONGEST_QUOTE] + "..."
+        return f'"{line}"'
 
     def refuse_lone_quote_mark(self, index: int) -> None:
         if mark := re.fullmatch(r" *(>) +\S\S+ *", self.plain[index]):
@@ -79,7 +83,9 @@ class Lines:
         """On these lines of data, a quote or bracket with no partner may stand for a value."""
         # The partner may be on a line of its own, which counts as blank.
         data = "".join(map(self.plain.__getitem__, [*indexes, *self.find(line_kinds.BLANK)]))
-        for pair in (pair for pair in _PAIRED_MARKS if _is_unpaired(pair, data)):
+        for pair in _PAIRED_MARKS:
+            if not _is_unpaired(pair, data):
+                continue
             for index in indexes:
                 line = self.plain[index]
                 if _is_unpaired(pair, line):
@@ -88,7 +94,7 @@ class Lines:
                     raise self.error(message, index, offset)
 
     def notes_on_data(self, indexes: Iterable[int], clean: Iterable[str]) -> list[str]:
-        """What was assumed, and the first place where these lines differ from their `clean` form.
+        """Notes what was assumed, and where these lines first differ from their `clean` form.
 
         Any typo that was tidied away makes such a place, so none changes an answer in silence.
         """
@@ -107,7 +113,7 @@ class Lines:
         return list(self.tidying_notes)
 
     def notes_on_skipped(self, indexes: list[int]) -> list[str]:
-        """That these lines, and all comments, were left out."""
+        """Notes that these lines, and all comments, were left out."""
         is_skipped = self.lost_a_comment.copy()
         for index in indexes:
             is_skipped[index] = True
@@ -121,7 +127,7 @@ class Lines:
         return notes
 
     def _place(self, index: int, column: int | None) -> tuple[int, int | None]:
-        """The line and column in the file."""
+        """Gives the line and column in the file."""
         if self.run_together:
             return 1, sum(len(line) + 1 for line in self._written[:index]) + (column or 1)
         return index + 1, column

@@ -12,7 +12,7 @@ class Text:
     _tidied: dict[str, Lines] = field(default_factory=dict)
 
     def tidied(self, alphabet: str) -> Lines:
-        """For a puzzle type that wants its lines tidied. The alphabet's symbols count as data."""
+        """Gives the file's tidied lines, in which the alphabet's symbols count as data."""
         if alphabet not in self._tidied:
             self._tidied[alphabet] = tidy(self.source, alphabet)
         return self._tidied[alphabet]

@@ -11,7 +11,8 @@ _QUOTED_NUMBER = re.compile(r"(?m)^ *((?:> ?){1,5}) *[(\[]?[0-9][0-9,;()\] ]*$")
 
 def tidy(source: str, alphabet: str) -> Lines:
     notes = []
-    if run_together := _is_run_together(source, alphabet):
+    run_together = _is_run_together(source, alphabet)
+    if run_together:
         source = source.rstrip("\n").replace(" ", "\n")
         notes.append("The file is one line, so each space was read as a line end.")
 
@@ -26,24 +27,25 @@ def tidy(source: str, alphabet: str) -> Lines:
 
 
 def _is_run_together(source: str, alphabet: str) -> bool:
-    """Whether it is data, and nothing else, whose line ends became spaces, as on a web page."""
+    """Says whether it is only data, whose line ends became spaces, as they do in HTML."""
     symbol = f"[{re.escape(alphabet)}]"
     data = rf"(?:{symbol}| |[0-9]++(?:,[0-9]++)?)++\n*"
     return bool(re.fullmatch(rf"(?=.*[0-9])(?=.*{symbol})(?=.*\S \S){data}", source))
 
 
 def _quote_margin(plain: str, alphabet: str) -> str | None:
-    """The pattern of a margin of `>`. If some data has no margin, the `>` is a typo."""
+    """Gives the pattern of a margin of `>`. If some data has no margin, the `>` is a typo."""
     quoted = _QUOTED_NUMBER.search(plain)
     if not quoted:
         return None
     margin = " *" + " ?".join(quoted[1].replace(" ", ""))
     signs = re.escape("".join(symbol for symbol in alphabet if not symbol.isalpha()))
-    return None if re.search(f"(?m)^(?!{margin}) *[-(0-9{signs}]", plain) else margin
+    data_without_margin = re.search(f"(?m)^(?!{margin}) *[-(0-9{signs}]", plain)
+    return None if data_without_margin else margin
 
 
 def _without_comments(plain: str, alphabet: str) -> tuple[list[str], list[bool]]:
-    """The lines, and whether each lost a comment.
+    """Gives the lines, and whether each lost a comment.
 
     A line that starts with `# ` or `// ` is a comment. Anywhere else the sign needs a word
     after it, or a mistyped `#,0` would vanish.

@@ -146,9 +146,8 @@ class Report:
         if not isinstance(document, Archive):
             return cls((document,))
         inside = f"{document.source.name}/"
-        return cls(
-            document.members, tuple(replace(s, name=inside + s.name) for s in document.skipped)
-        )
+        skipped = tuple(replace(entry, name=inside + entry.name) for entry in document.skipped)
+        return cls(document.members, skipped)
 
     @classmethod
     def join(cls, reports: Iterable["Report"]) -> "Report":
@@ -163,7 +162,7 @@ class Report:
         return Report.join((self, other))
 
     def abridged(self, most: int) -> "Report":
-        """At most so many of each kind of entry, with the failures first."""
+        """Keeps at most so many of each kind of entry, with the failures first."""
         skipped = sorted(self.skipped, key=lambda entry: not entry.unchecked)
         results = failures_first(self.results)
         return Report(tuple(results[:most]), tuple(skipped[:most]), self.no_result[:most])
@@ -174,7 +173,9 @@ class Report:
 
     @property
     def has_failures(self) -> bool:
-        return any(map(is_failure, self.results)) or any(entry.unchecked for entry in self.skipped)
+        if any(is_failure(result) for result in self.results):
+            return True
+        return any(entry.unchecked for entry in self.skipped)
 
     def summary(self) -> Summary:
         grades = Counter(result.grade for result in self.results)

@@ -1,9 +1,8 @@
 """Results as JSON, both ways, as `docs/result.schema.json` describes them."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 from solver.results import (
@@ -13,6 +12,7 @@ from solver.results import (
     Report,
     Result,
     Solved,
+    Source,
 )
 from solver.results.summary import Summary
 
@@ -32,29 +32,16 @@ def as_line(result: Result) -> str:
 
 
 def encode(document: Document, write_id: str) -> Iterator[bytes]:
-    """The stored form, in pieces. The id makes its bytes differ from those of any other write."""
+    """Yields the stored form in pieces. The id makes it differ from that of any other write."""
     fields = _fields(document) | {"write_id": write_id}
-    if not isinstance(document, Archive):
+    if isinstance(document, Archive):
+        yield from _encode_archive(fields, document.report)
+    else:
         yield json.dumps(fields, indent=2).encode() + b"\n"  # people read these
-        return
-    report = document.report
-    if report.entries > _PREVIEWED:
-        first = report.abridged(_PREVIEWED)
-        fields["first_members"] = _while_small(map(_fields, first.results))
-        fields["first_skipped"] = _while_small(map(vars, first.skipped))
-    # Entry by entry, so that an archive's JSON is never in memory as objects as well.
-    yield json.dumps(fields).encode()[:-1]
-    lists = {"members": map(_fields, report.results), "skipped": map(vars, report.skipped)}
-    for name, entries in lists.items():
-        yield f', "{name}": ['.encode()
-        for index, entry in enumerate(entries):
-            yield (b", " if index else b"") + json.dumps(entry).encode()
-        yield b"]"
-    yield b"}\n"
 
 
 def decode(body: bytes) -> Document | None:
-    """None for anything that is no result document. Unknown fields are ignored."""
+    """Gives None for anything that is no result document. Unknown fields are ignored."""
     try:
         return _reader()(json.loads(body))
     except Exception:  # for a wrong value, some releases of cattrs raise Exception itself
@@ -62,49 +49,92 @@ def decode(body: bytes) -> Document | None:
 
 
 def preview(start: bytes) -> Preview | None:
-    """From the first `ENOUGH_FOR_A_PREVIEW` bytes of a stored document."""
+    """Reads what it can from the first `ENOUGH_FOR_A_PREVIEW` bytes of a stored document."""
     if document := decode(start):
         return Preview(document, Report.of(document).summary())
     try:
-        head = json.loads(start.partition(b', "members": [')[0] + b"}")
-        first = {name: head.get(f"first_{name}", []) for name in ("members", "skipped")}
-        return Preview(_reader()(head | first), Summary.of_stored(head["summary"]))
+        return _preview_of_large_archive(start)
     except Exception:  # as in `decode`
         return None
 
 
-def _while_small(entries: Iterator[dict[str, Any]]) -> list[dict[str, Any]]:
-    listed = list(entries)
-    sizes = accumulate(len(json.dumps(entry)) for entry in listed)
-    return listed[: sum(size < ENOUGH_FOR_A_PREVIEW // 3 for size in sizes)]
+def _preview_of_large_archive(start: bytes) -> Preview:
+    head, _, _ = start.partition(b', "members": [')
+    fields = json.loads(head + b"}")
+    fields["members"] = fields.get("first_members", [])
+    fields["skipped"] = fields.get("first_skipped", [])
+    return Preview(_reader()(fields), Summary.of_stored(fields["summary"]))
+
+
+def _encode_archive(fields: dict[str, Any], report: Report) -> Iterator[bytes]:
+    """Goes entry by entry, so that an archive's JSON is never in memory as objects as well."""
+    if report.entries > _PREVIEWED:
+        first = report.abridged(_PREVIEWED)
+        fields["first_members"] = _as_many_as_fit(map(_fields, first.results))
+        fields["first_skipped"] = _as_many_as_fit(map(vars, first.skipped))
+    yield json.dumps(fields).encode().removesuffix(b"}")
+    yield from _encode_list("members", map(_fields, report.results))
+    yield from _encode_list("skipped", map(vars, report.skipped))
+    yield b"}\n"
+
+
+def _encode_list(name: str, entries: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    yield f', "{name}": ['.encode()
+    separator = b""
+    for entry in entries:
+        yield separator + json.dumps(entry).encode()
+        separator = b", "
+    yield b"]"
+
+
+def _as_many_as_fit(entries: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Takes the first entries, up to a third of what a preview reads."""
+    taken = []
+    size = 0
+    for entry in entries:
+        size += len(json.dumps(entry))
+        if size >= ENOUGH_FOR_A_PREVIEW // 3:
+            break
+        taken.append(entry)
+    return taken
 
 
 def _fields(document: Document) -> dict[str, Any]:
-    own: dict[str, Any]
-    if isinstance(document, Archive):
-        own = {"summary": document.summary, "notes": ()}
-    elif isinstance(document, Solved):
-        own = {
-            "puzzle": document.puzzle,
-            "answer": document.answer,
-            "details": document.details,
-            "notes": document.notes,
-            "expected": document.expected,
-            "verdict": document.verdict,
-            "wrong_parts": document.wrong_parts or None,
-            "answer_files": list(map(vars, document.answer_files)) or None,
-            "hand_in": document.hand_in,
-        }
-    else:
-        own = {"error": vars(document.error), "notes": document.notes, "hand_in": document.hand_in}
-    source = vars(document.source)
+    own = _own_fields(document)
     return {
         "schema_version": SCHEMA_VERSION,
         "status": document.status,
         **{name: value for name, value in own.items() if value is not None},
-        "source": {name: value for name, value in source.items() if value or name not in _OPTIONAL},
+        "source": _source_fields(document.source),
         "solver_version": document.solver_version,
     }
+
+
+def _own_fields(document: Document) -> dict[str, Any]:
+    """Gives the fields that depend on the status. One that is None is left out of the JSON."""
+    if isinstance(document, Archive):
+        return {"summary": document.summary, "notes": ()}
+    if isinstance(document, Rejected):
+        return {"error": vars(document.error), "notes": document.notes, "hand_in": document.hand_in}
+    return {
+        "puzzle": document.puzzle,
+        "answer": document.answer,
+        "details": document.details,
+        "notes": document.notes,
+        "expected": document.expected,
+        "verdict": document.verdict,
+        "wrong_parts": document.wrong_parts or None,
+        "answer_files": [vars(file) for file in document.answer_files] or None,
+        "hand_in": document.hand_in,
+    }
+
+
+def _source_fields(source: Source) -> dict[str, Any]:
+    fields = dict(vars(source))
+    for name in _OPTIONAL:
+        if not fields[name]:
+            del fields[name]
+    return fields
 
 
 @cache
@@ -115,6 +145,7 @@ def _reader() -> Callable[[Any], Document]:
     kinds = {"solved": Solved, "rejected": Rejected, "archive": Archive}
 
     def exactly(value: object, kind: type) -> object:
+        """By itself, cattrs would convert a value of the wrong type, such as 7 to "7"."""
         if not isinstance(value, kind):
             raise TypeError(value)
         return value
@@ -122,7 +153,8 @@ def _reader() -> Callable[[Any], Document]:
     def by_status(fields: dict[str, Any], allowed: Any) -> Any:
         if fields["schema_version"] != SCHEMA_VERSION:
             raise ValueError(fields["schema_version"])
-        return exactly(converter.structure(fields, kinds[fields["status"]]), allowed)
+        document: object = converter.structure(fields, kinds[fields["status"]])
+        return exactly(document, allowed)
 
     converter.register_structure_hook_func(lambda kind: kind in (str, int, bool), exactly)
     converter.register_structure_hook(Result, by_status)

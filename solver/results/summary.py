@@ -1,4 +1,4 @@
-"""The counts of a batch. Every table, page and document takes them from here."""
+"""The counts of a batch. Whatever shows or stores them takes them from here."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

@@ -31,7 +31,8 @@ def test_what_is_no_result_is_none(body):
 
 
 def test_a_field_of_any_other_type_gives_none_or_a_document_that_can_be_stored_again():
-    rng, body = random.Random(1), uploads.encode(uploads.judge(Source("a"), ARCHIVE), "0").body
+    rng = random.Random(1)
+    body = uploads.encode(uploads.judge(Source("a"), ARCHIVE), "0").body
 
     def spoil(fields):
         if rng.random() < 0.15:

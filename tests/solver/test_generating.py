@@ -49,7 +49,9 @@ def test_maps_meet_the_judges_validator_and_agree_with_a_plain_walk(seed):
     for case in all_cases("treasure_map", seed):
         text = case.puzzle.decode()
         assert re.fullmatch(r"((100|[1-9]\d?)\n){2}([<>^vAB]+\n)+", text), case.name
-        assert (text.count("A"), text.count("B"), solver.solve(text).notes) == (1, 1, [])
+        assert text.count("A") == 1
+        assert text.count("B") == 1
+        assert solver.solve(text).notes == []
         rows = text.split()[2:]
         steps = list(simulators.map_trace(rows))
         last = steps[-1][-1] if steps else rows[0][0]

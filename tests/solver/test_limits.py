@@ -26,7 +26,8 @@ def test_one_puzzle_in_the_bucket(paused):
     assert paused.solve("a", SUSHI.ljust(MIB, b"\n"))["answer"] == "sushi"
     refusal = paused.solve("b", SUSHI.ljust(MIB + 1, b"\n"))
     assert_too_large(refusal, "1 MiB")
-    assert (refusal["source"]["size"], refusal["source"]["sha256"]) == (MIB + 1, None)
+    assert refusal["source"]["size"] == MIB + 1
+    assert refusal["source"]["sha256"] is None
 
 
 @pytest.mark.parametrize(("size", "most_read"), [(8 * MIB, MIB // 8), (None, MIB + 1)])
@@ -39,7 +40,8 @@ def test_a_large_file_is_refused_unread(size, most_read):
 @pytest.mark.parametrize("change", [-3, 3])
 def test_a_file_whose_size_changed_is_read_as_it_is_now(change):
     document = judge_stream(io.BytesIO(SUSHI), len(SUSHI) + change)
-    assert (document["answer"], document["source"]["size"]) == ("sushi", len(SUSHI))
+    assert document["answer"] == "sushi"
+    assert document["source"]["size"] == len(SUSHI)
 
 
 @each_format
@@ -84,11 +86,15 @@ def test_entries(format_name):
 
 @each_format
 def test_a_very_long_name_loses_its_middle_but_not_its_identity(format_name):
-    fits, one, other = "a" * 1021, "b" * 600 + "1" + "b" * 600, "b" * 600 + "2" + "b" * 600
+    fits = "a" * 1021
+    one = "b" * 600 + "1" + "b" * 600
+    other = "b" * 600 + "2" + "b" * 600
     files = {f"{fits}.in": SUSHI, f"{one}.in": SUSHI, f"{other}.in": SUSHI}
     members = judge(PACKERS[format_name](files | {f"{other}.ans": b"cykel"}))["members"]
     names = [member["source"]["name"] for member in members]
-    assert (names[0], len(set(names)), set(map(len, names))) == (f"{fits}.in", 3, {1024})
+    assert names[0] == f"{fits}.in"
+    assert len(set(names)) == 3
+    assert set(map(len, names)) == {1024}
     assert sorted(str(member.get("verdict")) for member in members) == ["None", "None", "wrong"]
 
 

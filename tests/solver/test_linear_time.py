@@ -17,7 +17,8 @@ FAR = [sys.hash_info.modulus - 1, 2**32 - 1, 10**30 - 1]
 @pytest.mark.parametrize("far", FAR)
 def test_a_sushi_out_of_reach_is_never_eaten_and_is_drawn_in_its_place(far):
     for point in [(far, 0), (0, far), (far, far)]:
-        moves, sushi = ">^<^>>v", [(1, 0), point, (0, 2)]
+        moves = ">^<^>>v"
+        sushi = [(1, 0), point, (0, 2)]
         assert solve(snake_file(moves, sushi)).details == simulators.pet_snake(moves, sushi)
         picture, _ = draw(snake_file(moves, sushi))
         assert picture.symbol((point[0], picture.height - 1 - point[1])) == "@"

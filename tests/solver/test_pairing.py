@@ -37,14 +37,16 @@ def test_names_that_are_alike_keep_their_own_answers(first, second):
 def test_what_differs_in_more_than_its_role_is_left_over(names):
     document = judge(as_zip({names[0]: SUSHI, names[1]: b"cykel", "x.in": SUSHI}))
     assert outcomes(document) == {names[0]: "sushi", "x.in": "sushi"}
-    assert (document["summary"]["unchecked"], skipped(document).keys()) == (1, {names[1]})
+    assert document["summary"]["unchecked"] == 1
+    assert skipped(document).keys() == {names[1]}
 
 
 @pytest.mark.parametrize("wrong", ["1.ans", "1.out", "out/01.txt"])
 def test_no_answer_file_beats_another(wrong):
     files = {"1.in": SUSHI} | dict.fromkeys(["1.ans", "1.out", "out/01.txt"], b"sushi")
     (member,) = judge(as_zip(files | {wrong: b"cykel"}))["members"]
-    assert (member["verdict"], member["expected"]) == ("wrong", ["cykel"])
+    assert member["verdict"] == "wrong"
+    assert member["expected"] == ["cykel"]
     assert [file["name"] for file in member["answer_files"] if file["verdict"] == "wrong"] == [
         wrong
     ]
@@ -58,7 +60,8 @@ def test_two_members_of_one_name_are_both_compared():
 def test_an_answer_that_fits_two_puzzles_is_unchecked():
     document = judge(as_zip({"a/1.in": SUSHI, "b/1.txt": CYCLE, "out/1.out": b"cykel"}))
     assert "fits 2 puzzles" in skipped(document)["out/1.out"]
-    assert (document["summary"]["unchecked"], document["summary"]["wrong"]) == (1, 0)
+    assert document["summary"]["unchecked"] == 1
+    assert document["summary"]["wrong"] == 0
 
 
 @pytest.mark.parametrize(

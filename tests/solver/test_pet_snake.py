@@ -11,7 +11,9 @@ from tests.support.samples import SNAKE
 
 def test_the_statements_example():
     solution = solve(SNAKE)
-    assert (solution.puzzle, solution.answer, solution.notes) == ("pet_snake", "7", [])
+    assert solution.puzzle == "pet_snake"
+    assert solution.answer == "7"
+    assert solution.notes == []
     assert solution.details == {
         "part1": 7,
         "part2": 7,
@@ -35,7 +37,9 @@ def test_it_agrees_with_a_plain_snake(start):
             with pytest.raises(PuzzleError, match=f"Move {expected} ") as refusal:
                 solve(snake_file(moves, sushi))
             error = refusal.value
-            assert (error.code, error.line, error.column) == ("leaves_grid", 1, expected)
+            assert error.code == "leaves_grid"
+            assert error.line == 1
+            assert error.column == expected
         else:
             solution = solve(snake_file(moves, sushi))
             assert solution.details == expected, (moves, sushi)

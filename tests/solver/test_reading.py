@@ -37,7 +37,8 @@ def random_puzzle(rng):
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_files_as_people_save_them(name):
-    data, expected = (CASES / name).read_bytes(), dict(EXPECTED[name])
+    data = (CASES / name).read_bytes()
+    expected = dict(EXPECTED[name])
     if "error" in expected:
         error = refusal(data)
         found = {"error": error.code, "line": error.line, "column": error.column}
@@ -172,7 +173,9 @@ def test_a_legacy_encoding_gives_the_same_answer_and_notes_that_can_be_stored(te
 )
 def test_an_error_names_its_cause_and_its_place_in_the_original(text, line, column, cause):
     error = refusal(text)
-    assert (error.code, error.line, error.column) == ("malformed", line, column)
+    assert error.code == "malformed"
+    assert error.line == line
+    assert error.column == column
     assert cause in error.message
 
 

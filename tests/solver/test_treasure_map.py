@@ -20,10 +20,14 @@ def test_it_agrees_with_a_plain_walk():
             with pytest.raises(PuzzleError) as refusal:
                 solve(map_file(rows))
             error = refusal.value
-            assert (error.code, error.line, error.column) == (ending, facts[0] + 3, facts[1] + 1)
+            assert error.code == ending
+            assert error.line == facts[0] + 3
+            assert error.column == facts[1] + 1
         else:
             solution = solve(map_file(rows))
-            assert (solution.answer, solution.details, solution.notes) == (ending, facts, [])
+            assert solution.answer == ending
+            assert solution.details == facts
+            assert solution.notes == []
     assert len(endings) == 4
     assert min(endings.values()) > 300
 
@@ -42,7 +46,8 @@ def test_it_agrees_with_a_plain_walk():
 )
 def test_corners(rows, answer, steps):
     solution = solve(map_file(rows))
-    assert (solution.answer, solution.details["steps"]) == (answer, steps)
+    assert solution.answer == answer
+    assert solution.details["steps"] == steps
 
 
 @pytest.mark.parametrize(
@@ -53,13 +58,16 @@ def test_no_side_wraps_around(rows, line, column):
     with pytest.raises(PuzzleError) as refusal:
         solve(map_file(rows))
     error = refusal.value
-    assert (error.code, error.line, error.column) == ("leaves_grid", line, column)
+    assert error.code == "leaves_grid"
+    assert error.line == line
+    assert error.column == column
 
 
 @pytest.mark.parametrize(("rows", "columns", "notes"), [(100, 100, 0), (101, 2, 1), (2, 101, 1)])
 def test_a_map_above_the_statements_size_is_solved_with_a_note(rows, columns, notes):
     solution = solve(winding_map(rows, columns))
-    assert (solution.details["steps"], len(solution.notes)) == (rows * columns - 2, notes)
+    assert solution.details["steps"] == rows * columns - 2
+    assert len(solution.notes) == notes
 
 
 def test_a_million_cells_can_be_walked():

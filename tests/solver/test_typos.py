@@ -39,14 +39,16 @@ def small_puzzle(rng):
             if rng.random() < 0.5:
                 sushi[rng.randrange(len(sushi))] = rng.choice([(10, 1), (1, 10), (12, 11)])
             text = mutations.snake_file(moves[: rng.randint(2, 14)], sushi).decode()
-        if (solution := solution_of(text)) and not solution.notes:
+        solution = solution_of(text)
+        if solution and not solution.notes:
             return text
 
 
 def silent_misreadings(clean, habit, choose):
     """The files, one typo away, that give other details though they are ill formed."""
     write, undo = mutations.HABITS[habit]
-    text, details = write(clean), solve(clean).details
+    text = write(clean)
+    details = solve(clean).details
     for at, replaced, typo in choose(mutations.single_typos(text)):
         changed = text[:at] + typo + text[at + replaced :]
         solution = solution_of(changed)

@@ -3,7 +3,7 @@
 from solver.model import NotOffered
 from solver.pictures import Cell, Layer, Picture
 from solver.puzzles.pet_snake import reader
-from solver.puzzles.pet_snake.game import GRID_SIZE, Point, path, play
+from solver.puzzles.pet_snake.game import GRID_SIZE, Game, Point, path, play
 from solver.puzzles.pet_snake.solving import details_of, notes_on, play_on_the_grid
 from solver.reading.text import Text
 
@@ -33,10 +33,11 @@ def draw(text: Text, step: int | None, part: int) -> tuple[Picture, list[str]]:
     game = play(moves[:played], sushi)
     points = list(path(moves))
     width, height = _board_size(points + sushi)
+    next_sushi = sushi[len(game.meals) : len(game.meals) + 1]
     cells = [(x, height - 1 - y) for x, y in points[: step + 1]]
     head = cells[played]
     body = cells[played + 1 - game.length : played + 1] if part > 1 else []
-    food = [(x, height - 1 - y) for x, y in sushi[len(game.meals) : len(game.meals) + 1]]
+    food = [(x, height - 1 - y) for x, y in next_sushi]
     crash = cells[-1:] if step == death else []
 
     symbols: dict[Cell, str] = dict.fromkeys(body, "o") | dict.fromkeys(food, "@")
@@ -48,26 +49,37 @@ def draw(text: Text, step: int | None, part: int) -> tuple[Picture, list[str]]:
         Layer("fault", "runs into itself", crash),
         Layer("head", "head", [head]),
     ]
-    state = f"head at {points[played]}, {len(game.meals)} eaten"
-    state += "".join(f", sushi at {point}" for point in sushi[len(game.meals) :][:1])
-    if part > 1:
-        state += f", length {game.length}" + (f", bites {game.bites}" if part == 3 else "")
-    when = "Dies on move" if crash else "After move"
+    when = f"Dies on move {step}" if crash else f"After move {step}"
+    if not error:
+        when += f" of {len(moves)}"
+    state = _state(game, points[played], next_sushi, part)
     picture = Picture(
         width=width,
         height=height,
         symbol=lambda cell: symbols.get(cell, "."),
         layers=[layer for layer in layers if layer.cells],
         focus=head,
-        caption=[heading, f"{when} {step}{'' if error else f' of {len(moves)}'}: {state}"],
+        caption=[heading, f"{when}: {state}"],
         is_board=True,
         error=error,
     )
     return picture, notes
 
 
+def _state(game: Game, head: Point, next_sushi: list[Point], part: int) -> str:
+    facts = [f"head at {head}", f"{len(game.meals)} eaten"]
+    if next_sushi:
+        facts.append(f"sushi at {next_sushi[0]}")
+    if part > 1:
+        facts.append(f"length {game.length}")
+    if part == 3:
+        facts.append(f"bites {game.bites}")
+    return ", ".join(facts)
+
+
 def _board_size(points: list[Point]) -> tuple[int, int]:
-    width, height = (max(point[axis] for point in points) + 1 for axis in (0, 1))
+    width = max(x for x, _ in points) + 1
+    height = max(y for _, y in points) + 1
     if max(width, height) <= _SAMPLE_GRID_SIZE:
         return _SAMPLE_GRID_SIZE, _SAMPLE_GRID_SIZE
     return max(width, GRID_SIZE), max(height, GRID_SIZE)

@@ -16,15 +16,18 @@ _NEVER = -(1 << 29)
 
 
 class _Game:
-    """Played forwards. A sushi is put where the head arrives, if it could have lain there."""
+    """It is played forwards. A sushi is put where the head arrives, if it could have lain there."""
 
     def __init__(self, rng: Rng, size: int = GRID_SIZE, forbidden: tuple[Point, ...] = ()) -> None:
-        self.rng, self.size, self.forbidden = rng, size, forbidden
+        self.rng = rng
+        self.size = size
+        self.forbidden = forbidden
         self.arrows: list[str] = []
         self.sushi: list[Point] = []
         self.meals: list[int] = []
         self.bites: list[int] = []
-        self._head, self._length = (0, 0), 1
+        self._head = (0, 0)
+        self._length = 1
         self._entered = {self._head: 0}
         self._clear_before = 0  # a cell last entered earlier was free when the last meal was eaten
 
@@ -36,7 +39,7 @@ class _Game:
         return self
 
     def wander(self, until: int, appetite: float = _APPETITE, daring: float = 0) -> "_Game":
-        """Up to that move. It bites when it is cornered or, by `daring`, when it can."""
+        """Plays up to that move. It bites when it is cornered or, by `daring`, when it can."""
         for move in range(len(self.arrows) + 1, until + 1):
             x, y = self._head
             safe: list[str] = []
@@ -46,13 +49,16 @@ class _Game:
                 age = move - self._entered.get(cell, _NEVER)
                 is_on_grid = 0 <= cell[0] < self.size and 0 <= cell[1] < self.size
                 if age > 2 and is_on_grid and cell not in self.forbidden:
-                    (biting if age < self._length else safe).append(arrow)
+                    if age < self._length:
+                        biting.append(arrow)
+                    else:
+                        safe.append(arrow)
             ways = biting if biting and (not safe or self.rng.chance(daring)) else safe
             self._move(self.rng.pick(ways), self.rng.chance(appetite))
         return self
 
     def finish(self, appetite: float = 0.5) -> "_Game":
-        """So that all that has happened is in the first half, and the snake has bitten."""
+        """Plays on, until all that has happened is in the first half, and the snake has bitten."""
         self.wander(2 * len(self.arrows), appetite, daring=0.3)
         while not self.bites:
             self.wander(len(self.arrows) + 2, appetite, daring=1)
@@ -67,7 +73,7 @@ class _Game:
         return self
 
     def has_passed(self, *cells: Point) -> bool:
-        """Since its last meal."""
+        """Says whether the snake has entered all these cells since its last meal."""
         return all(self._entered.get(cell, _NEVER) > self.meals[-1] for cell in cells)
 
     def as_file(self) -> bytes:
@@ -76,8 +82,10 @@ class _Game:
 
     def _move(self, arrow: str, wants_to_eat: bool) -> None:
         self.arrows.append(arrow)
-        move, (across, up) = len(self.arrows), _STEPS[arrow]
-        head = self._head = self._head[0] + across, self._head[1] + up
+        move = len(self.arrows)
+        across, up = _STEPS[arrow]
+        head = self._head[0] + across, self._head[1] + up
+        self._head = head
         entered = self._entered.get(head, _NEVER)
         if move - entered < self._length:
             self.bites.append(move)
@@ -95,7 +103,8 @@ def hard_cases(rng: Rng) -> Iterator[tuple[str, bytes]]:
         return _Game(rng).follow(script).finish().then_never_eats()
 
     def found(moves: int, is_wanted: Callable[[_Game], bool], size: int = GRID_SIZE) -> _Game:
-        appetite, daring = (_APPETITE, 0) if moves == REAL_MOVES else (0.5, 0.1)
+        appetite = _APPETITE if moves == REAL_MOVES else 0.5
+        daring = 0 if moves == REAL_MOVES else 0.1
         while True:
             game = _Game(rng, size).wander(moves, appetite, daring)
             if game.bites and is_wanted(game):
@@ -109,49 +118,49 @@ def hard_cases(rng: Rng) -> Iterator[tuple[str, bytes]]:
     # Up fifteen rows, back down the first column, and into the second row.
     teeth = "".join("^*" + ("<*", ">*")[row % 2] * (GRID_SIZE - 2) for row in range(15))
     comb = ">*" * (GRID_SIZE - 1) + teeth + "<*" + "v*" * 14 + ">"
-    yield from (
-        (name, game.as_file())
-        for name, game in {
-            "y-counts-upwards": scripted("^^*^>*>^*>v*"),
-            "x-comes-first": scripted(">>>*^>*>>*^*"),
-            "first-move-eats": scripted("^*>>^"),
-            "sushi-on-the-start-cell": scripted(">>*^<<v*"),
-            "tail-just-left": scripted(">*>*>*" + "^<v>" * 3 + ">"),
-            "tail-not-yet-left": scripted(">*>*>*>*^<v"),
-            "bite-right-after-a-meal": scripted(">*>*>*^<*v"),
-            "length-after-a-bite": scripted(f"{grown}>*>*>*>*^^<<<<v>>v<<^"),
-            "bitten-off-cells-are-free": scripted(f"{grown}>*>*>*^<v<<<<^"),
-            "longest-snake": _Game(rng).follow(eats_all).finish(appetite=0),
-            "sushi-out-of-turn": _Game(rng, 8).follow(grown).finish(0).then_never_eats(more=8),
-            "sushi-runs-out-early": _Game(rng, 6).follow(grown).wander(100, 0).finish(0),
-            "digits-run-together": _passing(rng, (11, 1), (1, 11), (1, 1)),
-            "sushi-starts-like-the-head": _passing(rng, (3, 12), (3, 1), (3, 2)),
-            "head-starts-like-the-sushi": _passing(rng, (3, 1), (3, 12), (13, 1)),
-            "right-edge-does-not-wrap": _passing(rng, (0, 1), (GRID_SIZE - 1, 0)),
-            "top-edge-does-not-wrap": _passing(rng, (1, 0), (0, GRID_SIZE - 1)),
-            "bite-far-down-a-long-body": _Game(rng).follow(comb).finish(appetite=0),
-            "two-bites-running": found(
-                60, lambda game: any(move + 1 in game.bites for move in game.bites), size=6
-            ),
-            "no-meal-before-half-way": _hungry_late(rng),
-            "same-cells-again": found(400, lambda game: len(game.sushi) > 25, size=5),
-            "meal-on-the-half-way-move": found(40, eats_on(20), size=10),
-            "meal-just-after-half-way": found(40, eats_on(21), size=10),
-            "last-move-eats": found(40, eats_on(40), size=10),
-            "last-move-bites-first": found(40, lambda game: game.bites == [40], size=10),
-            "dies-before-half-way": found(
-                60, lambda game: any(game.bites[0] < meal <= 30 for meal in game.meals), size=10
-            ),
-            "real-size-meal-on-move-2500": found(REAL_MOVES, eats_on(REAL_MOVES // 2)),
-            "real-size-meal-on-move-2501": found(REAL_MOVES, eats_on(REAL_MOVES // 2 + 1)),
-        }.items()
-    )
+    games = {
+        "y-counts-upwards": scripted("^^*^>*>^*>v*"),
+        "x-comes-first": scripted(">>>*^>*>>*^*"),
+        "first-move-eats": scripted("^*>>^"),
+        "sushi-on-the-start-cell": scripted(">>*^<<v*"),
+        "tail-just-left": scripted(">*>*>*" + "^<v>" * 3 + ">"),
+        "tail-not-yet-left": scripted(">*>*>*>*^<v"),
+        "bite-right-after-a-meal": scripted(">*>*>*^<*v"),
+        "length-after-a-bite": scripted(f"{grown}>*>*>*>*^^<<<<v>>v<<^"),
+        "bitten-off-cells-are-free": scripted(f"{grown}>*>*>*^<v<<<<^"),
+        "longest-snake": _Game(rng).follow(eats_all).finish(appetite=0),
+        "sushi-out-of-turn": _Game(rng, 8).follow(grown).finish(0).then_never_eats(more=8),
+        "sushi-runs-out-early": _Game(rng, 6).follow(grown).wander(100, 0).finish(0),
+        "digits-run-together": _passing(rng, (11, 1), (1, 11), (1, 1)),
+        "sushi-starts-like-the-head": _passing(rng, (3, 12), (3, 1), (3, 2)),
+        "head-starts-like-the-sushi": _passing(rng, (3, 1), (3, 12), (13, 1)),
+        "right-edge-does-not-wrap": _passing(rng, (0, 1), (GRID_SIZE - 1, 0)),
+        "top-edge-does-not-wrap": _passing(rng, (1, 0), (0, GRID_SIZE - 1)),
+        "bite-far-down-a-long-body": _Game(rng).follow(comb).finish(appetite=0),
+        "two-bites-running": found(
+            60, lambda game: any(move + 1 in game.bites for move in game.bites), size=6
+        ),
+        "no-meal-before-half-way": _hungry_late(rng),
+        "same-cells-again": found(400, lambda game: len(game.sushi) > 25, size=5),
+        "meal-on-the-half-way-move": found(40, eats_on(20), size=10),
+        "meal-just-after-half-way": found(40, eats_on(21), size=10),
+        "last-move-eats": found(40, eats_on(40), size=10),
+        "last-move-bites-first": found(40, lambda game: game.bites == [40], size=10),
+        "dies-before-half-way": found(
+            60, lambda game: any(game.bites[0] < meal <= 30 for meal in game.meals), size=10
+        ),
+        "real-size-meal-on-move-2500": found(REAL_MOVES, eats_on(REAL_MOVES // 2)),
+        "real-size-meal-on-move-2501": found(REAL_MOVES, eats_on(REAL_MOVES // 2 + 1)),
+    }
+    for name, game in games.items():
+        yield name, game.as_file()
 
 
 def random_case(rng: Rng, moves: int = REAL_MOVES, size: int = GRID_SIZE) -> bytes:
-    while not (game := _Game(rng, size).wander(moves)).bites:
-        pass
-    return game.as_file()
+    while True:
+        game = _Game(rng, size).wander(moves)
+        if game.bites:
+            return game.as_file()
 
 
 def _passing(rng: Rng, sushi: Point, *alike: Point) -> _Game:
@@ -165,6 +174,7 @@ def _passing(rng: Rng, sushi: Point, *alike: Point) -> _Game:
 
 
 def _hungry_late(rng: Rng) -> _Game:
-    while not (game := _Game(rng, 10).wander(30, appetite=0).wander(60, 0.8, daring=1)).bites:
-        pass
-    return game
+    while True:
+        game = _Game(rng, 10).wander(30, appetite=0).wander(60, appetite=0.8, daring=1)
+        if game.bites:
+            return game

@@ -43,7 +43,8 @@ def leaves_grid(text: Text, moves: bytes, move: int) -> PuzzleError:
     lines = text.tidied(_ALPHABET)
     axis = "x" if moves[move - 1] == ord("<") else "y"
     message = f"Move {move} takes the snake off the grid: {axis} falls below 0."
-    return lines.error(message, *lines.place_of_symbol(_move_lines(lines), move - 1), "leaves_grid")
+    index, offset = lines.place_of_symbol(_move_lines(lines), move - 1)
+    return lines.error(message, index, offset, code="leaves_grid")
 
 
 @cache
@@ -94,7 +95,7 @@ def _read_untidy(lines: Lines) -> Reading:
 
 
 def _move_lines(lines: Lines) -> list[int]:
-    """From the first line of moves to the last above the sushi, with any typos between."""
+    """Finds the lines from the first of moves to the last above the sushi, with any typos."""
     block = re.search(r"[st](?:[^2]*[st])?", lines.kinds)
     if not block:
         raise PuzzleError("malformed", "The file has no line of the moves < > ^ v.")
@@ -102,7 +103,7 @@ def _move_lines(lines: Lines) -> list[int]:
 
 
 def _column_header(lines: Lines, below: list[int]) -> int | None:
-    """The line that says `x,y` above the sushi, if there is one."""
+    """Finds the line that says `x,y` above the sushi, if there is one."""
     header = None
     for index in takewhile(lambda index: lines.kinds[index] != TWO_NUMBERS, below):
         axes = _AXIS.findall(lines.plain[index])

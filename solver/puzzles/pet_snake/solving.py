@@ -19,7 +19,7 @@ def solve(text: Text) -> tuple[str, Details, list[str]]:
 def play_on_the_grid(
     text: Text, moves: bytes, sushi: list[Point]
 ) -> tuple[bytes, Game, PuzzleError | None]:
-    """The moves that stay on the grid, their game, and the error if the next one leaves it."""
+    """Gives the moves that stay on the grid, their game, and the error if the next leaves it."""
     try:
         return moves, play(moves, sushi), None
     except LeavesGrid as leaving:

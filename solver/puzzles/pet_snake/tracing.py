@@ -9,20 +9,32 @@ from solver.puzzles.pet_snake.game import path
 from solver.puzzles.pet_snake.solving import play_on_the_grid
 from solver.reading.text import Text
 
+_HEADER = ("move", "x", "y", "eaten", "sushi_x", "sushi_y", "length", "bites")
+_EATEN_COLUMN = _HEADER.index("eaten")
+_BITES_COLUMN = _HEADER.index("bites")
+
 
 def trace(text: Text, part: int) -> Iterator[TraceRow]:
     moves, sushi, _ = reader.read(text)
     moves, game, error = play_on_the_grid(text, moves, sushi)
 
     columns = 8 if part > 1 else 6
-    yield ("move", "x", "y", "eaten", "sushi_x", "sushi_y", "length", "bites")[:columns]
-    meals, eaten, length, bites = set(game.meals), 0, 1, 0
+    yield _HEADER[:columns]
+    meals = set(game.meals)
+    eaten = 0
+    length = 1
+    bites = 0
     for move, head in enumerate(path(moves)):
-        bites += move in game.length_after_bite
-        dies = part == 2 and bites  # before it can eat or shrink
+        is_bite = move in game.length_after_bite
+        if is_bite:
+            bites += 1
+        dies = part == 2 and is_bite  # before it can eat or shrink
         if not dies:
-            eaten += move in meals
-            length = game.length_after_bite.get(move, length + (move in meals))
+            if move in meals:
+                eaten += 1
+                length += 1
+            if is_bite:
+                length = game.length_after_bite[move]
         on_board: tuple[int | str, ...] = sushi[eaten] if eaten < len(sushi) else ("-", "-")
         yield (move, *head, eaten, *on_board, length, bites)[:columns]
         if dies:
@@ -36,5 +48,5 @@ def jumps(rows: list[TraceRow], part: int) -> Jumps:
         return [move for move, (a, b) in enumerate(pairwise(rows), 1) if a[column] != b[column]]
 
     if part == 1:
-        return {"meal": rises(3), HALF_WAY: [(len(rows) - 1) // 2]}
-    return {"meal": rises(3), "death" if part == 2 else "bite": rises(7)}
+        return {"meal": rises(_EATEN_COLUMN), HALF_WAY: [(len(rows) - 1) // 2]}
+    return {"meal": rises(_EATEN_COLUMN), "death" if part == 2 else "bite": rises(_BITES_COLUMN)}

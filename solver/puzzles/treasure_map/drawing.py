@@ -20,7 +20,9 @@ def draw(text: Text, step: int | None, part: int) -> tuple[Picture, list[str]]:
         caption = f"After step {step} of {route.steps}: {_place(cells[-1])}"
     else:
         layers, caption = _whole_walk(route, cells)
-    leaves = route.ending is Ending.OFF_MAP
+    error = None
+    if route.ending is Ending.OFF_MAP:
+        error = reader.leaves_grid(text, *route.place(route.cells[-1]))
     picture = Picture(
         width=len(rows[0]),
         height=len(rows),
@@ -28,7 +30,7 @@ def draw(text: Text, step: int | None, part: int) -> tuple[Picture, list[str]]:
         layers=layers,
         focus=cells[-1],
         caption=[f"Treasure map, {len(rows)} by {len(rows[0])}", caption],
-        error=reader.leaves_grid(text, *route.place(route.cells[-1])) if leaves else None,
+        error=error,
     )
     return picture, notes
 

@@ -84,7 +84,8 @@ def _winding(height: int, width: int) -> list[Cell]:
 
 
 def _spiral(height: int, width: int) -> list[Cell]:
-    walk, down, across = [(0, 0)], 0, 1
+    walk = [(0, 0)]
+    down, across = 0, 1
     sides = [width - 1]
     for turn in range(1, min(height, width) + 1):
         sides += [height - turn, width - turn]
@@ -96,8 +97,9 @@ def _spiral(height: int, width: int) -> list[Cell]:
 
 
 def _wander(rng: Rng, height: int, width: int, steps: int) -> list[Cell]:
-    """A walk that never crosses itself, and backs out of dead ends. It may be cut short."""
-    walk, seen = [(0, 0)], {(0, 0)}
+    """Makes a walk that never crosses itself, and backs out of dead ends. It may be cut short."""
+    walk = [(0, 0)]
+    seen = {(0, 0)}
     while len(walk) <= steps and len(seen) < height * width - 2:
         row, column = walk[-1]
         near = [(row + down, column + across) for down, across in _ARROWS]

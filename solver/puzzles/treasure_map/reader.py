@@ -68,7 +68,7 @@ def _read_untidy(lines: Lines) -> Reading:
     row_lines = _row_lines(lines)
     size, titles = _read_head(lines, row_lines[0])
     rows = lines.symbols(row_lines, CELLS, "cells")
-    height, width = size or (len(rows), Counter(map(len, rows)).most_common(1)[0][0])
+    height, width = size or _counted_size(rows)
 
     for index, row in zip(row_lines[:height], rows, strict=False):
         if len(row) != width:
@@ -95,8 +95,13 @@ def _read_untidy(lines: Lines) -> Reading:
     return rows, notes + lines.notes_on_skipped(titles + footers)
 
 
+def _counted_size(rows: list[str]) -> tuple[int, int]:
+    commonest_width, _ = Counter(map(len, rows)).most_common(1)[0]
+    return len(rows), commonest_width
+
+
 def _row_lines(lines: Lines) -> list[int]:
-    """From the first row to the last. What lies between is a row too, with a typo."""
+    """Finds the lines from the first row to the last. All between are rows too, with typos."""
     size = _SIZE_THEN_ROWS.search(lines.kinds)
     rows = lines.find(LIKE_SYMBOLS, size.end() if size else 0)
     if not rows:
@@ -108,7 +113,7 @@ def _row_lines(lines: Lines) -> list[int]:
 
 
 def _read_head(lines: Lines, first_row: int) -> tuple[tuple[int, int] | None, list[int]]:
-    """The size, if the lines above the rows give one, and which of them are titles."""
+    """Gives the size, if the lines above the rows give one, and which of them are titles."""
     head = lines.find(NOT_BLANK, 0, first_row)
     size_lines, size = _find_size(lines, head)
     titles = [i for i in head if lines.kinds[i] not in NUMBERS and i not in size_lines]
@@ -132,8 +137,9 @@ def _read_head(lines: Lines, first_row: int) -> tuple[tuple[int, int] | None, li
 
 
 def _find_size(lines: Lines, head: list[int]) -> tuple[list[int], list[int]]:
-    """The lines that give the size, and their numbers. Three lines show that there are too many."""
-    if indexes := [index for index in head if lines.kinds[index] in NUMBERS][:3]:
+    """Finds the lines that give the size, and their numbers. A third shows there are too many."""
+    indexes = [index for index in head if lines.kinds[index] in NUMBERS][:3]
+    if indexes:
         return indexes, [number for i in indexes for number in line_kinds.numbers(lines.plain[i])]
     for indexes, pattern in product((head[-1:], head[-2:]), _SIZE_SPELLED_OUT):
         words = " ".join(lines.plain[index].strip() for index in indexes)
@@ -161,6 +167,6 @@ def _has_goal(lines: Lines) -> bool:
 def _has_arrow(lines: Lines) -> bool:
     """Among words, or letters of its own case, a v is one more letter."""
     rows = lines.find(LIKE_SYMBOLS)
-    return lines.contain(_SIGNS, rows) or (
-        WORDS not in lines.kinds and lines.contain("v", rows) and not lines.contain("Vab", rows)
-    )
+    if lines.contain(_SIGNS, rows):
+        return True
+    return WORDS not in lines.kinds and lines.contain("v", rows) and not lines.contain("Vab", rows)
