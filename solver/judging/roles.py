@@ -62,7 +62,7 @@ class Role(Enum):
 
 
 def role(path: str) -> Role:
-    """By the file's own name alone, since a folder may be named for a pupil."""
+    """By the file's own name alone, since a folder may be named for a person."""
     plain = _plain(path.rpartition("/")[2])
     ending = suffix(plain)
     if ending == ".in" or plain.endswith(".in.txt"):
