@@ -6,11 +6,11 @@ Whoever writes has read the upload after the last write, so an older upload cann
 newer one's result. For a new upload, the first try skips step 1 and assumes no result.
 """
 
+from handlers.downloads import BROKEN_DOWNLOAD
 from handlers.events import Cause, Upload
 from handlers.freshness import Freshness, Stamp, freshness
 from handlers.outcome import Outcome, Status
 from handlers.result_store import NO_RESULT, ResultHead, ResultStore
-from handlers.s3 import BROKEN_DOWNLOAD
 from handlers.solving import Shared, solve
 from handlers.upload_store import Absent, S3Object, open_upload
 from solver.judging.uploads import Encoded

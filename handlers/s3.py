@@ -2,21 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from botocore import exceptions
-from urllib3.exceptions import SSLError
+from botocore.exceptions import ClientError
 
 if TYPE_CHECKING:
     from types_boto3_s3 import S3Client
 
 NOT_FOUND = {"404", "NoSuchKey", "NotFound"}
-# botocore's own retries end when the headers are in.
-BROKEN_DOWNLOAD = (
-    exceptions.ResponseStreamingError,
-    exceptions.ReadTimeoutError,
-    exceptions.IncompleteReadError,
-    exceptions.FlexibleChecksumError,
-    SSLError,
-)
 _LOST_THE_RACE = {"PreconditionFailed", "ConditionalRequestConflict", "412", "409", *NOT_FOUND}
 
 
@@ -25,12 +16,12 @@ def put_if_unchanged(s3: "S3Client", etag: str | None, **request: Any) -> bool:
     condition: dict[str, Any] = {"IfMatch": etag} if etag else {"IfNoneMatch": "*"}
     try:
         s3.put_object(**request, **condition)
-    except exceptions.ClientError as error:
+    except ClientError as error:
         if error_code(error) in _LOST_THE_RACE:
             return False
         raise
     return True
 
 
-def error_code(error: exceptions.ClientError) -> str:
+def error_code(error: ClientError) -> str:
     return error.response.get("Error", {}).get("Code", "")

@@ -114,7 +114,7 @@ def test_solve_loads_neither_aws_nor_the_report_engine():
     file = str(EXAMPLES / "snake-sample.in")
     loaded = loaded_by(f"from puzzledrop.cli import main; main(['solve', {file!r}])")
     assert "solver.puzzles.pet_snake.game" in loaded
-    assert not loaded & {"boto3", "moto", "aws_lambda_powertools", "jinja2", "psutil"}
+    assert not loaded & {"boto3", "urllib3", "moto", "aws_lambda_powertools", "jinja2", "psutil"}
 
 
 @pytest.mark.parametrize("index", range(len(SOLVER_LAYERS)), ids=SOLVER_LAYERS)

@@ -100,7 +100,7 @@ def as_table(rows: Sequence[Standing], console: Console) -> list[str]:
     mistakes = ["; ".join(row.mistakes) for row in rows]
     if any(mistakes):
         columns.append(["last wrong answer", *mistakes])
-    return table.aligned(console, columns)
+    return table.aligned(columns, console)
 
 
 def as_csv(rows: Sequence[Standing]) -> str:

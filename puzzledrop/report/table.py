@@ -27,7 +27,7 @@ def of_results(results: Sequence[Result], part: int | None, console: Console) ->
         "remark": [row.remark for row in rows],
     }
     columns = [[title, *cells] for title, cells in cells_by_title.items() if any(cells)]
-    header, *lines = aligned(console, columns)
+    header, *lines = aligned(columns, console)
     coloured = [_colour(line, row.grade, console) for line, row in zip(lines, rows, strict=True)]
     return [header, *coloured]
 
@@ -37,7 +37,7 @@ def of_tallies(groups: tallies.Tallies, console: Console) -> list[str]:
     for title in tallies.COLUMNS:
         counts = [str(tally.counts[title]).rjust(len(title)) for tally in groups.rows]
         columns.append([title, *counts])
-    return aligned(console, columns)
+    return aligned(columns, console)
 
 
 def one_line(document: Document, summary: Summary) -> str:
@@ -50,7 +50,7 @@ def one_line(document: Document, summary: Summary) -> str:
     return printable(f"{document.status:8}  {readable(document.source.path)}  {detail}")
 
 
-def aligned(console: Console, columns: list[list[str]]) -> list[str]:
+def aligned(columns: list[list[str]], console: Console) -> list[str]:
     """Turns columns, each with its title first, into lines."""
     padded = [_pad(column) for column in columns]
     header, *lines = ["  ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
