@@ -85,11 +85,6 @@ def _as_file(name: str, data: bytes, size: int) -> File:
     """What the function would refuse unread is refused here, and is never uploaded."""
     if refusal := uploads.refusal_by_size(size, data):
         return files.refused(name, size, refusal)
-    if data.startswith(decoding.GZIP) and not archives.is_archive(data):
-        try:
-            decoding.gunzip(data)
-        except PuzzleError as damage:
-            return files.refused(name, size, damage)
     return File(name, len(data), partial(files.in_memory, data))
 
 
@@ -117,7 +112,7 @@ def _parcels_of(held: list[_Loaded]) -> list[Parcel]:
     for item in held:
         if item.file.error:
             continue
-        if archives.is_archive(item.file.read()):
+        if _must_go_alone(item.file.read()):
             groups.append([item])
         else:
             puzzles.append(item)
@@ -132,6 +127,18 @@ def _parcels_of(held: list[_Loaded]) -> list[Parcel]:
         else:
             parcels += packing.as_zips(group[0].number, cases)
     return parcels
+
+
+def _must_go_alone(data: bytes) -> bool:
+    """Inside a zip, an archive or a damaged gzip would get no result with its own hash."""
+    if archives.is_archive(data):
+        return True
+    if data.startswith(decoding.GZIP):
+        try:
+            decoding.gunzip(data)
+        except PuzzleError:
+            return True
+    return False
 
 
 def _by_case_name(reply: Reply) -> dict[str, Document | PuzzledropError]:

@@ -5,6 +5,8 @@
 
 import re
 
+from solver.judging.uploads import CHOSEN
+
 DROPS = "drops/"  # what comes through the drop page
 # In the results bucket. No record's key ends in `.json`, so no upload can forge one.
 INVITATIONS = "drops/.links/"
@@ -15,7 +17,8 @@ RECORDS = (INVITATIONS, USAGE, EXERCISES)
 # The start of a key that came through the drop page.
 DROPPED = re.compile(
     r"(?:.*?/)??drops/(?P<link>[\w-]+)/(?P<visitor>[0-9a-f]{20})/"
-    r"(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-[0-9a-f]{12}/(?:chosen-files\.tar\.gz/)?"
+    r"(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-[0-9a-f]{12}/"
+    rf"(?:{re.escape(CHOSEN)}/)?"
 )
 
 

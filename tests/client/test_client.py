@@ -51,6 +51,7 @@ def test_map_gives_each_kind_of_input_what_solve_gives_it(client, tmp_path):
     (tmp_path / "notes.md").write_bytes(SNAKE)
     inputs = [SUSHI, CYCLE.decode(), tmp_path / "notes.md", SUSHI, TYPO, b"", b"\0\1", "\ud800"]
     inputs += [zip_of({"a.in": SUSHI}), gzip.compress(SNAKE), b">" * (2 << 20), b"PK\3\4 cut"]
+    inputs.append(gzip.compress(SNAKE)[:-9])
 
     def gist(result):
         return result.status, result.answer, result.error, result.source.sha256
@@ -59,6 +60,7 @@ def test_map_gives_each_kind_of_input_what_solve_gives_it(client, tmp_path):
     assert list(map(gist, together)) == [gist(client.solve(each)) for each in inputs]
     assert [result.answer for result in together[:5]] == ["sushi", "cykel", "7", "sushi", None]
     assert together[2].source.name.endswith("notes.md")
+    assert together[-1].source.sha256
 
 
 @pytest.mark.slow
