@@ -1,6 +1,7 @@
 """The Lambda's entry point: S3 events in, one result document for each upload out.
 
 RESULTS_BUCKET       where results go
+PUZZLE_PREFIX        the only keys that the stack serves; empty for all
 AWS_ENDPOINT_URL_S3  a local S3 and SQS; empty on AWS
 """
 
@@ -8,7 +9,7 @@ import os
 from typing import Any
 
 import solver
-from handlers import batch_job, clients, events, retries, scheduler, telemetry
+from handlers import batch_job, clashes, clients, events, retries, scheduler, telemetry
 from handlers.deadline import Context, Deadline
 from handlers.result_store import ResultStore
 
@@ -22,12 +23,14 @@ def handler(event: dict[str, Any], context: Context | None) -> dict[str, Any]:
     # Answering the results bucket's own events would never end.
     uploads = events.uploads_in(messages, except_from=results.bucket)
 
-    telemetry.log_start(uploads)
+    request_id = getattr(context, "aws_request_id", None)
+    telemetry.log_start(uploads, request_id)
     outcomes = {}
     for outcome in scheduler.run(uploads, results, Deadline.of(context)):
-        telemetry.log(outcome)
+        telemetry.log(outcome, request_id)
         outcomes[outcome.upload] = outcome
-    telemetry.log_end(messages, list(outcomes.values()))
+    telemetry.log_end(messages, list(outcomes.values()), request_id)
+    clashes.remember(outcomes.values(), results, os.environ.get("PUZZLE_PREFIX", ""))
 
     if is_job:
         return batch_job.reply(event, outcomes)

@@ -7,7 +7,7 @@ from urllib.parse import unquote_plus
 from botocore.exceptions import ClientError
 
 from handlers.events import Cause, Message, Upload
-from handlers.outcome import Outcome
+from handlers.outcome import Outcome, Status
 from handlers.s3 import error_code
 
 _FINAL = {"AccessDenied", "403", "NoSuchBucket"}  # no retry within the job would help
@@ -36,7 +36,12 @@ def reply(event: dict[str, Any], outcomes: Mapping[Upload, Outcome]) -> dict[str
 
 def _upload(task: dict[str, Any]) -> Upload:
     bucket = task.get("s3Bucket") or task["s3BucketArn"]  # schema 2.0, or 1.0
-    return Upload(bucket.rpartition(":")[2], unquote_plus(task["s3Key"]), cause=Cause.OUTDATED)
+    return Upload(
+        bucket=bucket.rpartition(":")[2],
+        key=unquote_plus(task["s3Key"]),
+        cause=Cause.OUTDATED,
+        version_hint=task.get("s3VersionId"),
+    )
 
 
 def _result(outcome: Outcome | None) -> tuple[str, str]:
@@ -45,5 +50,7 @@ def _result(outcome: Outcome | None) -> tuple[str, str]:
     if error := outcome.error:
         is_final = isinstance(error, ClientError) and error_code(error) in _FINAL
         return "PermanentFailure" if is_final else "TemporaryFailure", f"failed: {error}"
+    if outcome.status is Status.CLASH:
+        return "PermanentFailure", "clash: another object lies at the result's key."
     # A rejected puzzle has its result too. Many failures would stop the whole job.
     return "Succeeded", ": ".join(filter(None, (outcome.status, outcome.gist)))

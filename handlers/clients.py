@@ -18,8 +18,13 @@ def s3() -> "S3Client":
 
 
 def sqs() -> "SQSClient":
-    # A local S3 means a local queue, so that a local run can never reach AWS.
-    return _sqs(os.environ.get("AWS_ENDPOINT_URL_SQS") or local_endpoint())
+    return _sqs(_sqs_endpoint())
+
+
+def patient(service: str) -> Any:
+    """Gives a client for the sweep, which has time to spare and no queue to retry it."""
+    endpoint = _sqs_endpoint() if service == "sqs" else local_endpoint()
+    return _patient(service, endpoint)
 
 
 def local_endpoint() -> str | None:
@@ -30,6 +35,19 @@ def local_endpoint() -> str | None:
             "Pass --env-vars infra/env.json, or use `make sam-invoke`."
         )
     return endpoint
+
+
+def _sqs_endpoint() -> str | None:
+    # A local S3 means a local queue, so that a local run can never reach AWS.
+    return os.environ.get("AWS_ENDPOINT_URL_SQS") or local_endpoint()
+
+
+@lru_cache(maxsize=2)
+def _patient(service: str, endpoint: str | None) -> object:
+    config = Config(
+        connect_timeout=3, read_timeout=10, retries={"mode": "standard", "total_max_attempts": 5}
+    )
+    return create(service, endpoint, config)
 
 
 @lru_cache(maxsize=1)

@@ -21,17 +21,22 @@ class OutOfTime(Exception):
 @dataclass(frozen=True)
 class Deadline:
     context: Context | None
+    started_at: float
     timeout_at: float
 
     @classmethod
     def of(cls, context: Context | None) -> "Deadline":
         seconds = context.get_remaining_time_in_millis() / 1000 if context else _LONGEST_INVOCATION
-        return cls(context, time.monotonic() + seconds)
+        now = time.monotonic()
+        return cls(context, now, now + seconds)
 
     def check(self) -> None:
         """Raise OutOfTime if it is too late to start on anything."""
         if self.seconds_to_wait() < _SECONDS_TO_WRITE:
             raise OutOfTime
+
+    def seconds_used(self) -> float:
+        return time.monotonic() - self.started_at
 
     def seconds_to_wait(self) -> float:
         # The clock counts as well because a thread can outlive its invocation.

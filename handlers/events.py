@@ -18,7 +18,7 @@ _MAX_DELIVERIES_AFTER_404 = 6  # with the pauses of `retries.py`, these span tha
 
 class Cause(StrEnum):
     CREATED = "created"
-    OUTDATED = "outdated"  # it has a result already: from `backfill`, or after a restore
+    OUTDATED = "outdated"  # it has a result already: after a restore, or by a comparison
     REMOVED = "removed"  # a version was deleted, so an older one may be current again
 
 
@@ -42,6 +42,7 @@ class Upload:
     size_hint: int = field(default=0, compare=False)
     cause: Cause = Cause.CREATED
     may_yet_appear: bool = False  # a 404 is worth another delivery
+    version_hint: str | None = field(default=None, compare=False)  # only for the log
 
 
 @dataclass(frozen=True)
@@ -80,9 +81,10 @@ def parse(body: str, can_wait: bool = False) -> tuple[Upload, ...] | None:
 
 def body_for(upload: Upload) -> str:
     """A message for this upload, in the shape of S3's own."""
+    key = quote_plus(upload.key, safe="/")
     subject = {
         "bucket": {"name": upload.bucket},
-        "object": {"key": quote_plus(upload.key, safe="/"), "size": upload.size_hint},
+        "object": {"key": key, "size": upload.size_hint, "versionId": upload.version_hint},
     }
     record = {"eventSource": "aws:s3", "eventName": "ObjectCreated:Put", "s3": subject}
     return json.dumps({"Records": [record | {"puzzledropCause": upload.cause}]})
@@ -118,9 +120,15 @@ def _uploads(event: dict[str, Any], can_wait: bool) -> tuple[Upload, ...]:
 def _upload(
     subject: dict[str, Any], decode: Callable[[str], str], cause: Cause, can_wait: bool
 ) -> Upload:
-    key, size = decode(subject["object"]["key"]), int(subject["object"].get("size") or 0)
-    may_yet_appear = can_wait and cause is Cause.CREATED
-    return Upload(str(subject["bucket"]["name"]), key, size, cause, may_yet_appear)
+    fields = subject["object"]
+    return Upload(
+        bucket=str(subject["bucket"]["name"]),
+        key=decode(fields["key"]),
+        size_hint=int(fields.get("size") or 0),
+        cause=cause,
+        may_yet_appear=can_wait and cause is Cause.CREATED,
+        version_hint=fields.get("versionId") or fields.get("version-id"),
+    )
 
 
 def _cause(record: dict[str, Any]) -> Cause | None:

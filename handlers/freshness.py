@@ -12,6 +12,7 @@ UNREADABLE = "unreadable"  # the error code for an upload that S3 will not give 
 
 class Freshness(Enum):
     MISSING = auto()
+    CLASH = auto()  # the result's key holds an object that the function did not write there
     STALE = auto()  # it is another upload's
     UNPROVEN = auto()  # only its size fits: without versioning, solver 0.1.0 stored no more
     OTHER_SOLVER = auto()  # it is this upload's, from another version of the solver

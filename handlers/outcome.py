@@ -6,7 +6,8 @@ from typing import Any
 
 from handlers.events import Upload
 from handlers.result_store import result_key
-from solver.results import Archive, Document, Report, Solved
+from solver.model import INTERNAL_ERROR
+from solver.results import Archive, Document, Report, Solved, Source
 
 
 class Status(StrEnum):
@@ -16,6 +17,7 @@ class Status(StrEnum):
     UNCHANGED = "unchanged"
     GONE = "gone"
     FOLDER = "folder"
+    CLASH = "clash"
     NOT_FOUND_YET = "not_found_yet"
     FAILED = "failed"
 
@@ -25,28 +27,42 @@ class Outcome:
     upload: Upload
     status: Status
     error: Exception | None = None  # with one, the upload goes back to the queue
+    source: Source | None = None  # the version that was read, which may be newer than the event's
     puzzle_type: str | None = None
     solved: int = 0
     rejected: int = 0
+    internal_errors: tuple[str, ...] = ()  # one message for each file that met a bug of ours
     gist: str = ""  # the answer, the error's code, or an archive's counts
     seconds: float = 0
 
     @classmethod
     def of_writing(cls, upload: Upload, document: Document) -> "Outcome":
-        summary = Report.of(document).summary()
+        report = Report.of(document)
+        summary = report.summary()
         return cls(
             upload,
             Status(document.status),
+            source=document.source,
             puzzle_type=document.puzzle if isinstance(document, Solved) else None,
             solved=summary.solved,
             rejected=summary.rejected,
+            internal_errors=_internal_errors(report),
             gist=_gist(document),
         )
 
     def reply(self) -> dict[str, Any]:
         key = self.upload.key
-        written = None if self.status in (Status.GONE, Status.FOLDER) else result_key(key)
+        has_no_result = self.status in (Status.GONE, Status.FOLDER, Status.CLASH)
+        written = None if has_no_result else result_key(key)
         return {"key": key, "outcome": self.status.value, "result_key": written}
+
+
+def _internal_errors(report: Report) -> tuple[str, ...]:
+    return tuple(
+        f"{result.source.name}: {result.error.message}"
+        for result in report.results
+        if result.error and result.error.code == INTERNAL_ERROR
+    )
 
 
 def _gist(document: Document) -> str:

@@ -4,13 +4,14 @@
 
 Whoever writes has read the upload after the last write, so an older upload cannot replace a
 newer one's result. For a new upload, the first try skips step 1 and assumes no result.
+Whatever step 1 finds that is not our own result is a clash, and is never replaced.
 """
 
 from handlers.downloads import BROKEN_DOWNLOAD
 from handlers.events import Cause, Upload
 from handlers.freshness import Freshness, Stamp, freshness
 from handlers.outcome import Outcome, Status
-from handlers.result_store import NO_RESULT, ResultHead, ResultStore
+from handlers.result_store import NO_RESULT, ResultStore
 from handlers.solving import Shared, solve
 from handlers.upload_store import Absent, S3Object, open_upload
 from solver.judging.uploads import Encoded
@@ -30,9 +31,12 @@ def process(upload: Upload, results: ResultStore, shared: Shared) -> Outcome:
             if isinstance(current, Absent):
                 return _outcome_without(upload, current)
             if _is_a_folder(current):
-                return Outcome(upload, Status.FOLDER)
-            if _needs_no_write(upload, current, stored):
-                return Outcome(upload, Status.UNCHANGED)
+                return Outcome(upload, Status.FOLDER, source=current.source)
+            state = stored.compared_with(current.source)
+            if state is Freshness.CLASH:
+                return Outcome(upload, Status.CLASH, source=current.source)
+            if _needs_no_write(upload, current, state):
+                return Outcome(upload, Status.UNCHANGED, source=current.source)
             try:
                 # After a lost race, the same version of an archive is not solved twice.
                 if not solved or not _is_source_of(current, solved):
@@ -58,8 +62,7 @@ def _is_a_folder(current: S3Object) -> bool:
     return current.source.name.endswith("/") and not current.source.size
 
 
-def _needs_no_write(upload: Upload, current: S3Object, stored: ResultHead) -> bool:
-    state = freshness(stored.stamp, current.source)
+def _needs_no_write(upload: Upload, current: S3Object, state: Freshness) -> bool:
     if current.error:  # a result from before it was archived is worth more than a refusal
         return state.is_of_this_upload
     # Without version ids, or after a delete, the same upload can come back while another

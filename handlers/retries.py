@@ -7,10 +7,10 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from handlers import clients, telemetry
 from handlers.events import Message
+from handlers.sqs import BATCH
 
 _FIRST_PAUSE = 30
 _LONGEST_PAUSE = 3600
-_MOST_IN_A_CALL = 10
 
 
 def pause_after(deliveries: int) -> int:
@@ -21,8 +21,8 @@ def retry_later(failed: list[Message]) -> None:
     """Never fails: at worst, the messages come back later."""
     messages = [message for message in failed if message.receipt and message.queue_arn]
     try:
-        for start in range(0, len(messages), _MOST_IN_A_CALL):
-            _shorten_the_wait(messages[start : start + _MOST_IN_A_CALL])
+        for start in range(0, len(messages), BATCH):
+            _shorten_the_wait(messages[start : start + BATCH])
     except (BotoCoreError, ClientError) as error:
         telemetry.warn_of_late_retry(str(error))
 

@@ -1,4 +1,4 @@
-"""Two short log lines for each upload, and three counts for each batch. Never a file's content."""
+"""Two short log lines for each upload, and a few counts for each batch. Never a file's content."""
 
 import json
 import traceback
@@ -11,6 +11,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 from handlers.deadline import OutOfTime
 from handlers.events import Message, Upload
 from handlers.outcome import Outcome, Status
+from handlers.result_store import clash_advice
 
 _NOT_BUGS = (BotoCoreError, ClientError, OutOfTime, FileNotFoundError)
 
@@ -24,42 +25,70 @@ def _as_json(line: dict[str, Any]) -> str:
 logger = Logger(service="puzzledrop", json_serializer=_as_json)
 
 
-def log_start(uploads: list[Upload]) -> None:
+def log_start(uploads: list[Upload], request_id: str | None) -> None:
     """After a crash or a timeout, these are the only lines that name the keys."""
     for upload in uploads:
-        logger.info("started", key=upload.key)
+        version_id = upload.version_hint or "null"
+        logger.info("started", key=upload.key, version_id=version_id, request_id=request_id)
 
 
-def log(outcome: Outcome) -> None:
+def log(outcome: Outcome, request_id: str | None) -> None:
+    version_id = outcome.source.version_id if outcome.source else outcome.upload.version_hint
+    trouble = _trouble(outcome)
     fields = {
         "key": outcome.upload.key,
+        "version_id": version_id or "null",
+        "request_id": request_id,
         "outcome": outcome.status,
         "puzzle": outcome.puzzle_type,
         "duration_ms": round(outcome.seconds * 1000, 1),
-        "exception": outcome.error and _describe(outcome.error),
+        "internal_errors": len(outcome.internal_errors) or None,
+        "exception": trouble,
     }
-    write = logger.error if outcome.status is Status.FAILED else logger.info
-    write("upload", extra=fields)
+    if trouble and outcome.status is not Status.NOT_FOUND_YET:
+        logger.error("upload", extra=fields)
+    else:
+        logger.info("upload", extra=fields)
 
 
-def log_end(messages: list[Message], outcomes: list[Outcome]) -> None:
+def log_end(messages: list[Message], outcomes: list[Outcome], request_id: str | None) -> None:
     unreadable = [message for message in messages if message.error]
     for message in unreadable:
-        logger.error("message", message_id=message.id, outcome="failed", exception=message.error)
+        fields = {"message_id": message.id, "request_id": request_id, "exception": message.error}
+        logger.error("message", outcome="failed", extra=fields)
 
+    statuses = [outcome.status for outcome in outcomes]
     counts = {
         "Solved": sum(outcome.solved for outcome in outcomes),
         "Rejected": sum(outcome.rejected for outcome in outcomes),
-        "Failed": sum(outcome.status is Status.FAILED for outcome in outcomes) + len(unreadable),
+        "Failed": statuses.count(Status.FAILED) + len(unreadable),
     }
+    # A metric is billed only while it is reported, and these two are rare.
+    if clashes := statuses.count(Status.CLASH):
+        counts["Clashes"] = clashes
+    if internal_errors := sum(len(outcome.internal_errors) for outcome in outcomes):
+        counts["InternalErrors"] = internal_errors
+
     metrics = EphemeralMetrics(namespace="puzzledrop")
     for name, count in counts.items():
         metrics.add_metric(name, MetricUnit.Count, count)
     metrics.flush_metrics()
 
 
+def warn_of_unlisted_clash(cause: str) -> None:
+    logger.warning("`status` will not list this batch's clashes.", exception=cause)
+
+
 def warn_of_late_retry(cause: str) -> None:
     logger.warning("The retry will wait for the whole visibility timeout.", exception=cause)
+
+
+def _trouble(outcome: Outcome) -> str | None:
+    if outcome.error:
+        return _describe(outcome.error)
+    if outcome.status is Status.CLASH:
+        return clash_advice(outcome.upload.key)
+    return outcome.internal_errors[0] if outcome.internal_errors else None
 
 
 def _describe(error: Exception) -> str:

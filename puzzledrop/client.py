@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from typing import Any, Self
 
 from puzzledrop.console import SILENT
-from puzzledrop.errors import InputError, ResultTimeout
+from puzzledrop.errors import InputError, ResultTimeout, StackError
 from puzzledrop.local import child
 from puzzledrop.stack import client_inputs, stored_results, waiting
 from puzzledrop.stack.client_inputs import Input
@@ -49,6 +49,8 @@ class Client:
         """Gives the result of this key's current upload, and never of an older one."""
         with explained():
             found = waiting.wait(self._stack, key, timeout)
+        if isinstance(found, waiting.Clash):
+            raise StackError(found.reason)
         if isinstance(found, NoResult):
             raise ResultTimeout(f"Gave up on {found.name}: {found.reason}")
         return found

@@ -1,24 +1,24 @@
 """Finds the uploads whose result is missing or outdated, and queues them."""
 
-from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
 import solver
 from handlers import events
-from handlers.events import Cause, Upload
-from handlers.freshness import Freshness, freshness
-from handlers.result_store import result_key
+from handlers.events import Upload
+from handlers.freshness import Freshness
+from handlers.result_store import clash_advice
+from handlers.sqs import Sent
+from handlers.sweep.comparison import Compared
 from puzzledrop.console import Console
 from puzzledrop.operate import diagnosis
 from puzzledrop.stack import buckets, queues
-from puzzledrop.stack.buckets import Listed
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
 from puzzledrop.text import printable
 
-_CHECKED_BETWEEN_SENDS = 5000
+_CHECKED_BETWEEN_SENDS = 2000
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,11 @@ class Backfilled:
 def backfill(stack: Stack, prefix: str, dry_run: bool, console: Console) -> Backfilled:
     """Queues the outdated uploads below the prefix. A dry run prints their keys instead."""
     version = _version_to_reach(stack, console)
-    work = _check_uploads(stack, stack.below_prefix(prefix), version)
-    checks = console.progress("Checking uploads", work)
+    compared = buckets.compared(stack, stack.below_prefix(prefix), version)
+    checks = console.progress("Checking uploads", compared)
     checked = outdated = refused = 0
     while page := list(islice(checks, _CHECKED_BETWEEN_SENDS)):
-        uploads = [upload for upload in page if upload]
+        uploads = _outdated(stack, page, console)
         checked += len(page)
         outdated += len(uploads)
         if dry_run:
@@ -56,30 +56,26 @@ def _version_to_reach(stack: Stack, console: Console) -> str:
     return solver.__version__
 
 
-def _check_uploads(stack: Stack, prefix: str, version: str) -> Iterator[Upload | None]:
-    """Gives what to queue for each upload, or None. A key with no result costs no request."""
-    answered = buckets.keys(stack, stack.results_bucket, prefix)
-    return in_order(partial(_work_for, stack, version, answered), buckets.uploads(stack, prefix))
+def _outdated(stack: Stack, page: list[Compared], console: Console) -> list[Upload]:
+    """A clash is queued too, so that it reaches the log, its alarm and `status`."""
+    restorable = [item.upload.key for item in page if _awaits_a_restore(item)]
+    states = in_order(partial(buckets.is_restored, stack), restorable)
+    is_restored = dict(zip(restorable, states, strict=True))
+
+    uploads = []
+    for item in page:
+        key = item.upload.key
+        if item.state is Freshness.CLASH:
+            console.warn(f"{key}: {clash_advice(key)}")
+        is_outdated = item.is_unanswered or item.state is Freshness.OTHER_SOLVER
+        if is_restored.get(key, is_outdated):
+            uploads.append(item.as_work())
+    return uploads
 
 
-def _work_for(
-    stack: Stack, version: str, answered: Container[str], listed: Listed
-) -> Upload | None:
-    source = listed.source
-    has_result = result_key(source.name) in answered
-    stamp = stack.results.head(source.name).stamp if has_result else None
-    state = freshness(stamp, source, version)
-    if state.is_of_this_upload and not _can_be_improved(stack, listed, state):
-        return None
-    # Told that there is a result, the function looks first, and no PUT is refused.
-    cause = Cause.OUTDATED if stamp else Cause.CREATED
-    return Upload(stack.puzzle_bucket, source.name, source.size or 0, cause)
-
-
-def _can_be_improved(stack: Stack, listed: Listed, state: Freshness) -> bool:
-    if listed.is_archived:  # until it is restored, the result that it has is the best there is
-        return state is not Freshness.CURRENT and buckets.is_restored(stack, listed.source.name)
-    return state is Freshness.OTHER_SOLVER
+def _awaits_a_restore(item: Compared) -> bool:
+    """Until an archived upload is restored, the result that it has is the best there is."""
+    return item.upload.is_archived and item.state in (Freshness.OTHER_SOLVER, Freshness.UNREADABLE)
 
 
 def _enqueue(stack: Stack, uploads: list[Upload], console: Console) -> int:
@@ -94,5 +90,5 @@ def _enqueue(stack: Stack, uploads: list[Upload], console: Console) -> int:
     return refused
 
 
-def _send(stack: Stack, batch: list[Upload]) -> queues.Sent:
+def _send(stack: Stack, batch: list[Upload]) -> Sent:
     return queues.send(stack, [events.body_for(upload) for upload in batch])

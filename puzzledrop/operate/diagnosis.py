@@ -2,53 +2,29 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from enum import StrEnum
+from functools import partial
 
 from botocore.exceptions import BotoCoreError, ClientError
 
 import solver
+from handlers import clashes
 from handlers.events import VERSION_REQUEST
-from puzzledrop.operate import notifications
+from handlers.freshness import Freshness
+from handlers.records import ForeignRecord
+from handlers.result_store import result_key
+from handlers.s3 import error_code
+from puzzledrop.operate import notifications, sweep_status
+from puzzledrop.operate.findings import Check, Finding
+from puzzledrop.operate.stack_resources import disabled_rule, resource_names
+from puzzledrop.stack import buckets
 from puzzledrop.stack.resources import Stack
+from puzzledrop.stack.threads import in_order
+from puzzledrop.text import some_of
 
-
-class State(StrEnum):
-    OK = "ok"
-    ATTENTION = "attention"
-    UNKNOWN = "unknown"
-
-
-@dataclass(frozen=True)
-class Finding:
-    name: str
-    state: State
-    sentence: str
-
-
-@dataclass(frozen=True)
-class Check:
-    """One question about a stack. Its methods give the findings that can answer it."""
-
-    name: str
-    question: str  # completes "It is unknown whether ..."
-    needs: str  # completes "That takes access to ..."
-
-    def ok(self, sentence: str) -> Finding:
-        return Finding(self.name, State.OK, sentence)
-
-    def attention(self, sentence: str) -> Finding:
-        return Finding(self.name, State.ATTENTION, sentence)
-
-    def unknown(self, sentence: str) -> Finding:
-        return Finding(self.name, State.UNKNOWN, sentence)
-
-    def no_access(self) -> Finding:
-        return self.unknown(
-            f"It is unknown whether {self.question}. That takes access to {self.needs}."
-        )
-
-
+_MOST_NAMED = 10
+_BUCKETS = Check("buckets", "both buckets exist", "their listings")
+_CLASHES = Check("clashes", "another object lies at a result's key", "the results")
+_LISTENERS = Check("listeners", "anyone hears the alarms", "sns:ListSubscriptionsByTopic")
 _TRIGGER = Check("trigger", "the trigger is on", "lambda:ListEventSourceMappings")
 _EVENTS = Check("events", "the bucket sends events", "its notifications and their rule")
 _ALARMS = Check("alarms", "an alarm is firing", "the stack's resources and alarms")
@@ -57,11 +33,15 @@ _QUOTA = Check("quota", "the quota is enough", "lambda:GetAccountSettings")
 
 
 def examine(stack: Stack) -> Iterator[Finding]:
+    yield _run(_BUCKETS, _examine_buckets, stack)
     yield _run(_TRIGGER, _examine_trigger, stack)
     yield _run(_EVENTS, _examine_events, stack)
+    yield _run(sweep_status.SWEEP, sweep_status.examine, stack)
+    yield _run(_CLASHES, _examine_clashes, stack)
     yield _run(_ALARMS, _examine_alarms, stack)
     yield _run(_VERSION, _examine_version, stack)
-    if stack.name:  # a local stack has no quota
+    if stack.name:  # a local stack has no topic and no quota
+        yield _run(_LISTENERS, _examine_listeners, stack)
         yield _run(_QUOTA, _examine_quota, stack)
 
 
@@ -82,8 +62,77 @@ def deployed_version(stack: Stack) -> str | None:
 def _run(check: Check, examine_one: Callable[[Stack], Finding], stack: Stack) -> Finding:
     try:
         return examine_one(stack)
-    except (BotoCoreError, ClientError, LookupError):
+    except ForeignRecord as error:
+        return check.attention(str(error))
+    except (BotoCoreError, ClientError, LookupError) as error:
+        if _is_a_missing_bucket(error):
+            return check.unknown(f"It is unknown whether {check.question}, as a bucket is gone.")
         return check.no_access()
+
+
+def _is_a_missing_bucket(error: Exception) -> bool:
+    return isinstance(error, ClientError) and error_code(error) == "NoSuchBucket"
+
+
+def _examine_buckets(stack: Stack) -> Finding:
+    listings: dict[str, Callable[..., object]] = {  # as a submitter may list them
+        stack.puzzle_bucket: stack.s3.list_object_versions,
+        stack.results_bucket: stack.s3.list_objects_v2,
+    }
+    gone = []
+    for bucket, list_keys in listings.items():
+        try:
+            list_keys(Bucket=bucket, Prefix=stack.prefix, MaxKeys=1)
+        except ClientError as error:
+            if not _is_a_missing_bucket(error):
+                raise
+            gone.append(bucket)
+    if gone:
+        return _BUCKETS.attention(
+            f"No upload can be answered, because a bucket is gone: {', '.join(gone)}. "
+            "Deploy a new stack on any bucket that is left, and run `puzzledrop backfill`."
+        )
+    return _BUCKETS.ok("Both buckets exist.")
+
+
+def _examine_clashes(stack: Stack) -> Finding:
+    keys = clashes.latest(stack.results, stack.prefix)
+    states = dict(zip(keys, in_order(partial(_state_of, stack), keys), strict=True))
+    clashing = [key for key in keys if states[key] is Freshness.CLASH]
+    cleared = [key for key in keys if states[key] is Freshness.MISSING]
+    if clashing:
+        return _CLASHES.attention(
+            f"These uploads have no result: {some_of(clashing, _MOST_NAMED)}. "
+            f"Objects that the function did not write lie at their results' keys, such as "
+            f"{result_key(clashing[0])}, and were left as they are. "
+            "Rename the uploads, or move those objects and run `puzzledrop backfill`."
+        )
+    if cleared:
+        return _CLASHES.attention(
+            f"The results' keys of these uploads are free again: {some_of(cleared, _MOST_NAMED)}. "
+            "Run `puzzledrop backfill`."
+        )
+    return _CLASHES.ok("No upload is known to clash with another object in the results bucket.")
+
+
+def _state_of(stack: Stack, key: str) -> Freshness | None:
+    """Gives None for an upload that has been deleted."""
+    upload = buckets.upload(stack, key)
+    return stack.results.head(key).compared_with(upload.source) if upload else None
+
+
+def _examine_listeners(stack: Stack) -> Finding:
+    if not stack.alarm_topic:
+        return _LISTENERS.no_access()
+    reply = stack.client("sns").list_subscriptions_by_topic(TopicArn=stack.alarm_topic)
+    arns = [subscription["SubscriptionArn"] for subscription in reply["Subscriptions"]]
+    if any(arn.startswith("arn:") for arn in arns):  # an unconfirmed one has a word in its place
+        return _LISTENERS.ok("Someone subscribes to the alarms.")
+    if arns:
+        advice = "Confirm the subscription by the link in AWS's e-mail."
+    else:
+        advice = f"Deploy with AlarmEmail, or subscribe to {stack.alarm_topic}."
+    return _LISTENERS.notice(f"No one hears the alarms. {advice}")
 
 
 def _examine_trigger(stack: Stack) -> Finding:
@@ -113,7 +162,8 @@ def _examine_events(stack: Stack) -> Finding:
             "Run `puzzledrop attach`, and then `backfill`."
         )
 
-    rule = _disabled_rule(stack)
+    # The stack's own bucket notifies the queue directly.
+    rule = None if stack.has_own_bucket else disabled_rule(stack, "UploadRule")
     if rule:
         return _EVENTS.attention(
             "The rule for the bucket's events is disabled. "
@@ -122,20 +172,11 @@ def _examine_events(stack: Stack) -> Finding:
     return _EVENTS.ok("The bucket sends its events to the queue.")
 
 
-def _disabled_rule(stack: Stack) -> str | None:
-    if stack.has_own_bucket:  # which notifies the queue directly
-        return None
-    for rule in _resource_names(stack, "AWS::Events::Rule").values():
-        if stack.client("events").describe_rule(Name=rule)["State"] == "DISABLED":
-            return rule
-    return None
-
-
 def _examine_alarms(stack: Stack) -> Finding:
     if not stack.name:
         return _ALARMS.ok("A local stack has no alarms.")
 
-    names = _resource_names(stack, "AWS::CloudWatch::Alarm")
+    names = resource_names(stack, "AWS::CloudWatch::Alarm")
     reply = stack.client("cloudwatch").describe_alarms(AlarmNames=list(names.values()))
     alarms = {alarm["AlarmName"]: alarm for alarm in reply["MetricAlarms"]}
     firing = []
@@ -180,13 +221,3 @@ def _examine_quota(stack: Stack) -> Finding:
         f"{facts}, which {harm}. "
         f"Deploy with MaximumConcurrency={max(quota // 2, 2)}, or ask AWS for a higher quota."
     )
-
-
-def _resource_names(stack: Stack, resource_type: str) -> dict[str, str]:
-    """Gives the names of the stack's resources of this type, by their logical ids."""
-    reply = stack.client("cloudformation").list_stack_resources(StackName=stack.name)
-    names = {}
-    for resource in reply["StackResourceSummaries"]:
-        if resource["ResourceType"] == resource_type:
-            names[resource["LogicalResourceId"]] = resource["PhysicalResourceId"]
-    return names

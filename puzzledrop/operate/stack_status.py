@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, fields
 
 from puzzledrop.console import Console
 from puzzledrop.operate import dead_letters, diagnosis
-from puzzledrop.operate.diagnosis import Check, Finding, State
+from puzzledrop.operate.findings import Check, Finding, State
 from puzzledrop.stack import queues
 from puzzledrop.stack.aws_clients import unless_denied
 from puzzledrop.stack.resources import Stack

@@ -1,46 +1,29 @@
 """Reads a stack's buckets."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Any
+from functools import partial
 
-from handlers.freshness import source_of
+from handlers.sweep import listings
+from handlers.sweep.comparison import Compared, Pair, compare
+from handlers.sweep.listings import ListedUpload, ResultListing
 from puzzledrop.stack.resources import Stack
-from solver.results import Document, Source, documents
+from puzzledrop.stack.threads import in_order
+from solver.results import Document, documents
 
 
-@dataclass(frozen=True)
-class Listed:
-    """A key's current upload."""
-
-    source: Source
-    is_archived: bool
-    uploaded_at: datetime
+def uploads(stack: Stack, prefix: str) -> Iterator[ListedUpload]:
+    return listings.uploads(stack.s3, stack.puzzle_bucket, prefix)
 
 
-def uploads(stack: Stack, prefix: str) -> Iterator[Listed]:
-    """Lists the current uploads in the order of their keys, without folder markers."""
-    paginator = stack.s3.get_paginator("list_object_versions")
-    for page in paginator.paginate(Bucket=stack.puzzle_bucket, Prefix=prefix):
-        yield from _current(stack, page)
+def upload(stack: Stack, key: str) -> ListedUpload | None:
+    return listings.upload_at(stack.s3, stack.puzzle_bucket, key)
 
 
-def upload(stack: Stack, key: str) -> Listed | None:
-    """Finds one key's upload by a listing, since a submitter may not read uploads."""
-    page = stack.s3.list_object_versions(Bucket=stack.puzzle_bucket, Prefix=key, MaxKeys=1)
-    return next((item for item in _current(stack, page) if item.source.key == key), None)
-
-
-def _current(stack: Stack, page: Any) -> Iterator[Listed]:
-    for item in page.get("Versions", []):
-        key = item["Key"]
-        size = item["Size"]
-        is_folder = key.endswith("/") and not size
-        if item["IsLatest"] and not is_folder:
-            source = source_of(stack.puzzle_bucket, key, item["VersionId"], item["ETag"], size)
-            is_archived = item.get("StorageClass") in ("GLACIER", "DEEP_ARCHIVE")
-            yield Listed(source, is_archived, item["LastModified"])
+def compared(stack: Stack, prefix: str, solver_version: str | None = None) -> Iterator[Compared]:
+    """Compares each upload with its result, in the order of the keys and in constant memory."""
+    results = ResultListing(stack.results, prefix)
+    pairs = (Pair(upload, results.written_at(upload.key)) for upload in uploads(stack, prefix))
+    return in_order(partial(compare, results=stack.results, solver_version=solver_version), pairs)
 
 
 def keys(stack: Stack, bucket: str, prefix: str) -> dict[str, int]:

@@ -70,6 +70,8 @@ def _deployed(name: str, target: Target, session: Any) -> Stack:
         page_url=outputs.get("DropPageUrl"),
         most_solvers=int(parameters.get("MaximumConcurrency", 0)),
         deployed_at=description.get("LastUpdatedTime") or description.get("CreationTime"),
+        sweep_schedule=parameters.get("SweepSchedule", ""),
+        alarm_topic=outputs.get("AlarmTopicArn"),
     )
 
 

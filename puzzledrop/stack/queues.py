@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
+from handlers import sqs
 from puzzledrop.stack.resources import Stack
 
 if TYPE_CHECKING:
@@ -11,14 +12,7 @@ if TYPE_CHECKING:
 
 Message: TypeAlias = "MessageTypeDef"
 
-BATCH = 10
-_SEND_TRIES = 3
-
-
-@dataclass(frozen=True)
-class Sent:
-    message_ids: frozenset[str]
-    refused: dict[int, str]  # why, by the message's index
+BATCH = sqs.BATCH
 
 
 @dataclass(frozen=True)
@@ -41,23 +35,8 @@ def depth(stack: Stack, url: str) -> Depth:
     )
 
 
-def send(stack: Stack, bodies: Sequence[str]) -> Sent:
-    """Queues up to ten messages."""
-    unsent = dict.fromkeys(range(len(bodies)), "")
-    message_ids: set[str] = set()
-    for _ in range(_SEND_TRIES):
-        if not unsent:
-            break
-        reply = stack.sqs.send_message_batch(
-            QueueUrl=stack.queue_url,
-            Entries=[{"Id": str(index), "MessageBody": bodies[index]} for index in unsent],
-        )
-        message_ids.update(entry["MessageId"] for entry in reply.get("Successful", []))
-        unsent = {
-            int(entry["Id"]): entry.get("Message") or entry["Code"]
-            for entry in reply.get("Failed", [])
-        }
-    return Sent(frozenset(message_ids), unsent)
+def send(stack: Stack, bodies: Sequence[str]) -> sqs.Sent:
+    return sqs.send(stack.sqs, stack.queue_url, bodies)
 
 
 def delete(stack: Stack, url: str, messages: Sequence[Message]) -> None:

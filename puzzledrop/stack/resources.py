@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, cast
 
+from handlers import records
 from handlers.result_store import ResultStore
 from puzzledrop.errors import InputError
 from puzzledrop.stack.drop_keys import DROPS, RECORDS
@@ -30,6 +31,8 @@ class Stack:
     page_url: str | None = None
     most_solvers: int = 0
     deployed_at: datetime | None = None
+    sweep_schedule: str = ""
+    alarm_topic: str | None = None
 
     @property
     def s3(self) -> "S3Client":
@@ -51,7 +54,8 @@ class Stack:
         return arn.endswith(":" + self.queue_url.rpartition("/")[2])
 
     def is_record(self, key: str) -> bool:
-        return key.startswith(tuple(self.prefix + folder for folder in RECORDS))
+        folders = (records.FOLDER, *RECORDS)
+        return key.startswith(tuple(self.prefix + folder for folder in folders))
 
     def below_prefix(self, wanted: str) -> str:
         """A user may write a prefix with the stack's own in front, or without."""

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from functools import partial
 
 from handlers.freshness import Freshness, Stamp, freshness
-from handlers.result_store import result_key
+from handlers.result_store import clash_advice, result_key
+from handlers.sweep.listings import ListedUpload
 from puzzledrop.console import Console
 from puzzledrop.stack import buckets
 from puzzledrop.stack.aws_clients import unless_denied
-from puzzledrop.stack.buckets import Listed
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
 from solver import PuzzleError, files
@@ -29,7 +29,7 @@ class _Key:
     """What the listings say of one key. Its upload or its result may be absent."""
 
     name: str
-    upload: Listed | None
+    upload: ListedUpload | None
     stored_at: str | None
     role: Case | Skipped
 
@@ -71,14 +71,16 @@ def reports(
 
 
 def _is_shown(stack: Stack, prefix: str, key: str) -> bool:
+    if stack.is_record(key):
+        return False
     if key.startswith(stack.drops):
-        return not stack.is_record(key)
+        return True
     # As with a folder named to `solve`, the prefix itself may be a hidden one.
     folder = prefix[: prefix.rfind("/") + 1]
     return not files.is_hidden(key.removeprefix(folder)) and not key.endswith("/")
 
 
-def _uploaded_since(since: datetime, uploads: Mapping[str, Listed]) -> set[str]:
+def _uploaded_since(since: datetime, uploads: Mapping[str, ListedUpload]) -> set[str]:
     cutoff = since.astimezone()
     return {key for key, upload in uploads.items() if upload.uploaded_at >= cutoff}
 
@@ -88,7 +90,7 @@ def _has_a_recent_answer(role: Case | Skipped, recent: Container[str]) -> bool:
     return isinstance(role, Case) and any(file.name in recent for file in role.answers)
 
 
-def _with_time(report: Report, upload: Listed) -> Report:
+def _with_time(report: Report, upload: ListedUpload) -> Report:
     when = f"{upload.uploaded_at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
     timed = []
     for result in report.results:
@@ -97,7 +99,7 @@ def _with_time(report: Report, upload: Listed) -> Report:
 
 
 def _roles(
-    stack: Stack, keys: list[str], uploads: Mapping[str, Listed], recent: Container[str]
+    stack: Stack, keys: list[str], uploads: Mapping[str, ListedUpload], recent: Container[str]
 ) -> dict[str, Case | Skipped]:
     """Sorts loose files out as in a folder. The answers that are used are left out."""
     loose = {}
@@ -123,7 +125,7 @@ def _roles(
     return {key: found[key] for key in keys if key in found}
 
 
-def _as_file(stack: Stack, key: str, upload: Listed | None) -> File:
+def _as_file(stack: Stack, key: str, upload: ListedUpload | None) -> File:
     size = upload.source.size if upload else None
     # What was dropped on the page, or is a refused archive, must not pass for clutter.
     is_dropped = key.startswith(stack.drops) and roles.role(key) is Role.OTHER
@@ -147,19 +149,28 @@ def _report(stack: Stack, key: _Key) -> Report:
     if not key.stored_at:
         return _judged(key, None)
     document = buckets.result(stack, key.stored_at)
-    if document and result_key(document.source.key or "") == key.stored_at:
-        return _judged(key, document)
+    is_its_own = document is not None and result_key(document.source.key or "") == key.stored_at
+    if not key.upload:  # a deleted upload keeps its result
+        if is_its_own:
+            return _judged(key, document)
+        reason = "a copy of another key's result" if document else "not a result document"
+        return Report(skipped=(Skipped(key.stored_at, reason),))
 
-    reason = "a copy of another key's result" if document else "not a result document"
-    remarks = Report(skipped=(Skipped(key.stored_at, reason),))
-    return remarks + _judged(key, None) if key.upload else remarks
+    if document and is_its_own and not _is_stale(document, key.upload):
+        return _judged(key, document)
+    if stack.results.head(key.name).is_foreign:
+        return Report(no_result=(NoResult(key.name, clash_advice(key.name)),))
+    return _judged(key, document if is_its_own else None)
+
+
+def _is_stale(document: Document, upload: ListedUpload | None) -> bool:
+    if not upload:
+        return False
+    return freshness(Stamp.of_document(document), upload.source) is Freshness.STALE
 
 
 def _judged(key: _Key, document: Document | None) -> Report:
-    is_stale = False  # a deleted upload keeps its result
-    if document and key.upload:
-        is_stale = freshness(Stamp.of_document(document), key.upload.source) is Freshness.STALE
-
+    is_stale = document is not None and _is_stale(document, key.upload)
     if isinstance(document, Archive):
         if not is_stale:
             return Report.of(document)

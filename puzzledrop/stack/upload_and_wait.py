@@ -95,7 +95,7 @@ def _arrivals(
     awaited = {result_key(folder + item.outgoing.name): item for item in sent}
     started = time.monotonic()
     give_up_at = started + timeout
-    resend_until = started + _LAST_RESEND_SECONDS if _may_drop_events(stack) else started
+    resend_until = started + _LAST_RESEND_SECONDS if _is_newly_deployed(stack) else started
     last_news = started
     pause = _FIRST_PAUSE
     patience = FIRST_RESEND_SECONDS
@@ -127,9 +127,10 @@ def _time_to_solve(sent: Iterable[_Sent]) -> float:
     return max(item.size >> 20 for item in sent) * _RESEND_SECONDS_A_MEBIBYTE
 
 
-def _may_drop_events(stack: Stack) -> bool:
-    if not stack.deployed_at or not stack.has_own_bucket:
-        return True  # nothing tells when an existing bucket was attached
+def _is_newly_deployed(stack: Stack) -> bool:
+    """The sweep would answer such an upload too, but far too late for someone who is waiting."""
+    if not stack.deployed_at:
+        return False
     return time.time() - stack.deployed_at.timestamp() < _NEW_STACK_SECONDS
 
 

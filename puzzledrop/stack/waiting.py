@@ -2,14 +2,18 @@
 
 import time
 
-from handlers.freshness import Stamp, freshness
-from handlers.result_store import result_key
+from handlers.freshness import Freshness, Stamp, freshness
+from handlers.result_store import clash_advice, result_key
 from puzzledrop.stack import buckets
 from puzzledrop.stack.resources import Stack
 from solver.results import Document, NoResult
 
 _FIRST_PAUSE = 0.02
 _LONGEST_PAUSE = 2
+
+
+class Clash(NoResult):
+    """No result will come, however long one waits."""
 
 
 def wait(stack: Stack, key: str, timeout: float) -> Document | NoResult:
@@ -20,20 +24,24 @@ def wait(stack: Stack, key: str, timeout: float) -> Document | NoResult:
     while True:
         found = _current_result(stack, full_key)
         seconds_left = give_up_at - time.monotonic()
-        if not isinstance(found, NoResult) or not seconds_left > 0:
+        may_yet_come = isinstance(found, NoResult) and not isinstance(found, Clash)
+        if not may_yet_come or not seconds_left > 0:
             return found
         time.sleep(min(pause, seconds_left))
         pause = min(pause * 1.5, _LONGEST_PAUSE)
 
 
 def _current_result(stack: Stack, key: str) -> Document | NoResult:
-    stamp = stack.results.head(key).stamp
+    head = stack.results.head(key)
     upload = buckets.upload(stack, key)
     if not upload:
         return NoResult(key, "there is no such upload.")
-    if not stamp:
+    state = head.compared_with(upload.source)
+    if state is Freshness.MISSING:
         return NoResult(key, "it has no result yet.")
-    if freshness(stamp, upload.source).is_of_this_upload:
+    if state is Freshness.CLASH:
+        return Clash(key, clash_advice(key))
+    if state.is_of_this_upload:
         document = buckets.result(stack, result_key(key))
         # The result may have changed since the HEAD.
         if document and freshness(Stamp.of_document(document), upload.source).is_of_this_upload:

@@ -1,0 +1,39 @@
+"""The sweep's entry point, which a schedule invokes.
+
+S3's events can be lost, so the sweep lists the buckets now and then. It only queues what it finds,
+and so the solver's write protocol stays the one way to a result.
+
+PUZZLE_BUCKET, RESULTS_BUCKET, PUZZLE_PREFIX  as in the stack
+QUEUE_URL                                     where uploads are queued
+AWS_ENDPOINT_URL_S3                           a local S3 and SQS; empty on AWS
+"""
+
+import os
+import time
+from dataclasses import asdict
+from typing import Any
+
+from handlers import clients
+from handlers.deadline import Context, Deadline
+from handlers.result_store import ResultStore
+from handlers.sweep.rounds import Pipeline, run_round
+from handlers.sweep.state import State, read_record
+from handlers.telemetry import logger
+
+
+def handler(event: object, context: Context | None) -> dict[str, Any]:
+    pipeline = Pipeline(
+        results=ResultStore(clients.patient("s3"), os.environ["RESULTS_BUCKET"]),
+        puzzle_bucket=os.environ["PUZZLE_BUCKET"],
+        prefix=os.environ.get("PUZZLE_PREFIX", ""),
+        sqs=clients.patient("sqs"),
+        queue_url=os.environ["QUEUE_URL"],
+    )
+    record = read_record(pipeline.results, pipeline.prefix)
+    state = run_round(pipeline, State.of(record), time.time(), Deadline.of(context))
+    if not record.replace_with(state.as_fields()):
+        logger.warning("Another round ran at the same time, and its progress is the one kept.")
+
+    findings = asdict(state.last_round) if state.last_round else {}
+    logger.info("sweep", extra=findings)
+    return findings

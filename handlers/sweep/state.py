@@ -1,0 +1,48 @@
+"""What one round of the sweep leaves for the next, and for `status`."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from handlers.records import Record
+from handlers.result_store import ResultStore
+
+_RECORD = "sweep"
+
+
+@dataclass(frozen=True)
+class Findings:
+    finished_at: float
+    checked: int  # uploads
+    missing: int  # these three were queued
+    stale: int
+    clashes: int
+
+
+@dataclass(frozen=True)
+class State:
+    """A pass covers the bucket once, in one round or in several. Times are Unix times."""
+
+    owner: str  # the queue and the bucket, since kept buckets may get another stack
+    since: float  # earlier passes have seen to the uploads before this time
+    until: float | None = None  # where the pass that is under way will leave `since`
+    cursor: str = ""  # the last key that it has covered
+    passes: int = 0
+    results_in_a_round: int = 0  # how many the last pass met in its fullest round
+    results_so_far: int = 0  # the same, for the pass that is under way
+    queued: dict[str, float] = field(default_factory=dict)  # when, by the upload's fingerprint
+    last_round: Findings | None = None
+
+    @classmethod
+    def of(cls, record: Record) -> "State | None":
+        if not record.fields:
+            return None
+        fields = dict(record.fields)
+        fields["last_round"] = Findings(**fields["last_round"])
+        return cls(**fields)
+
+    def as_fields(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def read_record(results: ResultStore, prefix: str) -> Record:
+    return Record.read(results, prefix, _RECORD)

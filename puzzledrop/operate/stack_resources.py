@@ -1,0 +1,20 @@
+"""Looks up what CloudFormation made for a stack."""
+
+from puzzledrop.stack.resources import Stack
+
+
+def resource_names(stack: Stack, resource_type: str) -> dict[str, str]:
+    """Gives the names of the stack's resources of this type, by their logical ids."""
+    reply = stack.client("cloudformation").list_stack_resources(StackName=stack.name)
+    names = {}
+    for resource in reply["StackResourceSummaries"]:
+        if resource["ResourceType"] == resource_type:
+            names[resource["LogicalResourceId"]] = resource["PhysicalResourceId"]
+    return names
+
+
+def disabled_rule(stack: Stack, logical_id: str) -> str | None:
+    """Gives the EventBridge rule's name if someone has disabled it."""
+    name = resource_names(stack, "AWS::Events::Rule")[logical_id]
+    is_disabled = stack.client("events").describe_rule(Name=name)["State"] == "DISABLED"
+    return name if is_disabled else None
