@@ -1,11 +1,12 @@
 """Compares uploads with their results, for the sweep, `backfill` and the start of `serve`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
 from handlers.events import Cause, Upload
 from handlers.freshness import Freshness
-from handlers.result_store import ResultStore
+from handlers.result_store import ResultHead
 from handlers.sweep.listings import ListedUpload
 
 
@@ -49,9 +50,11 @@ class Compared:
         )
 
 
-def compare(pair: Pair, results: ResultStore, solver_version: str | None = None) -> Compared:
+def compare(
+    pair: Pair, head: Callable[[str], ResultHead], solver_version: str | None = None
+) -> Compared:
     """A key with no result costs no request, and any other one HEAD."""
     if not pair.result_written_at:
         return Compared(pair.upload, Freshness.MISSING)
-    head = results.head(pair.upload.key)
-    return Compared(pair.upload, head.compared_with(pair.upload.source, solver_version))
+    stored = head(pair.upload.key)
+    return Compared(pair.upload, stored.compared_with(pair.upload.source, solver_version))

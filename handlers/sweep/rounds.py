@@ -125,7 +125,7 @@ def _unanswered(
     in_doubt = [pair for pair in pairs if window.wants_a_look_at(pair)]
     unqueued = [pair for pair in in_doubt if pair.upload not in queued]
     owed = []
-    for compared in threads.map(partial(compare, results=pipeline.results), unqueued):
+    for compared in threads.map(partial(compare, head=pipeline.results.head), unqueued):
         # What cannot be remembered would be queued again, unless it belongs to this pass alone.
         is_safe = window.is_new(compared.upload) or not queued.is_full
         if compared.is_unanswered and is_safe:

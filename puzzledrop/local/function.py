@@ -8,9 +8,10 @@ import subprocess
 import sys
 import threading
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from unittest.mock import patch
 
@@ -25,6 +26,7 @@ Invoke = Callable[[dict[str, Any]], Any]
 @dataclass(frozen=True)
 class LambdaContext:
     timeout_at: float
+    aws_request_id: str = field(default_factory=lambda: str(uuid.uuid4()))
 
     def get_remaining_time_in_millis(self) -> int:
         return int((self.timeout_at - time.monotonic()) * 1000)

@@ -9,8 +9,10 @@ from typing import Any
 from moto.s3.models import FakeDeleteMarker, FakeKey, s3_backends
 
 from handlers.events import Upload
-from handlers.freshness import Stamp, freshness, source_of
-from handlers.result_store import result_key
+from handlers.freshness import Stamp, source_of
+from handlers.result_store import ResultHead, result_key
+from handlers.sweep.comparison import Pair, compare
+from handlers.sweep.listings import ListedUpload
 from puzzledrop.local.moto_backend import ACCOUNT
 from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_REGION
 
@@ -53,21 +55,33 @@ def content(bucket: str, key: str, largest: int) -> bytes | None:
 
 
 def unanswered() -> Iterator[Upload]:
-    """Finds the uploads that `backfill` would, in a thousandth of the time."""
+    """Makes the sweep's comparison on every upload. Through moto's API it would take minutes."""
+    for pair in _pairs():
+        compared = compare(pair, _head_of_result)
+        if compared.is_unanswered:
+            yield compared.as_work()
+
+
+def _pairs() -> Iterator[Pair]:
     bucket = LOCAL_NAMES["PuzzleBucket"]
     for key, current in _keys(bucket).items():
         if isinstance(current, FakeKey):
-            upload = source_of(bucket, key, current.version_id, current.etag, current.size)
-            stamp = Stamp.of_metadata(_metadata_of_result(key))
-            if not freshness(stamp, upload).is_of_this_upload:
-                yield Upload(bucket, key, current.size)
+            source = source_of(bucket, key, current.version_id, current.etag, current.size)
+            result = _result_of(key)
+            written_at = result.last_modified if result else None
+            yield Pair(ListedUpload(source, current.last_modified), written_at)
 
 
-def _metadata_of_result(upload_key: str) -> dict[str, str]:
+def _head_of_result(upload_key: str) -> ResultHead:
+    result = _result_of(upload_key)
+    headers = result.metadata.items() if result else []
+    metadata = {name.removeprefix("x-amz-meta-"): value for name, value in headers}
+    return ResultHead(stamp=Stamp.of_metadata(metadata))
+
+
+def _result_of(upload_key: str) -> FakeKey | None:
     result = _keys(LOCAL_NAMES["ResultsBucket"]).get(result_key(upload_key))
-    if not isinstance(result, FakeKey):
-        return {}
-    return {name.removeprefix("x-amz-meta-"): value for name, value in result.metadata.items()}
+    return result if isinstance(result, FakeKey) else None
 
 
 def _as_moto_keeps_it(bucket: str, key: str, version: Version) -> Any:

@@ -23,7 +23,7 @@ def compared(stack: Stack, prefix: str, solver_version: str | None = None) -> It
     """Compares each upload with its result, in the order of the keys and in constant memory."""
     results = ResultListing(stack.results, prefix)
     pairs = (Pair(upload, results.written_at(upload.key)) for upload in uploads(stack, prefix))
-    return in_order(partial(compare, results=stack.results, solver_version=solver_version), pairs)
+    return in_order(partial(compare, head=stack.results.head, solver_version=solver_version), pairs)
 
 
 def keys(stack: Stack, bucket: str, prefix: str) -> dict[str, int]:

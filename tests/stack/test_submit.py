@@ -1,10 +1,12 @@
 import json
 import os
 import threading
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from puzzledrop.stack import buckets, upload_and_wait
+from puzzledrop.stack import buckets, connecting, upload_and_wait
 from solver import solve
 from solver.files import limits
 from tests.support.driver import eventually
@@ -84,7 +86,26 @@ def test_the_embedded_stack_ignores_the_users_aws_settings(puzzledrop, monkeypat
     assert os.environ["AWS_PROFILE"] == "production"
 
 
-def test_an_upload_whose_event_was_dropped_is_sent_again(live, puzzledrop, monkeypatch):
+def deployed(monkeypatch, minutes_ago):
+    def served_at(*arguments, real=connecting.served_at):
+        when = datetime.now(UTC) - timedelta(minutes=minutes_ago)
+        return replace(real(*arguments), deployed_at=when)
+
+    monkeypatch.setattr(connecting, "served_at", served_at)
+
+
+@pytest.mark.parametrize("minutes_ago", [20, None])
+def test_on_any_but_a_new_stack_nothing_is_sent_twice(paused, puzzledrop, monkeypatch, minutes_ago):
+    if minutes_ago:
+        deployed(monkeypatch, minutes_ago)
+    monkeypatch.setattr(upload_and_wait, "FIRST_RESEND_SECONDS", 0)
+    puzzledrop("submit", "--endpoint-url", paused.url, "--timeout=0.3", "-", input=SUSHI)
+    assert len(paused.s3.list_object_versions(Bucket="puzzles")["Versions"]) == 1
+
+
+def test_an_upload_whose_event_a_new_stack_dropped_is_sent_again(live, puzzledrop, monkeypatch):
+    deployed(monkeypatch, minutes_ago=1)
+
     def start_late():
         eventually(lambda: list(buckets.keys(live.stack, "puzzles", "")))
         live.s3.put_bucket_notification_configuration(
