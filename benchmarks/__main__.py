@@ -11,6 +11,7 @@ from benchmarks import (
     function,
     serving,
     solvers,
+    sweep,
     waiting,
     whole_bucket,
 )
@@ -24,6 +25,7 @@ GROUPS = {
     "function": function.rows,
     "serving": serving.rows,
     "exercises": exercises.rows,
+    "sweep": sweep.rows,
     "whole_bucket": whole_bucket.rows,
 }
 

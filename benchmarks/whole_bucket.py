@@ -103,6 +103,7 @@ def _reply(method: str, target: str, has_results: bool) -> tuple[int, bytes]:
     if path.endswith(".json"):
         return 200, _RESULT.replace(b"KEY", path.removeprefix("/results/")[:-5].encode())
     start = int(query.get("key-marker", query.get("continuation-token", ["0"]))[0])
+    start = int(query.get("start-after", [str(start)])[0].partition(".")[0])
     count = _KEYS if path == "/puzzles" or has_results else 0
     tag = "Version" if "versions" in query else "Contents"
     items = "".join(

@@ -5,6 +5,8 @@ from typing import Any
 
 Details = dict[str, Any]
 
+INTERNAL_ERROR = "internal_error"  # the code of an error that is the solver's fault
+
 
 @dataclass(frozen=True)
 class Solution:

@@ -96,7 +96,8 @@ def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = registry.PUZZLES) -
         return error.code not in ("empty", "not_text")
     except OSError:
         return True
-    return any(kind.confidence(text) for kind in types)
+    confidences = (detection.confidence_in(kind, text) for kind in types)
+    return any(found for found in confidences if not isinstance(found, PuzzleError))
 
 
 def case_name(path: str) -> tuple[str, ...]:

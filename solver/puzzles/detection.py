@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from solver.model import PuzzleError, Solution
 from solver.puzzles import registry
+from solver.puzzles.bugs import bugs_as_errors
 from solver.puzzles.puzzle_type import Confidence, PuzzleType
 from solver.reading.characters import is_blank
 from solver.reading.decoding import decode, without_surrogates
@@ -50,11 +51,22 @@ def read(data: bytes | str) -> Text:
     return Text(source)
 
 
+def confidence_in(puzzle_type: PuzzleType, text: Text) -> Confidence | PuzzleError:
+    try:
+        with bugs_as_errors(puzzle_type):
+            return puzzle_type.confidence(text)
+    except PuzzleError as error:
+        return error
+
+
 def _detect(text: Text) -> Attempt:
     best_failure = None
     best_confidence = Confidence.NONE
     for puzzle_type in registry.PUZZLES:
-        confidence = puzzle_type.confidence(text)
+        confidence = confidence_in(puzzle_type, text)
+        if isinstance(confidence, PuzzleError):  # it counts only if no other type knows the file
+            best_failure = best_failure or Attempt(puzzle_type, text, confidence)
+            continue
         if confidence == Confidence.NONE:
             continue
         tried = _attempt_as(puzzle_type, text)
@@ -70,12 +82,13 @@ def _detect(text: Text) -> Attempt:
 
 def _attempt_as(puzzle_type: PuzzleType, text: Text) -> Attempt:
     try:
-        answer, details, notes = puzzle_type.solve(text)
+        with bugs_as_errors(puzzle_type):
+            answer, details, notes = puzzle_type.solve(text)
+            notes = [without_surrogates(note) for note in notes]
     except PuzzleError as error:
         message = without_surrogates(error.message)
         failure = PuzzleError(error.code, message, error.line, error.column)
         return Attempt(puzzle_type, text, failure)
-    notes = [without_surrogates(note) for note in notes]
     return Attempt(puzzle_type, text, Solution(puzzle_type.name, answer, details, notes))
 
 

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 
+from handlers.events import Upload, body_for
 from tests.support import events
 from tests.support.driver import INVOKE
 from tests.support.generators import zip_of
@@ -44,3 +45,27 @@ def test_two_lines_an_upload_and_three_counts_and_never_the_content(paused):
     assert metrics["service"] == "puzzledrop"
     assert "secret" not in output
     assert "\x1b" not in output
+
+
+def test_each_line_of_an_upload_has_the_request_and_the_version(paused):
+    paused.s3.put_object(Bucket="results", Key="taken.json", Body=b"{}")
+    versions = {key: paused.upload(key, SUSHI) for key in ("a", "taken")} | {"gone": "v0"}
+    uploads = [Upload("puzzles", key, version_hint=version) for key, version in versions.items()]
+    context = "types.SimpleNamespace(aws_request_id='r1', get_remaining_time_in_millis=lambda: 1e5)"
+    output = subprocess.check_output(
+        [sys.executable, "-c", "import types; " + INVOKE.replace("None", context)],
+        input=json.dumps(events.sqs(*map(body_for, uploads))),
+        env=os.environ | {"POWERTOOLS_METRICS_DISABLED": "false"},
+        text=True,
+        cwd=ROOT,
+    )
+
+    *lines, metrics = map(json.loads, output.splitlines())
+    assert len(lines) == 6
+    for line in lines:
+        assert line["request_id"] == "r1"
+        assert line["version_id"] == versions[line["key"]]
+    (clash,) = (line for line in lines if line.get("outcome") == "clash")
+    assert clash["level"] == "ERROR"
+    assert "Rename the upload" in clash["exception"]
+    assert metrics["Clashes"] == [1]

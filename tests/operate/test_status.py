@@ -2,7 +2,10 @@
 
 import io
 import json
+import os
 import zipfile
+from datetime import UTC, datetime, timedelta
+from unittest.mock import patch
 
 import boto3
 import pytest
@@ -12,6 +15,8 @@ from moto import mock_aws
 
 import solver
 from handlers.app import handler
+from handlers.sweep import app as sweep
+from handlers.sweep import rounds
 
 ALARM = {
     "AlarmDescription": "Uploads have no result.",
@@ -34,6 +39,11 @@ RESOURCES = [
         "PhysicalResourceId": "uploads",
         "ResourceType": "AWS::Events::Rule",
     },
+    {
+        "LogicalResourceId": "SweepRule",
+        "PhysicalResourceId": "sweep",
+        "ResourceType": "AWS::Events::Rule",
+    },
 ]
 
 
@@ -52,6 +62,8 @@ class Account:
         self.queue = self.sqs.create_queue(QueueName="q")["QueueUrl"]
         self.dead = self.sqs.create_queue(QueueName="d")["QueueUrl"]
         self.session.client("events").put_rule(Name="uploads", EventPattern='{"source": ["a"]}')
+        self.session.client("events").put_rule(Name="sweep", ScheduleExpression="rate(1 hour)")
+        self.topic = self.session.client("sns").create_topic(Name="alarms")["TopicArn"]
         self.session.client("cloudwatch").put_metric_alarm(AlarmName="dead-1", **ALARM)
 
         # A test changes these to cause a fault.
@@ -87,11 +99,14 @@ class Account:
                 {"OutputKey": "FunctionName", "OutputValue": "f"},
                 {"OutputKey": "QueueUrl", "OutputValue": self.queue},
                 {"OutputKey": "DeadLetterQueueUrl", "OutputValue": self.dead},
+                {"OutputKey": "AlarmTopicArn", "OutputValue": self.topic},
             ],
+            "CreationTime": datetime.now(UTC),
             "Parameters": [
                 {"ParameterKey": "ExistingPuzzleBucket", "ParameterValue": "old"},
                 {"ParameterKey": "PuzzlePrefix", "ParameterValue": "inbox/"},
                 {"ParameterKey": "MaximumConcurrency", "ParameterValue": "10"},
+                {"ParameterKey": "SweepSchedule", "ParameterValue": "rate(1 hour)"},
             ],
         }
 
@@ -163,6 +178,42 @@ def test_each_fault_is_named_with_its_next_step(account):
     plain = account.run("status")
     assert plain.exit_code == 0
     assert plain.stdout.count("attention") == 5
+
+
+@pytest.mark.parametrize("bucket", ["old", "results"])
+def test_a_bucket_that_is_gone_needs_attention(account, bucket):
+    account.s3.delete_bucket(Bucket=bucket)
+    assert f"a bucket is gone: {bucket}." in troubles(account)["buckets"]
+
+
+def test_alarms_that_no_one_hears_are_told_of_and_fail_no_check(account):
+    account.add_trigger()
+    account.run("attach")
+    assert account.topic in troubles(account, "notice")["listeners"]
+    assert account.run("status", "--check").exit_code == 0
+    queue = "arn:aws:sqs:us-east-1:123456789012:d"
+    account.session.client("sns").subscribe(TopicArn=account.topic, Protocol="sqs", Endpoint=queue)
+    assert troubles(account, "notice") == {}
+
+
+def test_it_says_what_the_sweep_last_found_or_why_it_does_not_run(account, monkeypatch):
+    assert "not finished a round yet" in troubles(account, "ok")["sweep"]
+    account.description["CreationTime"] -= timedelta(hours=3)
+    assert "overdue" in troubles(account)["sweep"]
+
+    account.s3.put_object(Bucket="old", Key="inbox/lost.in", Body=b"1")
+    variables = {"PUZZLE_BUCKET": "old", "RESULTS_BUCKET": "results", "PUZZLE_PREFIX": "inbox/"}
+    monkeypatch.setattr(rounds, "GRACE_SECONDS", -5)
+    with patch.dict(os.environ, variables, QUEUE_URL=account.queue):
+        sweep.handler({}, None)
+    sentence = troubles(account, "ok")["sweep"]
+    assert "last finished at 2" in sentence
+    assert "checked 1 uploads, and queued 1 with no result, 0 with a stale one" in sentence
+
+    account.session.client("events").disable_rule(Name="sweep")
+    assert "enable-rule --name sweep" in troubles(account)["sweep"]
+    account.description["Parameters"][-1]["ParameterValue"] = ""
+    assert "The sweep is off" in troubles(account, "notice")["sweep"]
 
 
 def test_the_quota_must_hold_the_solver_and_any_page(account):
