@@ -6,11 +6,13 @@ AWS_ENDPOINT_URL_S3  a local S3 and SQS; empty on AWS
 """
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
 import solver
 from handlers import batch_job, clashes, clients, events, retries, scheduler, telemetry
 from handlers.deadline import Context, Deadline
+from handlers.outcome import Outcome, Status
 from handlers.result_store import ResultStore
 
 
@@ -30,7 +32,7 @@ def handler(event: dict[str, Any], context: Context | None) -> dict[str, Any]:
         telemetry.log(outcome, request_id)
         outcomes[outcome.upload] = outcome
     telemetry.log_end(messages, list(outcomes.values()), request_id)
-    clashes.remember(outcomes.values(), results, os.environ.get("PUZZLE_PREFIX", ""))
+    _remember_clashes(outcomes.values(), results)
 
     if is_job:
         return batch_job.reply(event, outcomes)
@@ -42,3 +44,12 @@ def handler(event: dict[str, Any], context: Context | None) -> dict[str, Any]:
     if errors:  # without a queue, only an exception brings a retry
         raise next(iter(errors.values()))
     return {"results": [outcomes[upload].reply() for upload in uploads]}
+
+
+def _remember_clashes(outcomes: Iterable[Outcome], results: ResultStore) -> None:
+    keys = [outcome.upload.key for outcome in outcomes if outcome.status is Status.CLASH]
+    if not keys:
+        return
+    failure = clashes.remember(keys, results, os.environ.get("PUZZLE_PREFIX", ""))
+    if failure:
+        telemetry.warn_of_unlisted_clash(failure)

@@ -1,11 +1,7 @@
 """Keeps the latest uploads whose result's key was taken, so that `status` can name them."""
 
-from collections.abc import Iterable
-
 from botocore.exceptions import BotoCoreError, ClientError
 
-from handlers import telemetry
-from handlers.outcome import Outcome, Status
 from handlers.records import ForeignRecord, Record
 from handlers.result_store import ResultStore
 
@@ -19,16 +15,15 @@ def latest(results: ResultStore, prefix: str) -> list[str]:
     return list(Record.read(results, prefix, _RECORD).fields.get("keys", []))
 
 
-def remember(outcomes: Iterable[Outcome], results: ResultStore, prefix: str) -> None:
-    """Never fails, since the log and the alarm have told of these clashes already."""
-    keys = [outcome.upload.key for outcome in outcomes if outcome.status is Status.CLASH]
-    if not keys:
-        return
+def remember(keys: list[str], results: ResultStore, prefix: str) -> str | None:
+    """Gives the cause if it fails. The log and the alarm have told of these clashes already."""
     try:
-        if not any(_add(keys, results, prefix) for _ in range(_TRIES)):
-            telemetry.warn_of_unlisted_clash("Other batches kept changing the list.")
+        for _ in range(_TRIES):
+            if _add(keys, results, prefix):
+                return None
     except (BotoCoreError, ClientError, ForeignRecord) as error:
-        telemetry.warn_of_unlisted_clash(str(error))
+        return str(error)
+    return "Other batches kept changing the list."
 
 
 def _add(keys: list[str], results: ResultStore, prefix: str) -> bool:

@@ -6,7 +6,10 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, cast
 
 import boto3
+import botocore.session
 from botocore.config import Config
+
+from handlers.s3 import parse_times_quickly
 
 if TYPE_CHECKING:
     from types_boto3_s3 import S3Client
@@ -43,11 +46,15 @@ def _sqs_endpoint() -> str | None:
 
 
 @lru_cache(maxsize=2)
-def _patient(service: str, endpoint: str | None) -> object:
+def _patient(service: Any, endpoint: str | None) -> object:
     config = Config(
         connect_timeout=3, read_timeout=10, retries={"mode": "standard", "total_max_attempts": 5}
     )
-    return create(service, endpoint, config)
+    session = botocore.session.get_session()
+    parse_times_quickly(session)
+    return boto3.Session(botocore_session=session).client(
+        service, endpoint_url=endpoint, config=config
+    )
 
 
 @lru_cache(maxsize=1)

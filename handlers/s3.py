@@ -1,10 +1,12 @@
-"""What S3's errors mean, and the conditional write that every safe change is made with."""
+"""What all who talk to S3 share: its errors, the conditional write, and quick listings."""
 
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from botocore.exceptions import ClientError
 
 if TYPE_CHECKING:
+    from botocore.session import Session
     from types_boto3_s3 import S3Client
 
 NOT_FOUND = {"404", "NoSuchKey", "NotFound"}
@@ -25,3 +27,14 @@ def put_if_unchanged(s3: "S3Client", etag: str | None, **request: Any) -> bool:
 
 def error_code(error: ClientError) -> str:
     return error.response.get("Error", {}).get("Code", "")
+
+
+def parse_times_quickly(session: "Session") -> None:
+    """botocore's own way to read a time takes half of the processor time of a listing."""
+    from botocore.utils import parse_timestamp  # slow to import, and `solve` needs none of it
+
+    def parse(text: Any) -> datetime:
+        is_from_a_listing = isinstance(text, str) and text.endswith("Z")
+        return datetime.fromisoformat(text) if is_from_a_listing else parse_timestamp(text)
+
+    session.get_component("response_parser_factory").set_parser_defaults(timestamp_parser=parse)

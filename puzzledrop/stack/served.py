@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from handlers.s3 import parse_times_quickly
 from puzzledrop.stack.aws_clients import clients_of
 from puzzledrop.stack.resources import Stack
 
@@ -69,4 +70,5 @@ def local_session() -> Any:
         "defaults_mode": (None, None, "legacy", None),  # "auto" asks the EC2 metadata service
     }
     isolated = botocore.session.Session(fixed)
+    parse_times_quickly(isolated)
     return boto3.Session(LOCAL_SECRET, SIGNING_SECRET, botocore_session=isolated)

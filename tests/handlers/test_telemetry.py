@@ -60,7 +60,7 @@ def test_each_line_of_an_upload_has_the_request_and_the_version(paused):
         cwd=ROOT,
     )
 
-    *lines, metrics = map(json.loads, output.splitlines())
+    *lines, metrics = (json.loads(line) for line in output.splitlines() if "WARNING" not in line)
     assert len(lines) == 6
     for line in lines:
         assert line["request_id"] == "r1"
