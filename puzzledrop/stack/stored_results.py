@@ -63,7 +63,7 @@ def reports(
     def size_of(key: _Key) -> int:
         return result_sizes.get(key.stored_at or "", 0)
 
-    read = in_order(partial(_report, stack), keys, size_of)
+    read = in_order(partial(_report_unless_private, stack), keys, size_of)
     for item, report in zip(
         keys, console.progress("Reading results", read, len(keys)), strict=True
     ):
@@ -143,6 +143,16 @@ def _load(stack: Stack, key: str, most: int) -> bytes:
     if data is None:
         raise PuzzleError("gone", "It has been deleted or archived, or you may not read it.")
     return data
+
+
+def _report_unless_private(stack: Stack, key: _Key) -> Report:
+    """A submitter sees the names below `drops/` in a listing, but may not read the results."""
+    if not key.name.startswith(stack.drops):
+        return _report(stack, key)
+    report = unless_denied(partial(_report, stack, key))
+    if report is None:
+        return Report(skipped=(Skipped(key.name, "only an operator may read its result"),))
+    return report
 
 
 def _report(stack: Stack, key: _Key) -> Report:
