@@ -11,7 +11,7 @@ export AWS_EC2_METADATA_DISABLED := true
 export SAM_CLI_TELEMETRY := 0
 unexport AWS_PROFILE AWS_DEFAULT_PROFILE AWS_SESSION_TOKEN
 
-.PHONY: demo test test-slow test-sam test-deploy lint bench fuzz sam-invoke examples pictures pins build-SolverFunction build-DropFunction
+.PHONY: demo test test-slow test-sam test-deploy lint bench fuzz sam-invoke examples pictures pins build-SolverFunction build-SweepFunction build-DropFunction
 
 demo: .venv/installed
 	@$(BIN)/puzzledrop submit examples
@@ -69,7 +69,7 @@ pins:
 	$(COMPILE) --python-version 3.13 requirements/ministack.in -o requirements/ministack.txt
 
 # `sam build` calls this.
-build-SolverFunction build-DropFunction:
+build-SolverFunction build-SweepFunction build-DropFunction:
 	@$(PYTHON) infra/check_python.py 3.11 pip
 	@$(PYTHON) -m infra.build_bundle $(@:build-%=%) "$(ARTIFACTS_DIR)"
 

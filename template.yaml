@@ -67,6 +67,12 @@ Parameters:
     Type: String
     Default: "off"
     AllowedValues: ["off", "on"]
+  SweepSchedule:
+    Description: How often to look for uploads whose event was lost. Leave it empty for never.
+    Type: String
+    Default: rate(1 hour)
+    AllowedPattern: '(rate\([0-9]+ (minute|hour|day)s?\)|cron\(.+\))?'
+    ConstraintDescription: an EventBridge schedule, such as rate(6 hours) or cron(0 3 * * ? *)
 
 Rules:
   OwnResultsForEvents:
@@ -93,6 +99,8 @@ Conditions:
   HasKmsKey: !Not [!Equals [!Ref KmsKeyArn, ""]]
   HasDropPage: !Equals [!Ref DropPage, "on"]
   HasResultEvents: !Equals [!Ref ResultEvents, "on"]
+  HasSweep: !Not [!Equals [!Ref SweepSchedule, ""]]
+  SweepsHourly: !Equals [!Ref SweepSchedule, rate(1 hour)]
 
 Resources:
   # The names end in the stack's id, so buckets kept from a deleted stack never block a new one.
@@ -334,6 +342,7 @@ Resources:
       Environment:
         Variables:
           RESULTS_BUCKET: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          PUZZLE_PREFIX: !Ref PuzzlePrefix
           POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
           AWS_ENDPOINT_URL_S3: "" # `sam local` passes on only the variables declared here
       Events:
@@ -412,6 +421,107 @@ Resources:
     Type: AWS::Logs::LogGroup
     Properties:
       RetentionInDays: !Ref LogRetentionDays
+
+  # S3's events can be lost. This finds the uploads that have no current result, and queues them.
+  SweepFunction:
+    Type: AWS::Serverless::Function
+    Condition: HasSweep
+    Metadata:
+      BuildMethod: makefile
+    Properties:
+      CodeUri: .
+      Handler: handlers.sweep.app.handler
+      Runtime: python3.13
+      Architectures: [!Ref Architecture]
+      MemorySize: 1024
+      Timeout: 900
+      Role: !GetAtt SweepRole.Arn
+      LoggingConfig:
+        LogGroup: !Ref SolverLogs
+      Environment:
+        Variables:
+          PUZZLE_BUCKET: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+          RESULTS_BUCKET: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          PUZZLE_PREFIX: !Ref PuzzlePrefix
+          QUEUE_URL: !Ref UploadQueue
+          AWS_ENDPOINT_URL_S3: ""
+
+  # Spelled out, because `status` looks the rule up by this name.
+  SweepRule:
+    Type: AWS::Events::Rule
+    Condition: HasSweep
+    Properties:
+      ScheduleExpression: !Ref SweepSchedule
+      Targets:
+        - Id: sweep
+          Arn: !GetAtt SweepFunction.Arn
+
+  SweepPermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasSweep
+    Properties:
+      FunctionName: !Ref SweepFunction
+      Action: lambda:InvokeFunction
+      Principal: events.amazonaws.com
+      SourceArn: !GetAtt SweepRule.Arn
+
+  SweepRole:
+    Type: AWS::IAM::Role
+    Condition: HasSweep
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: { Service: lambda.amazonaws.com }
+            Action: sts:AssumeRole
+      Policies:
+        - PolicyName: queue-unanswered-uploads
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [s3:ListBucketVersions]
+                Resource:
+                  - !Sub
+                    - arn:${AWS::Partition}:s3:::${Bucket}
+                    - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+                Condition: !If
+                  - HasPrefix
+                  - StringLike: { s3:prefix: !Sub "${PuzzlePrefix}*" }
+                  - !Ref AWS::NoValue
+              - Effect: Allow
+                Action: [s3:ListBucket] # for any prefix, or a missing key would answer 403
+                Resource:
+                  - !Sub
+                    - arn:${AWS::Partition}:s3:::${Bucket}
+                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+              - Effect: Allow
+                Action: [s3:GetObject] # the results' metadata, and its own record
+                Resource:
+                  - !Sub
+                    - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
+                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+              - Effect: Allow
+                Action: [s3:PutObject]
+                Resource:
+                  - !Sub
+                    - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}.puzzledrop/sweep
+                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+              - !If
+                - HasKmsKey
+                - Effect: Allow
+                  Action: [kms:Decrypt, kms:GenerateDataKey]
+                  Resource: [!Ref KmsKeyArn]
+                  Condition:
+                    StringEquals: { kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com" }
+                - !Ref AWS::NoValue
+              - Effect: Allow
+                Action: [sqs:SendMessage, sqs:GetQueueAttributes]
+                Resource: [!GetAtt UploadQueue.Arn]
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: [!GetAtt SolverLogs.Arn]
 
   DropFunction:
     Type: AWS::Serverless::Function
@@ -515,6 +625,213 @@ Resources:
     Properties:
       RetentionInDays: !Ref LogRetentionDays
 
+  # A new Description replaces a policy, and the old one cannot be deleted while it is attached.
+  SubmitterPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Upload puzzles, and read their results.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Sid: FindTheStack
+            Effect: Allow
+            Action: [cloudformation:DescribeStacks]
+            Resource:
+              - !Sub arn:${AWS::Partition}:cloudformation:${AWS::Region}:${AWS::AccountId}:stack/${AWS::StackName}/*
+          - Sid: Upload
+            Effect: Allow
+            Action: [s3:PutObject]
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
+                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+          - Sid: ListUploads
+            Effect: Allow
+            Action: [s3:ListBucketVersions]
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}
+                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+            Condition: !If
+              - HasPrefix
+              - StringLike: { s3:prefix: !Sub "${PuzzlePrefix}*" }
+              - !Ref AWS::NoValue
+          - Sid: ReadResults
+            Effect: Allow
+            Action: [s3:GetObject]
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
+                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          - Sid: ListResults
+            Effect: Allow
+            Action: [s3:ListBucket] # for any prefix, or a missing key would answer 403
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}
+                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          - !If
+            - HasKmsKey
+            - Effect: Allow
+              Action: [kms:Decrypt, kms:GenerateDataKey]
+              Resource: [!Ref KmsKeyArn]
+              Condition:
+                StringEquals: { kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com" }
+            - !Ref AWS::NoValue
+          # Pupils' names, their inputs, the right answers and visitors' files lie there.
+          - Sid: KeepOutOfDrops
+            Effect: Deny
+            Action: ["s3:*"]
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/*
+                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/*
+                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          - Sid: DoNotListDrops
+            Effect: Deny
+            Action: [s3:ListBucket, s3:ListBucketVersions]
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}
+                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}
+                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+            Condition:
+              StringLike: { s3:prefix: !Sub "${PuzzlePrefix}drops/*" }
+
+  # It is complete in itself, because the submitter's refusals would apply to an operator too.
+  OperatorPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Run every puzzledrop command, and follow the runbook.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Sid: FindTheStack
+            Effect: Allow
+            Action: [cloudformation:DescribeStacks, cloudformation:ListStackResources]
+            Resource:
+              - !Sub arn:${AWS::Partition}:cloudformation:${AWS::Region}:${AWS::AccountId}:stack/${AWS::StackName}/*
+          - Sid: Upload
+            Effect: Allow
+            Action: [s3:PutObject]
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
+                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+          - Sid: Read
+            Effect: Allow
+            Action: [s3:GetObject]
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
+                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
+                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          - Sid: List
+            Effect: Allow
+            Action: [s3:ListBucket] # for any prefix, or a missing key would answer 403
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}
+                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}
+                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          - Sid: ListVersions
+            Effect: Allow
+            Action: [s3:ListBucketVersions]
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}
+                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}
+                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+            Condition: !If
+              - HasPrefix
+              - StringLike: { s3:prefix: !Sub "${PuzzlePrefix}*" }
+              - !Ref AWS::NoValue
+          - !If
+            - HasKmsKey
+            - Effect: Allow
+              Action: [kms:Decrypt, kms:GenerateDataKey]
+              Resource: [!Ref KmsKeyArn]
+              Condition:
+                StringEquals: { kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com" }
+            - !Ref AWS::NoValue
+          - Sid: Attach
+            Effect: Allow
+            Action: [s3:GetBucketNotification, s3:PutBucketNotification]
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}
+                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+          - Sid: MakeLinksAndExercises
+            Effect: Allow
+            Action: [s3:PutObject, s3:DeleteObject]
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/.links/*
+                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/.exercises/*
+                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          - Sid: DeleteExercises
+            Effect: Allow
+            Action: [s3:DeleteObject, s3:DeleteObjectVersion]
+            Resource:
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/.exercises/*
+                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/.exercises/*
+                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+              - !Sub
+                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/.usage/.exercises/*
+                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          - Sid: QueueUploads
+            Effect: Allow
+            Action: [sqs:GetQueueAttributes, sqs:SendMessage]
+            Resource: [!GetAtt UploadQueue.Arn]
+          - Sid: HandleDeadLetters
+            Effect: Allow
+            Action:
+              - sqs:GetQueueAttributes
+              - sqs:ReceiveMessage
+              - sqs:ChangeMessageVisibility
+              - sqs:DeleteMessage
+              - sqs:PurgeQueue
+            Resource: [!GetAtt DeadLetterQueue.Arn]
+          - Sid: AskTheFunctions
+            Effect: Allow
+            Action: [lambda:InvokeFunction, lambda:GetFunctionConfiguration]
+            Resource:
+              - !GetAtt SolverFunction.Arn
+              - !If [HasSweep, !GetAtt SweepFunction.Arn, !Ref AWS::NoValue]
+          - Sid: ReadTheLog
+            Effect: Allow
+            Action: [logs:FilterLogEvents]
+            Resource:
+              - !GetAtt SolverLogs.Arn
+              - !Sub arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:${SolverLogs}
+          - Sid: SeeWhoHearsTheAlarms
+            Effect: Allow
+            Action: [sns:ListSubscriptionsByTopic]
+            Resource: [!Ref AlarmTopic]
+          - Sid: Diagnose
+            Effect: Allow
+            Action:
+              - lambda:ListEventSourceMappings
+              - lambda:GetAccountSettings
+              - events:DescribeRule
+              - cloudwatch:DescribeAlarms
+            Resource: ["*"]
+
   AlarmTopic:
     Type: AWS::SNS::Topic
 
@@ -587,6 +904,81 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  ClashesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        An upload has no result, because another object lies at its result's key. Run `puzzledrop
+        status` to see which. Rename the upload, or move that object and run `puzzledrop
+        backfill`.
+      Namespace: puzzledrop
+      MetricName: Clashes
+      Dimensions: [{ Name: service, Value: !Ref AWS::StackName }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  InternalErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        A file met a bug in the solver, and its result says so. Search the log for
+        internal_errors, and report the bug. Deploy a version that fixes it, and run `puzzledrop
+        backfill`.
+      Namespace: puzzledrop
+      MetricName: InternalErrors
+      Dimensions: [{ Name: service, Value: !Ref AWS::StackName }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  SweepFailedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasSweep
+    Properties:
+      AlarmDescription: >-
+        A round of the sweep failed, so an upload whose event is lost may have no result. The
+        solver's log says why. Fix the cause, and the next round covers the same keys.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{ Name: FunctionName, Value: !Ref SweepFunction }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  # A function that is not invoked reports nothing, so this tells the topic when the data ends.
+  # An alarm starts in that state with no action, so a new stack raises no false alarm.
+  SweepStoppedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasSweep
+    Properties:
+      AlarmDescription: >-
+        The sweep has stopped running, so an upload whose event is lost may have no result.
+        Run `puzzledrop status`, which says whether its schedule is disabled.
+      Namespace: AWS/Lambda
+      MetricName: Invocations
+      Dimensions: [{ Name: FunctionName, Value: !Ref SweepFunction }]
+      Statistic: Sum
+      Period: 3600
+      EvaluationPeriods: !If [SweepsHourly, 3, 168] # seven days are the most that CloudWatch allows
+      ComparisonOperator: LessThanThreshold
+      Threshold: 1
+      TreatMissingData: missing
+      AlarmActions: [!Ref AlarmTopic]
+      InsufficientDataActions: [!Ref AlarmTopic]
+
   UndeliveredEventsAlarm:
     Type: AWS::CloudWatch::Alarm
     Condition: UsesEventBridge
@@ -616,8 +1008,19 @@ Outputs:
     Value: !Ref DeadLetterQueue
   FunctionName:
     Value: !Ref SolverFunction
+  FunctionArn:
+    Value: !GetAtt SolverFunction.Arn
   LogGroupName:
     Value: !Ref SolverLogs
+  AlarmTopicArn:
+    Description: Subscribe to this to hear the alarms.
+    Value: !Ref AlarmTopic
+  SubmitterPolicyArn:
+    Description: Attach this to those who upload puzzles and read results.
+    Value: !Ref SubmitterPolicy
+  OperatorPolicyArn:
+    Description: Attach this, and not the submitter's too, to those who run the stack.
+    Value: !Ref OperatorPolicy
   DropPageUrl:
     Condition: HasDropPage
     Description: "`puzzledrop invite` makes links to this page."

@@ -28,7 +28,7 @@ PAGE = (
     "puzzledrop/report",
     "puzzledrop/stack",
 )
-CONTENTS = {"SolverFunction": PIPELINE, "DropFunction": PAGE}
+CONTENTS = {"SolverFunction": PIPELINE, "SweepFunction": PIPELINE, "DropFunction": PAGE}
 SOURCES = (".py", ".html", ".css", ".js")
 SERVICES = {"s3", "sqs"}
 NO_BYTECODE = f"""

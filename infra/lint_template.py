@@ -17,8 +17,9 @@ from puzzledrop.local import template
 
 def transformed(sam_template: dict[str, Any]) -> dict[str, Any]:
     packaged = copy.deepcopy(sam_template)
-    for name in (template.FUNCTION, template.PAGE_FUNCTION):
-        packaged["Resources"][name]["Properties"]["CodeUri"] = "s3://bucket/bundle.zip"
+    for resource in packaged["Resources"].values():
+        if resource["Type"] == "AWS::Serverless::Function":
+            resource["Properties"]["CodeUri"] = "s3://bucket/bundle.zip"
     return dict(Translator({}, Parser()).translate(packaged, {}))
 
 

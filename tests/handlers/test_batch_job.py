@@ -1,7 +1,7 @@
 """S3 Batch Operations, with events in the shape that AWS documents."""
 
 import json
-import shlex
+import subprocess
 from urllib.parse import quote_plus
 
 import botocore.session
@@ -54,9 +54,18 @@ def test_a_job_over_the_results_bucket_writes_nothing(paused):
     assert paused.result_keys() == ["a.json"]
 
 
-def test_the_manuals_job_fits_botocores_model():
-    command = manual.block("programs", "create-job", ACCOUNT="111122223333")
-    words = shlex.split(command.replace("\\\n", ""))[3:]
+@pytest.mark.parametrize("prefix", ["", "inbox/"])
+def test_the_manuals_job_fits_botocores_model(prefix):
+    variables = f"""
+        region=eu-north-1 partition=aws account=111122223333 prefix={prefix}
+        function_arn=arn:aws:lambda:eu-north-1:111122223333:function:solver
+        puzzle_bucket=puzzles report_bucket=reports
+    """
+    print_arguments = r"""aws() { printf '%s\0' "$@"; }"""
+    script = "\n".join([variables, print_arguments, manual.block("programs", "create-job")])
+    words = subprocess.check_output(["bash", "-euc", script], text=True).split("\0")[:-1]
+    assert words[:4] == ["s3control", "create-job", "--region", "eu-north-1"]
+    del words[:4]
     words.remove("--no-confirmation-required")
     call = {"ConfirmationRequired": False, "ClientRequestToken": "the CLI adds one"}
     for option, value in zip(words[::2], words[1::2], strict=True):

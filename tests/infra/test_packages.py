@@ -48,6 +48,10 @@ def test_the_bundle_holds_its_allow_list_and_nothing_else(bundle):
     assert {path.suffix for path in files_in(bundle, "handlers", "solver")} == {".py"}
 
 
+def test_the_sweeps_bundle_is_the_solvers(bundle):
+    assert files_in(bundle.with_name("SweepFunction"), ".") == files_in(bundle, ".")
+
+
 def test_the_pages_bundle_adds_only_the_classroom_and_what_that_imports(bundle):
     page = bundle.with_name("DropFunction")
     assert files_in(page, ".") - files_in(page, "puzzledrop") == files_in(bundle, ".")

@@ -17,13 +17,15 @@ UNDERSTOOD = {
     "S3::BucketPolicy": "Bucket PolicyDocument",
     "SQS::Queue": "SqsManagedSseEnabled VisibilityTimeout MessageRetentionPeriod RedrivePolicy",
     "SQS::QueuePolicy": "Queues PolicyDocument",
-    "Events::Rule": "EventPattern Targets State",
+    "Events::Rule": "EventPattern ScheduleExpression Targets State",
     "Lambda::Function": """Code Handler Runtime Architectures MemorySize Timeout Role LoggingConfig
         Environment""",
     "Lambda::EventSourceMapping": """EventSourceArn FunctionName Enabled BatchSize ScalingConfig
         FunctionResponseTypes""",
     "Lambda::Url": "TargetFunctionArn AuthType",
-    "Lambda::Permission": "FunctionName Action Principal FunctionUrlAuthType InvokedViaFunctionUrl",
+    "Lambda::Permission": """FunctionName Action Principal SourceArn FunctionUrlAuthType
+        InvokedViaFunctionUrl""",
+    "IAM::ManagedPolicy": "PolicyDocument",
     "IAM::Role": "AssumeRolePolicyDocument Policies",
     "Logs::LogGroup": "RetentionInDays",
     "SNS::Topic": "DisplayName",
@@ -31,7 +33,7 @@ UNDERSTOOD = {
     "SNS::Subscription": "TopicArn Protocol Endpoint",
     "CloudWatch::Alarm": """AlarmDescription Namespace MetricName Dimensions Statistic Period
         EvaluationPeriods DatapointsToAlarm ComparisonOperator Threshold TreatMissingData
-        ActionsEnabled AlarmActions OKActions""",
+        ActionsEnabled AlarmActions OKActions InsufficientDataActions""",
 }
 
 
@@ -53,6 +55,8 @@ def test_the_parameters_are_accepted_and_every_reference_and_setting_is_understo
         {"ExistingResultsBucket": "theirs", "ResultEvents": "on"},
         {"PuzzlePrefix": "*"},
         {"KmsKeyArn": "*"},
+        {"SweepSchedule": "hourly"},
+        {"SweepSchedule": "rate(1"},  # what SAM makes of a schedule without its quotes
         {"MaximumConcurrency": 1},  # Lambda's least is 2
         {"MemorySize": 512},  # less than a third of a core is too slow for the slowest archive
     ],
@@ -93,8 +97,14 @@ def test_sam_builds_each_function_with_the_makefile():
 @each_deployment()
 def test_only_the_page_is_public_and_only_when_it_is_on(stack):
     urls, permissions = stack.all("Lambda::Url"), stack.all("Lambda::Permission")
+    functions = stack.all("Lambda::Function")
+    if stack.parameters["SweepSchedule"]:
+        permissions.remove(stack["SweepPermission"])  # only its rule has that one
+        functions.remove(stack["SweepFunction"])
     if "DropPage" not in stack.overrides:
-        assert (urls, permissions, len(stack.all("Lambda::Function"))) == ([], [], 1)
+        assert urls == []
+        assert permissions == []
+        assert functions == [stack["SolverFunction"]]
         return
     assert urls == [{"TargetFunctionArn": stack.arn("DropFunction"), "AuthType": "NONE"}]
     anyone = {"FunctionName": stack.ref("DropFunction"), "Principal": "*"}
@@ -112,6 +122,10 @@ def test_the_outputs_name_what_the_commands_work_on(stack):
         "QueueUrl": stack.ref("UploadQueue"),
         "DeadLetterQueueUrl": stack.ref("DeadLetterQueue"),
         "FunctionName": stack.ref("SolverFunction"),
+        "FunctionArn": stack.arn("SolverFunction"),
+        "AlarmTopicArn": stack.ref("AlarmTopic"),
+        "SubmitterPolicyArn": stack.ref("SubmitterPolicy"),
+        "OperatorPolicyArn": stack.ref("OperatorPolicy"),
         "LogGroupName": stack["SolverFunction"]["LoggingConfig"]["LogGroup"],
     }
     assert {name: stack.outputs[name] for name in expected} == expected

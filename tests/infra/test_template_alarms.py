@@ -2,12 +2,24 @@
 
 import json
 import operator
+import os
+from unittest.mock import patch
 
+from handlers import telemetry
+from handlers.events import Upload
+from handlers.outcome import Outcome, Status
 from tests.support import events
-from tests.support.cloudformation import DEPLOYMENTS, each_deployment
+from tests.support.cloudformation import (
+    DEFAULTS,
+    DEPLOYMENTS,
+    each_deployment,
+    each_deployment_that_sweeps,
+)
 from tests.support.deployed_functions import invoke
+from tests.support.samples import CYCLE
 
 COMPARISONS = {"GreaterThanThreshold": operator.gt, "GreaterThanOrEqualToThreshold": operator.ge}
+COMPARISONS["LessThanThreshold"] = operator.lt
 STATISTICS = {"Sum": sum, "Maximum": max, "Minimum": min, "SampleCount": len}
 STATISTICS["Average"] = lambda values: sum(values) / len(values)
 
@@ -73,6 +85,52 @@ def test_the_metric_that_the_solver_prints_for_failed_uploads_fires_an_alarm(pau
         assert stack.ref("SolverFunction").startswith(dimensions["service"])  # one for each stack
         alarm = alarm_on(stack, metrics["Namespace"], name, **dimensions)
         assert_tells_apart(alarm, healthy=[0] * 99, troubled=[0, 1] * 20)
+
+
+def assert_one_fires_an_alarm(metric, log):
+    (line,) = (line for line in log.splitlines() if '"_aws"' in line)
+    printed = json.loads(line)
+    (metrics,) = printed["_aws"]["CloudWatchMetrics"]
+    assert {"Name": metric, "Unit": "Count"} in metrics["Metrics"]
+    dimensions = {field: printed[field] for field in metrics["Dimensions"][0]}
+    for stack in DEPLOYMENTS.values():
+        alarm = alarm_on(stack, metrics["Namespace"], metric, **dimensions)
+        assert_tells_apart(alarm, healthy=[0], troubled=printed[metric])
+
+
+def test_one_clash_fires_an_alarm(paused, capsys):
+    results = DEFAULTS.ref("ResultsBucket")
+    paused.s3.create_bucket(Bucket=results)
+    paused.s3.put_object(Bucket=results, Key="a.json", Body=b"the owner's")
+    paused.upload("a", CYCLE)
+    invoke(paused, DEFAULTS["SolverFunction"], events.sqs(events.s3("a")))
+    assert_one_fires_an_alarm("Clashes", capsys.readouterr().out)
+
+
+def test_one_internal_error_fires_an_alarm(capsys):
+    outcome = Outcome(Upload("puzzles", "a"), Status.REJECTED, internal_errors=("a: IndexError",))
+    with patch.dict(os.environ, DEFAULTS["SolverFunction"]["Environment"]["Variables"], clear=True):
+        telemetry.log_end([], [outcome], request_id=None)
+    assert_one_fires_an_alarm("InternalErrors", capsys.readouterr().out)
+
+
+@each_deployment_that_sweeps()
+def test_one_failed_round_of_the_sweep_fires_an_alarm(stack):
+    alarm = alarm_on(stack, "AWS/Lambda", "Errors", FunctionName=stack.ref("SweepFunction"))
+    assert_tells_apart(alarm, healthy=[0], troubled=[0, 1])
+
+
+@each_deployment_that_sweeps()
+def test_a_sweep_that_stops_tells_the_topic_and_one_that_is_yet_to_start_does_not(stack):
+    alarm = alarm_on(stack, "AWS/Lambda", "Invocations", FunctionName=stack.ref("SweepFunction"))
+    # Lambda reports nothing of a function that does not run. With `breaching`, that would fire
+    # before the first round. An alarm starts with insufficient data, and takes no action for it.
+    assert alarm["TreatMissingData"] == "missing"
+    assert alarm["InsufficientDataActions"] == [stack.ref("AlarmTopic")]
+    assert not COMPARISONS[alarm["ComparisonOperator"]](1, alarm["Threshold"])
+    hours = 3 if stack.parameters["SweepSchedule"] == "rate(1 hour)" else 7 * 24
+    assert alarm["Period"] == 3600
+    assert alarm["EvaluationPeriods"] == hours
 
 
 @each_deployment()

@@ -6,7 +6,13 @@ from fnmatch import fnmatchcase
 from handlers.events import messages, parse
 from handlers.retries import pause_after
 from tests.support import events
-from tests.support.cloudformation import ACCOUNT, each_deployment
+from tests.support.cloudformation import (
+    ACCOUNT,
+    DEFAULTS,
+    DEPLOYMENTS,
+    each_deployment,
+    each_deployment_that_sweeps,
+)
 from tests.support.policies import effects, listed, matches, statements
 
 HOUR, DAY = 3600, 86400
@@ -23,6 +29,10 @@ def keys(stack):
     """Some keys, each with whether the stack serves it."""
     prefix = stack.parameters["PuzzlePrefix"]
     return {f"{prefix}a": True, f"{prefix}b/c.zip": True, "elsewhere/a": not prefix}.items()
+
+
+def event_rules(stack):
+    return [rule for rule in stack.all("Events::Rule") if "EventPattern" in rule]
 
 
 def assert_admits_only(stack, queue, sender):
@@ -49,7 +59,8 @@ def test_its_own_bucket_sends_the_queue_each_event_that_the_function_acts_on(sta
     if stack.parameters["ExistingPuzzleBucket"]:
         assert senders == []
         return
-    assert (senders, stack.all("Events::Rule")) == ([stack["PuzzleBucket"]], [])
+    assert senders == [stack["PuzzleBucket"]]
+    assert event_rules(stack) == []
     for name in S3_EVENTS.split():
         for key, is_served in keys(stack):
             queues = [
@@ -72,7 +83,7 @@ def test_its_own_bucket_sends_the_queue_each_event_that_the_function_acts_on(sta
 
 @each_deployment(having="ExistingPuzzleBucket")
 def test_the_rule_sends_the_queue_those_events_of_an_existing_bucket(stack):
-    (rule,) = stack.all("Events::Rule")
+    (rule,) = event_rules(stack)
     assert rule.get("State", "ENABLED") == "ENABLED"
     for kind in DETAIL_TYPES.split(","):
         for key, is_served in keys(stack):
@@ -132,3 +143,31 @@ def test_the_tries_span_hours_and_end_as_a_dead_letter_before_the_message_expire
     retried = list(filter(is_404_retried, deliveries))
     assert sum(map(pause_after, retried)) > 15 * 60
     assert deliveries[-1] not in retried  # a deleted file is no dead letter
+
+
+@each_deployment_that_sweeps()
+def test_the_schedule_invokes_the_sweep_and_only_it_is_permitted_to(stack):
+    rule = stack["SweepRule"]
+    assert rule["ScheduleExpression"] == stack.parameters["SweepSchedule"]
+    assert rule.get("State", "ENABLED") == "ENABLED"
+    assert [target["Arn"] for target in rule["Targets"]] == [stack.arn("SweepFunction")]
+    assert stack["SweepPermission"] == {
+        "FunctionName": stack.ref("SweepFunction"),
+        "Action": "lambda:InvokeFunction",
+        "Principal": "events.amazonaws.com",
+        "SourceArn": stack.arn("SweepRule"),
+    }
+    assert stack["SweepFunction"]["LoggingConfig"]["LogGroup"] == stack.outputs["LogGroupName"]
+
+
+@each_deployment()
+def test_each_function_knows_the_prefix_below_which_its_records_lie(stack):
+    for function in stack.all("Lambda::Function"):
+        variables = function["Environment"]["Variables"]
+        assert variables["PUZZLE_PREFIX"] == stack.parameters["PuzzlePrefix"]
+
+
+def test_the_sweep_is_on_by_default_and_an_empty_schedule_leaves_out_all_of_it():
+    of_the_sweep = {name for name in DEFAULTS.resources if name.startswith("Sweep")}
+    assert "SweepFunction" in of_the_sweep
+    assert DEPLOYMENTS["no-sweep"].resources.keys() == DEFAULTS.resources.keys() - of_the_sweep

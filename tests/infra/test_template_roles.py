@@ -14,7 +14,13 @@ from handlers.app import handler
 from puzzledrop.local import embedded, template
 from puzzledrop.stack.drop_keys import DROPS, USAGE
 from tests.support import deployed_functions, events
-from tests.support.cloudformation import ACCOUNT, REGION, Deployment, each_deployment
+from tests.support.cloudformation import (
+    ACCOUNT,
+    REGION,
+    Deployment,
+    each_deployment,
+    each_deployment_that_sweeps,
+)
 from tests.support.policies import effects, listed, statements
 from tests.support.samples import CYCLE, SUSHI
 
@@ -31,9 +37,11 @@ def needs_of(operation, call):
             return [("s3:PutObject", f"{S3}{call['Bucket']}/{call['Key']}", {}), *read]
         case "ListObjectVersions":
             return [("s3:ListBucketVersions", S3 + call["Bucket"], {"s3:prefix": call["Prefix"]})]
-        case "ChangeMessageVisibilityBatch":
+        case "ListObjectsV2":
+            return [("s3:ListBucket", S3 + call["Bucket"], {"s3:prefix": call["Prefix"]})]
+        case "ChangeMessageVisibilityBatch" | "SendMessageBatch" | "GetQueueAttributes":
             queue = f"arn:aws:sqs:{REGION}:{ACCOUNT}:{call['QueueUrl'].rpartition('/')[2]}"
-            return [("sqs:ChangeMessageVisibility", queue, {})]
+            return [(f"sqs:{operation.removesuffix('Batch')}", queue, {})]
     raise AssertionError(f"Say here which permissions {operation} needs.")
 
 
@@ -64,6 +72,7 @@ def assert_grants_exactly(stack, function, calls, also, folder):
     }
     usage = f"{buckets[1]}/{stack.parameters['PuzzlePrefix']}{USAGE}"
     wildcards.add(f"{usage}*")
+    sweep_record = f"{buckets[1]}/{folder}.puzzledrop/sweep"
     for item in granted:
         for action, resource in product(listed(item["Action"]), listed(item["Resource"])):
             assert "*" not in resource or resource in wildcards
@@ -73,10 +82,25 @@ def assert_grants_exactly(stack, function, calls, also, folder):
     for action, resource, context in needs:
         if "/" in resource and resource.startswith(S3):
             sibling = f"{resource.partition('/')[0]}/{folder}another/key"
-            is_the_pages_write = action == "s3:PutObject" and resource.startswith(usage)
-            assert effects(granted, action, sibling, context) == {"Allow"} or is_the_pages_write
+            is_a_records_write = action == "s3:PutObject" and resource.startswith(
+                (usage, sweep_record)
+            )
+            assert effects(granted, action, sibling, context) == {"Allow"} or is_a_records_write
     for action in ("s3:ListBucket", "s3:ListBucketVersions") if folder else ():
         assert not effects(granted, action, buckets[0], {"s3:prefix": "elsewhere/"})
+
+
+@each_deployment_that_sweeps()
+def test_the_sweeps_role_grants_what_it_does_and_no_upload_or_result_is_at_risk(stack):
+    prefix = stack.parameters["PuzzlePrefix"]
+    puzzles, results = (S3 + stack.bucket(name) for name in ("PuzzleBucket", "ResultsBucket"))
+    with embedded.start(trigger=False) as local:  # it counts uploads, so it needs empty buckets
+        calls = deployed_functions.sweep_calls(local, stack)
+    also = [("s3:ListBucket", results, {})]  # or S3 answers 403 for a key that is missing
+    assert_grants_exactly(stack, stack["SweepFunction"], calls, also, prefix)
+    granted = statements(stack["SweepRole"]["Policies"])
+    assert not effects(granted, "s3:GetObject", f"{puzzles}/{prefix}a", {})
+    assert not effects(granted, "s3:PutObject", f"{results}/{prefix}a.json", {})
 
 
 class TestOnTheLocalStack:

@@ -87,6 +87,8 @@ class Deployment:
             case "SNS::Topic":
                 arn = f"arn:aws:sns:{here}:{own}"
                 return {"Ref": arn, "TopicArn": arn, "TopicName": own}
+            case "IAM::ManagedPolicy":
+                return {"Ref": f"arn:aws:iam::{ACCOUNT}:policy/{own}"}
             case "Lambda::Url":
                 return {"Ref": own, "FunctionUrl": f"https://a1b2.lambda-url.{REGION}.on.aws/"}
             case kind:
@@ -161,6 +163,8 @@ DEPLOYMENTS = {
     "existing": Deployment(_EXISTING),
     "existing-page": Deployment(_EXISTING | _PAGE),
     "existing-puzzles-page": Deployment({"ExistingPuzzleBucket": "only.puzzles"} | _PAGE),
+    "no-sweep": Deployment({"SweepSchedule": ""}),
+    "nightly-sweep": Deployment({"SweepSchedule": "cron(0 3 * * ? *)"}),
     "existing-results-email": Deployment(
         {"ExistingResultsBucket": "only-results", "AlarmEmail": "operator@example.com"}
     ),
@@ -171,4 +175,9 @@ DEFAULTS = DEPLOYMENTS["defaults"]
 def each_deployment(having=None):
     """Runs a test on each deployment, or on each that sets this parameter."""
     chosen = {name: d for name, d in DEPLOYMENTS.items() if not having or having in d.overrides}
+    return pytest.mark.parametrize("stack", chosen.values(), ids=chosen)
+
+
+def each_deployment_that_sweeps():
+    chosen = {name: d for name, d in DEPLOYMENTS.items() if d.parameters["SweepSchedule"]}
     return pytest.mark.parametrize("stack", chosen.values(), ids=chosen)

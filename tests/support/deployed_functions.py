@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from contextlib import contextmanager
 from dataclasses import replace
 from unittest.mock import patch
@@ -37,6 +38,31 @@ def solver_calls(local, stack):
     with _recording() as calls:
         assert _deliver(local, stack, f"{key}-missing") != []
     return seen + calls
+
+
+def sweep_calls(local, stack):
+    """For two rounds, which find an upload with no result and one with a stale result."""
+    puzzles, _ = _create_buckets(local, stack)
+    s3, sqs = local.stack.s3, local.stack.sqs
+    # The local queue has the deployed one's name, which is all that a policy sees of its URL.
+    queue_url = sqs.create_queue(QueueName=stack.ref("UploadQueue").rpartition("/")[2])["QueueUrl"]
+    function = stack["SweepFunction"]
+    variables = function["Environment"]["Variables"]
+    assert variables["QUEUE_URL"] == stack.ref("UploadQueue")
+    variables["QUEUE_URL"] = queue_url
+
+    prefix = stack.parameters["PuzzlePrefix"]
+    s3.put_object(Bucket=puzzles, Key=f"{prefix}stale", Body=SUSHI)
+    assert _deliver(local, stack, f"{prefix}stale") == []
+    s3.put_object(Bucket=puzzles, Key=f"{prefix}stale", Body=CYCLE)
+    s3.put_object(Bucket=puzzles, Key=f"{prefix}missing", Body=CYCLE)
+    with _recording() as calls, patch("handlers.sweep.app.time") as clock:
+        clock.time.return_value = time.time() + 3600
+        found = invoke(local, function, {})
+        invoke(local, function, {})
+    assert found["missing"] == 1
+    assert found["stale"] == 1
+    return calls
 
 
 def page_calls(local, stack):
