@@ -10,7 +10,7 @@ from pathlib import Path
 import botocore.session
 from botocore.config import Config
 
-from tests.deploy import manual, ministack
+from tests.deploy import ministack
 from tests.support.driver import eventually
 from tests.support.schema import checked
 
@@ -43,18 +43,27 @@ class Terminal:
         names = ("AWS_ENDPOINT_URL", "AWS_CA_BUNDLE", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
         return _client(service, *(self.environment[name] for name in names))
 
-    def as_new_user(self, *policies):
-        iam, name = self.client("iam"), uuid.uuid4().hex
+    def as_new_user(self, name):
+        """Gives the shell of a user who may do nothing yet."""
+        iam = self.client("iam")
         iam.create_user(UserName=name)
-        for number, policy in enumerate(policies):
-            created = iam.create_policy(PolicyName=f"{name}-{number}", PolicyDocument=policy)
-            iam.attach_user_policy(UserName=name, PolicyArn=created["Policy"]["Arn"])
         key = iam.create_access_key(UserName=name)["AccessKey"]
         keys = {
             "AWS_ACCESS_KEY_ID": key["AccessKeyId"],
             "AWS_SECRET_ACCESS_KEY": key["SecretAccessKey"],
         }
         return replace(self, environment=self.environment | keys)
+
+    def detach_policies(self, stack_name="puzzledrop"):
+        """The manual says to do this before a stack is deleted."""
+        iam = self.client("iam")
+        listed = self.client("cloudformation").list_stack_resources(StackName=stack_name)
+        for resource in listed["StackResourceSummaries"]:
+            if resource["ResourceType"] != "AWS::IAM::ManagedPolicy":
+                continue
+            arn = resource["PhysicalResourceId"]
+            for user in iam.list_entities_for_policy(PolicyArn=arn)["PolicyUsers"]:
+                iam.detach_user_policy(UserName=user["UserName"], PolicyArn=arn)
 
 
 class Stack:
@@ -72,23 +81,20 @@ class Stack:
         self.resources = {each["LogicalResourceId"]: each["PhysicalResourceId"] for each in listed}
         self.puzzles = self.outputs["PuzzleBucketName"]
         self.results = self.outputs["ResultsBucketName"]
-        self.placeholders = {
-            "STACK": name,
-            "PUZZLE_BUCKET": self.puzzles,
-            "RESULTS_BUCKET": self.results,
-            "UPLOAD_QUEUE": self.outputs["QueueUrl"].rpartition("/")[2],
-            "DEAD_LETTER_QUEUE": self.outputs["DeadLetterQueueUrl"].rpartition("/")[2],
-            "FUNCTION": self.outputs["FunctionName"],
-            "LOG_GROUP": self.outputs["LogGroupName"],
-        }
-        ministack.mend(admin.client, self.outputs["FunctionName"])
+        self.placeholders = {"PUZZLE_BUCKET": self.puzzles, "RESULTS_BUCKET": self.results}
+        ministack.mend(admin.client, self.resources)
 
-        submitting, operating = (
-            manual.block("deploy", sid, **self.placeholders) for sid in ("FindTheStack", "Diagnose")
-        )
-        batches = ministack.batch_permissions(json.loads(operating))
-        self.submitter = admin.as_new_user(submitting)
-        self.operator = admin.as_new_user(submitting, operating, batches)
+        self.submitter = self._holder_of("SubmitterPolicyArn")
+        self.operator = self._holder_of("OperatorPolicyArn")
+
+    def _holder_of(self, output):
+        if output not in self.outputs:  # a release's stack has no policies
+            return self.admin
+        iam, name = self.admin.client("iam"), uuid.uuid4().hex
+        user = self.admin.as_new_user(name)
+        iam.attach_user_policy(UserName=name, PolicyArn=self.outputs[output])
+        ministack.mend_user(iam, name, self.outputs[output])
+        return user
 
     def upload(self, key, data):
         s3 = self.submitter.client("s3")
@@ -114,11 +120,16 @@ class Stack:
         )["Attributes"]
         return sum(int(counts[f"ApproximateNumberOfMessages{kind}"]) for kind in ("", "NotVisible"))
 
-    def findings(self, who=None, status=0):
-        """What `status --check` does not find to be ok."""
+    def checks(self, who=None, status=0):
+        """Gives all that `status --check` says, by the checks' names."""
         command = f"puzzledrop status --stack {self.name} --json --check"
         checks = json.loads((who or self.operator).run(command, status=status))["checks"]
-        return {each["name"]: each for each in checks if each["state"] != "ok"}
+        return {each["name"]: each for each in checks}
+
+    def findings(self, who=None, status=0):
+        """What `status --check` does not find to be ok."""
+        checks = self.checks(who, status)
+        return {name: each for name, each in checks.items() if each["state"] != "ok"}
 
 
 @cache

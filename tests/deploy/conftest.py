@@ -79,5 +79,6 @@ def _removing_stacks(terminal):
 
     yield terminal
     for name in ours():
+        terminal.detach_policies(name)
         cloudformation.delete_stack(StackName=name)
     eventually(lambda: not ours())

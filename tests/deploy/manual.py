@@ -1,4 +1,4 @@
-"""The manual's own commands and policies, so that what is tested is what people copy."""
+"""The manual's own commands, so that what is tested is what people copy."""
 
 import re
 

@@ -17,6 +17,7 @@ from tests.support.serving import PUZZLEDROP
 
 HOME = ROOT / ".venv-ministack"
 REGION = "us-east-1"
+_POLICIES_OF_ROLES = {"SolverRole": "solve-uploads", "SweepRole": "queue-unanswered-uploads"}
 
 
 @contextmanager
@@ -59,7 +60,7 @@ def process_group(command, **options):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-def batch_permissions(policy):
+def _batch_permissions(policy):
     """On AWS, a single SQS action covers its batch call. MiniStack wants both to be granted."""
     singles = {"sqs:SendMessage", "sqs:DeleteMessage", "sqs:ChangeMessageVisibility"}
     statements = [
@@ -67,21 +68,32 @@ def batch_permissions(policy):
         for statement in policy["Statement"]
         if (actions := singles.intersection(statement["Action"]))
     ]
-    return json.dumps(policy | {"Statement": statements})
+    return json.dumps(policy | {"Statement": statements}) if statements else None
 
 
-def mend(client, function):
+def mend_user(iam, user, policy_arn):
+    version = iam.get_policy(PolicyArn=policy_arn)["Policy"]["DefaultVersionId"]
+    policy = iam.get_policy_version(PolicyArn=policy_arn, VersionId=version)["PolicyVersion"]
+    batches = _batch_permissions(policy["Document"])
+    if batches:
+        iam.put_user_policy(UserName=user, PolicyName="batch", PolicyDocument=batches)
+
+
+def mend(client, resources):
     """Needed after each deploy."""
     aws_lambda, iam = client("lambda"), client("iam")
+    function = resources["SolverFunction"]
     for each in aws_lambda.list_event_source_mappings(FunctionName=function)["EventSourceMappings"]:
         # MiniStack keeps a Number parameter as text, on which its poller fails.
         most = int(each["ScalingConfig"]["MaximumConcurrency"])
         aws_lambda.update_event_source_mapping(
             UUID=each["UUID"], ScalingConfig={"MaximumConcurrency": most}
         )
-    role = aws_lambda.get_function_configuration(FunctionName=function)["Role"].rpartition("/")[2]
-    policy = iam.get_role_policy(RoleName=role, PolicyName="solve-uploads")["PolicyDocument"]
-    iam.put_role_policy(RoleName=role, PolicyName="batch", PolicyDocument=batch_permissions(policy))
+    for logical_id in resources.keys() & _POLICIES_OF_ROLES.keys():
+        role = resources[logical_id]
+        policy = iam.get_role_policy(RoleName=role, PolicyName=_POLICIES_OF_ROLES[logical_id])
+        batches = _batch_permissions(policy["PolicyDocument"])
+        iam.put_role_policy(RoleName=role, PolicyName="batch", PolicyDocument=batches)
 
     # Its alarms ignore dimensions, so a new one can start out firing for an earlier stack.
     cloudwatch = client("cloudwatch")

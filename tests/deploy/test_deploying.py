@@ -1,7 +1,9 @@
 """Deploying, changing, upgrading and removing a stack, with the manual's commands."""
 
 import json
+import shlex
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -36,7 +38,7 @@ def test_after_a_guided_deploy_a_changed_parameter_is_kept(admin):
     after = Stack(admin)
     assert after.parameters == before.parameters | {"AlarmEmail": "you@example.com"}
     sns = admin.client("sns")
-    listed = sns.list_subscriptions_by_topic(TopicArn=after.resources["AlarmTopic"])
+    listed = sns.list_subscriptions_by_topic(TopicArn=after.outputs["AlarmTopicArn"])
     assert [each["Endpoint"] for each in listed["Subscriptions"]] == ["you@example.com"]
 
 
@@ -77,7 +79,7 @@ def test_going_back_to_kept_buckets(admin):
     (kept := Stack(admin)).upload("new.in", CYCLE)
     kept.await_answer("new.in", "cykel")
 
-    admin.run(manual.block("deploy", "remove-bucket.sh", **first.placeholders))
+    remove_buckets(first)
     own = """NamePrefix=puzzledrop 'ExistingPuzzleBucket=""' 'ExistingResultsBucket=""'"""
     admin.run(f"sam deploy --parameter-overrides {own}")
     (again := Stack(admin)).upload("a.in", CYCLE)
@@ -85,12 +87,31 @@ def test_going_back_to_kept_buckets(admin):
     assert (again.puzzles, again.keys(again.results)) == (first.puzzles, ["a.in.json"])
 
 
-def test_the_role_for_a_batch_job_is_made_as_the_manual_says(admin):
-    function = "arn:aws:lambda:us-east-1:111122223333:function:solver"
-    names = {"FUNCTION_ARN": function, "PUZZLE_BUCKET": "puzzles", "REPORT_BUCKET": "reports"}
-    admin.run(manual.block("programs", "create-role", **names))
-    policy = admin.client("iam").get_role_policy(RoleName="puzzledrop-job", PolicyName="job")
-    assert policy["PolicyDocument"]["Statement"][0]["Resource"] == function
+@pytest.mark.parametrize("prefix", ["", "inbox/"])
+def test_the_commands_for_a_batch_job_can_be_pasted(admin, prefix):
+    admin.run(f"""sam deploy --parameter-overrides 'PuzzlePrefix="{prefix}"'""")
+    stack, iam = Stack(admin), admin.client("iam")
+    variables = manual.block("programs", "from_stack()", YOUR_BUCKET="reports")
+    admin.run(variables + manual.block("programs", "create-role"))
+    role = iam.get_role(RoleName="puzzledrop-job")["Role"]
+    policy = iam.get_role_policy(RoleName="puzzledrop-job", PolicyName="job")["PolicyDocument"]
+    iam.delete_role_policy(RoleName="puzzledrop-job", PolicyName="job")
+    iam.delete_role(RoleName="puzzledrop-job")
+    function, bucket = stack.outputs["FunctionArn"], f"arn:aws:s3:::{stack.puzzles}"
+    resources = [statement["Resource"] for statement in policy["Statement"]]
+    assert resources == [function, bucket, "arn:aws:s3:::reports/*"]
+
+    arguments = arguments_of_the_job(admin, variables + manual.block("programs", "create-job"))
+    after = dict(pairwise(arguments))
+    assert after["--region"] == "us-east-1"
+    assert after["--role-arn"] == role["Arn"]
+    assert json.loads(after["--operation"]) == {"LambdaInvoke": {"FunctionArn": function}}
+    wanted = {"SourceBucket": bucket, "EnableManifestOutput": False}
+    if prefix:
+        wanted["Filter"] = {"KeyNameConstraint": {"MatchAnyPrefix": [prefix]}}
+    assert json.loads(after["--manifest-generator"]) == {"S3JobManifestGenerator": wanted}
+    # With this option, the CLI checks the arguments against its model, and sends nothing.
+    admin.run(shlex.join(["aws", *arguments, "--generate-cli-skeleton", "output"]))
 
 
 def test_an_upgrade_from_the_release_keeps_buckets_queues_and_what_is_in_them(admin):
@@ -114,7 +135,7 @@ def test_an_upgrade_from_the_release_keeps_buckets_queues_and_what_is_in_them(ad
 
     assert "Queued 1 of 2" in admin.run(manual.block("deploy", "sam deploy\npuzzledrop backfill"))
     new = Stack(admin)
-    assert new.outputs == old.outputs
+    assert old.outputs.items() <= new.outputs.items()
     assert old.resources.items() <= new.resources.items()
     assert creation_times(new) == created  # MiniStack would give a new queue the same name
     assert new.parameters["MemorySize"] == "2048"
@@ -137,6 +158,7 @@ def test_deleting_one_of_two_stacks_leaves_the_other_its_bundle(admin):
     first, second = Stack(admin), Stack(admin, "puzzledrop-staging")
     (bucket, kept), (_, removed) = bundle_of(first), bundle_of(second)
 
+    admin.detach_policies(second.name)
     admin.run(manual.block("deploy", "sam delete --config-env"), typed=YES)
     assert kept in first.keys(bucket)
     assert removed not in first.keys(bucket)
@@ -150,6 +172,7 @@ def test_kept_buckets_serve_a_new_stack_and_can_then_be_removed(admin):
     old.upload("old.in", SUSHI)
     old.upload("old.in", SAMURAI)
     old.await_answer("old.in", "samuraj")
+    admin.detach_policies()
     admin.run(manual.block("deploy", "sam delete --stack-name"), typed=YES)
     assert old.outputs["QueueUrl"] not in admin.client("sqs").list_queues().get("QueueUrls", [])
 
@@ -162,10 +185,11 @@ def test_kept_buckets_serve_a_new_stack_and_can_then_be_removed(admin):
     new.s3.delete_object(Bucket=new.puzzles, Key="old.in", VersionId=version)
     new.await_answer("old.in", "samuraj")
 
+    admin.detach_policies()
     admin.run("sam delete --no-prompts")
     assert new.puzzles in admin.run("aws s3 ls")
     assert "BucketNotEmpty" in admin.run(f"aws s3 rb --force s3://{new.puzzles}", status=1)
-    admin.run(manual.block("deploy", "remove-bucket.sh", **new.placeholders))
+    assert "No live stack names this bucket" in remove_buckets(new)
     assert not {new.puzzles, new.results}.intersection(admin.run("aws s3 ls").split())
 
 
@@ -189,6 +213,19 @@ def test_a_queue_on_the_topic_hears_of_a_result_and_of_no_link(admin):
     notices = [json.loads(json.loads(message["Body"])["Message"]) for message in heard]
     keys = [record["s3"]["object"]["key"] for each in notices for record in each.get("Records", [])]
     assert keys == ["heard.in.json"]
+
+
+def remove_buckets(stack):
+    command = manual.block("deploy", "remove-bucket.sh", **stack.placeholders)
+    return stack.admin.run(command, typed=f"{stack.puzzles}\n{stack.results}\n")
+
+
+def arguments_of_the_job(admin, script):
+    """No emulator has Batch Operations, so a shell function prints what `aws` would be given."""
+    printer = r"""aws() {
+        if [ "$1" = s3control ]; then printf '%s\0' "$@"; else command aws "$@"; fi
+    }"""
+    return admin.run(f"{printer}\n{script}").split("\0")[:-1]
 
 
 def mark_as_solved_by(version, stack, key):

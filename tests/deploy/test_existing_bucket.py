@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from botocore.exceptions import ClientError
 
 from handlers.events import Upload, body_for
 from tests.deploy import manual
@@ -31,7 +32,9 @@ def test_it_is_attached_and_backfilled_and_otherwise_left_alone(admin):
     stack.upload("inbox/new map+1.in", CYCLE)
     stack.await_answer("inbox/new map+1.in", "cykel")
     for key, data in new_files.items():
-        stack.upload(key, data)
+        s3.put_object(Bucket=BUCKET, Key=key, Body=data)
+    with pytest.raises(ClientError, match="AccessDenied"):
+        stack.upload("private/submitted.in", CYCLE)
     stack.await_answer("inbox/new map+1.in", "samuraj")
     eventually(lambda: "photos/new.in" in str(sqs.receive_message(QueueUrl=their_queue)))
 
@@ -48,16 +51,17 @@ def test_it_is_attached_and_backfilled_and_otherwise_left_alone(admin):
 
     admin.client("events").disable_rule(Name=stack.resources["UploadRule"])
     admin.run(re.search("`(aws .*?)`", stack.findings(status=1)["events"]["sentence"])[1])
-    assert stack.findings() == {}
-    alarms = {name for name in stack.resources if name.endswith("Alarm")}
-    assert alarms == {name for name in manual.row_names("runbook") if name.endswith("Alarm")}
+    assert stack.findings().keys() == {"listeners"}
 
+    admin.detach_policies()
     admin.run("sam delete --no-prompts")
     assert settings(s3) == before | {"EventBridgeConfiguration": {}}
     files = {
         key: s3.get_object(Bucket=BUCKET, Key=key)["Body"].read() for key in stack.keys(BUCKET)
     }
     assert files == OLD_FILES | new_files
+    alarms = {name for name in stack.resources if name.endswith("Alarm")}
+    assert alarms == {name for name in manual.row_names("runbook") if name.endswith("Alarm")}
 
 
 def test_one_bucket_for_both_jobs_is_refused_with_the_reason(admin):

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 from botocore.exceptions import ClientError
@@ -66,6 +67,60 @@ def test_a_submitter_can_neither_forge_a_result_nor_read_an_upload(stack):
         s3.get_object(Bucket=stack.puzzles, Key="private.in")
 
 
+def test_a_submitter_can_neither_read_nor_write_nor_list_below_drops(stack):
+    key = "drops/class/visitor/a.in"
+    stack.operator.client("s3").put_object(Bucket=stack.puzzles, Key=key, Body=CYCLE)
+    eventually(lambda: f"{key}.json" in stack.keys(stack.results))
+    roster = {"Bucket": stack.results, "Key": "drops/.exercises/w1/roster"}
+    stack.operator.client("s3").put_object(**roster, Body=b"Ann")
+
+    def requests(who):
+        s3 = who.client("s3")
+        return [
+            partial(s3.get_object, **roster),
+            partial(s3.get_object, Bucket=stack.results, Key=f"{key}.json"),
+            partial(s3.put_object, Bucket=stack.puzzles, Key=key, Body=CYCLE),
+            partial(s3.list_objects_v2, Bucket=stack.results, Prefix="drops/"),
+            partial(s3.list_object_versions, Bucket=stack.puzzles, Prefix="drops/class/"),
+        ]
+
+    for request in requests(stack.submitter):
+        with pytest.raises(ClientError, match="AccessDenied"):
+            request()
+    for request in requests(stack.operator):
+        request()
+    # As the manual warns, the names still show.
+    whole = stack.submitter.client("s3").list_objects_v2(Bucket=stack.results)
+    assert roster["Key"] in [each["Key"] for each in whole["Contents"]]
+
+
+def test_a_submitters_results_are_not_ended_by_a_visitors_file(stack):
+    key = "drops/class/visitor/b.in"
+    stack.s3.put_object(Bucket=stack.puzzles, Key=key, Body=CYCLE)
+    eventually(lambda: f"{key}.json" in stack.keys(stack.results))
+    stack.upload("own.in", SUSHI)
+    stack.await_answer("own.in", "sushi")
+    program = """
+from puzzledrop import Client
+print(*(result.answer for result in Client(stack="puzzledrop").results()))
+"""
+    assert "sushi" in stack.submitter.run(f"{sys.executable} -P -", program)
+
+
+def test_a_policy_is_attached_and_detached_as_the_manual_says(stack):
+    ann = stack.admin.as_new_user("ann").client("s3")
+    upload = partial(ann.put_object, Bucket=stack.puzzles, Key="ann.in", Body=CYCLE)
+    attach = manual.block("deploy", "attach-user-policy", USER_NAME="ann")
+    stack.admin.run(attach)
+    upload()
+    stack.await_answer("ann.in", "cykel")
+
+    detach = manual.block("deploy", "detach-user-policy", USER_NAME="ann")
+    assert '"ann"' in stack.admin.run(attach + detach)
+    with pytest.raises(ClientError, match="AccessDenied"):
+        upload()
+
+
 def test_the_manual_names_every_parameter_and_output(stack):
     listed = stack.submitter.run(manual.block("deploy", "[OutputKey, OutputValue]"))
     assert dict(line.split("\t") for line in listed.splitlines()) == stack.outputs
@@ -73,9 +128,22 @@ def test_the_manual_names_every_parameter_and_output(stack):
 
 
 def test_status_finds_nothing_wrong_and_says_what_a_submitter_cannot_know(stack):
-    assert stack.findings() == {}
+    assert stack.findings().keys() == {"listeners"}
     states = [finding["state"] for finding in stack.findings(stack.submitter).values()]
-    assert states == ["unknown"] * 5
+    assert states == ["unknown"] * 7
+
+
+def test_status_notices_that_no_one_hears_the_alarms_until_someone_subscribes(stack):
+    topic, sns = stack.outputs["AlarmTopicArn"], stack.admin.client("sns")
+    finding = stack.findings()["listeners"]
+    assert finding["state"] == "notice"
+    assert topic in finding["sentence"]
+
+    sqs = stack.admin.client("sqs")
+    url = sqs.create_queue(QueueName="pager")["QueueUrl"]
+    arn = sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["All"])["Attributes"]["QueueArn"]
+    sns.subscribe(TopicArn=topic, Protocol="sqs", Endpoint=arn)
+    assert stack.findings() == {}
 
 
 def test_status_says_how_to_turn_the_trigger_back_on(stack):
