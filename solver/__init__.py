@@ -15,4 +15,4 @@ from solver.puzzles.detection import solve
 __all__ = ["PuzzleError", "Solution", "__version__", "solve"]
 
 # Raise this whenever a result could change. A stored result of another version is out of date.
-__version__ = "0.3.0"
+__version__ = "0.4.0"

@@ -49,6 +49,8 @@ def _solved_row(result: Solved) -> Row:
     file_says = explanation = remark = ""
     if result.verdict == "missing":
         explanation = "there is no usable answer file"
+    elif result.verdict == "unchecked":
+        explanation = remark = result.reason or ""
     elif result.verdict:
         file_says = " ".join(word or "-" for word in expected) or "(nothing)"
         explanation = f"the file says {file_says}; the answer is {answer}"

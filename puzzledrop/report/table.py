@@ -10,7 +10,13 @@ from puzzledrop.text import printable, width
 from solver.results import Archive, Document, Result, Solved
 from solver.results.summary import Summary
 
-_COLOURS = {"correct": "green", "wrong": "red", "rejected": "red", "missing": "yellow"}
+_COLOURS = {
+    "correct": "green",
+    "wrong": "red",
+    "rejected": "red",
+    "missing": "yellow",
+    "unchecked": "yellow",
+}
 _WIDEST_COLUMN = 72  # one long name should not push every row apart
 
 
@@ -35,6 +41,8 @@ def of_results(results: Sequence[Result], part: int | None, console: Console) ->
 def of_tallies(groups: tallies.Tallies, console: Console) -> list[str]:
     columns = [[groups.kind, *(tally.name for tally in groups.rows)]]
     for title in tallies.COLUMNS:
+        if title == "unchecked" and title not in groups.columns_in_use:
+            continue
         counts = [str(tally.counts[title]).rjust(len(title)) for tally in groups.rows]
         columns.append([title, *counts])
     return aligned(columns, console)

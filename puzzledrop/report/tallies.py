@@ -7,7 +7,7 @@ from puzzledrop.stack.drop_keys import DROPPED
 from solver.files import common_folder, is_named_as_archive
 from solver.results import NoResult, Report, Result
 
-COLUMNS = ("correct", "wrong", "missing", "rejected")
+COLUMNS = ("correct", "wrong", "unchecked", "missing", "rejected")
 _MOST_FOLDERS = 1000  # more would be no overview
 
 
@@ -76,10 +76,10 @@ def _folder_of(path: str, root: str) -> str:
 def _counts(report: Report) -> dict[str, int]:
     """A puzzle with no answer file counts as missing here, and so does one with no result."""
     summary = report.summary()
-    unanswered = summary.solved - summary.correct - summary.wrong
     return {
         "correct": summary.correct,
         "wrong": summary.wrong,
-        "missing": unanswered + len(report.no_result),
+        "unchecked": summary.unchecked,
+        "missing": summary.without_verdict + len(report.no_result),
         "rejected": summary.rejected,
     }

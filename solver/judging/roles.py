@@ -93,7 +93,7 @@ def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = registry.PUZZLES) -
     try:
         text = detection.read(file.load(min(file.size, MAX_PUZZLE_BYTES)))
     except PuzzleError as error:
-        return error.code not in ("empty", "not_text")
+        return error.code not in ("empty", "not_text", "unknown_puzzle")
     except OSError:
         return True
     confidences = (detection.confidence_in(kind, text) for kind in types)

@@ -20,6 +20,7 @@ from solver.results import (
 )
 
 _NOWHERE = Source("")
+_WORST_FIRST = ("wrong", "unchecked", "correct")
 
 
 def solve_file(file: File, puzzle_type: str | None = None, upload: Source = _NOWHERE) -> Result:
@@ -51,23 +52,38 @@ def compare(result: Result, files: Sequence[File]) -> Report:
             text = answers.text_of(file)
             judged.append(with_verdict(result, text, file.path))
         except solver.PuzzleError as error:
-            skipped.append(_unreadable(file, error))
+            if _is_a_program(file, error):
+                skipped.append(Skipped(file.path, f"it cannot be read as an answer. {error}"))
+            else:
+                judged.append(_unchecked(result, file.path, f"It cannot be read. {error}"))
     if judged:
         result = _combined(judged)
     return Report((result,), tuple(skipped))
 
 
-def _unreadable(file: File, error: solver.PuzzleError) -> Skipped:
-    is_program = error.code == "not_text" and file.name.lower().endswith(".out")  # as in a.out
-    return Skipped(file.path, f"it cannot be read as an answer. {error}", unchecked=not is_program)
+def _is_a_program(file: File, error: solver.PuzzleError) -> bool:
+    return error.code == "not_text" and file.name.lower().endswith(".out")  # as in a.out
+
+
+def _unchecked(result: Solved, name: str, cause: str) -> Solved:
+    return replace(
+        result,
+        expected=(),
+        verdict="unchecked",
+        reason=f"{name}: {cause}",
+        answer_files=(AnswerFile(name, "unchecked"),),
+    )
 
 
 def _combined(judged: list[Solved]) -> Solved:
     """Takes the verdict of the worst answer file, and lists them all."""
-    wrong = [result for result in judged if result.verdict != "correct"]
-    worst = min(wrong or judged, key=lambda result: len(result.expected or ()))
+
+    def rank(result: Solved) -> tuple[int, int]:
+        return _WORST_FIRST.index(result.grade), len(result.expected or ())
+
     answer_files = tuple(result.answer_files[0] for result in judged)
-    return replace(worst, answer_files=answer_files)
+    reason = next((result.reason for result in judged if result.reason), None)
+    return replace(min(judged, key=rank), answer_files=answer_files, reason=reason)
 
 
 def with_verdict(result: Solved, text: str, name: str) -> Solved:
@@ -97,7 +113,9 @@ def without_verdict(result: Result) -> Result:
     """Gives the result as it was before `compare`."""
     if isinstance(result, Rejected):
         return result
-    return replace(result, expected=None, verdict=None, wrong_parts=(), answer_files=())
+    return replace(
+        result, expected=None, verdict=None, reason=None, wrong_parts=(), answer_files=()
+    )
 
 
 def source_of(file: File, upload: Source = _NOWHERE) -> Source:

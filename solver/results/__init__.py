@@ -10,8 +10,10 @@ import solver
 from solver.puzzles import registry
 from solver.results.summary import Summary
 
-Verdict = Literal["correct", "wrong", "missing"]
+Verdict = Literal["correct", "wrong", "unchecked", "missing"]
 Grade = Verdict | Literal["solved", "rejected"]
+
+_NO_PUZZLE_FOUND = ("empty", "not_text", "unknown_puzzle", "too_large", "bad_archive", "unreadable")
 
 
 def _this_version() -> str:
@@ -46,6 +48,11 @@ class Error:
     def of(cls, error: solver.PuzzleError) -> "Error":
         return cls(error.code, error.message, error.line, error.column)
 
+    @property
+    def is_about_a_puzzle(self) -> bool:
+        """Says whether the file holds a puzzle, though one that got no answer."""
+        return self.code not in _NO_PUZZLE_FOUND
+
     def __str__(self) -> str:
         return str(solver.PuzzleError(self.code, self.message, self.line, self.column))
 
@@ -71,6 +78,7 @@ class Solved:
     answer_files: tuple[AnswerFile, ...] = ()
     hand_in: str | None = None
     solver_version: str = field(default_factory=_this_version)
+    reason: str | None = None  # why an answer is unchecked
 
     @property
     def grade(self) -> Grade:
@@ -179,15 +187,16 @@ class Report:
 
     def summary(self) -> Summary:
         grades = Counter(result.grade for result in self.results)
-        unchecked = sum(entry.unchecked for entry in self.skipped)
+        unchecked_files = sum(entry.unchecked for entry in self.skipped)
         return Summary(
             solved=len(self.results) - grades["rejected"],
             rejected=grades["rejected"],
             correct=grades["correct"],
             wrong=grades["wrong"],
             missing=grades["missing"],
-            unchecked=unchecked,
-            skipped=len(self.skipped) - unchecked,
+            unchecked=grades["unchecked"] + unchecked_files,
+            skipped=len(self.skipped) - unchecked_files,
+            unchecked_members=grades["unchecked"],
         )
 
 

@@ -75,9 +75,9 @@ def test_the_page_is_sent_each_parts_verdict(paused, ann, said, status, verdicts
         ),
         ({"a.in": TYPO, "b.in": CYCLE, "b.ans": b"sushi"}, "wrong", ["1 wrong", "1 rejected"], 0),
         (
-            {"a.in": SUSHI, "a.ans": b"x" * 2000, "a.py": b""},
+            {"a.in": SUSHI, "b.in": SUSHI, "c.ans": b"sushi", "a.py": b""},
             "unchecked",
-            ["1 unchecked", "1 solved"],
+            ["1 unchecked", "2 solved"],
             2,
         ),
     ],

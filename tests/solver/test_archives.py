@@ -70,8 +70,8 @@ def test_an_answer_file_is_compared_word_by_word(puzzle, answer, verdict):
 
 def test_an_answer_file_that_is_not_text_is_reported():
     document = judge(as_zip({"a.in": SUSHI, "a.ans": b"\x89PNG\0"}))
-    assert outcomes(document) == {"a.in": "sushi"}
-    assert ".png" in skipped(document)["a.ans"]
+    assert outcomes(document) == {"a.in": "unchecked"}
+    assert ".png" in document["members"][0]["reason"]
 
 
 @each_format

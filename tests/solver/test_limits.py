@@ -104,11 +104,11 @@ def test_a_declared_size_admits_nothing():
     assert judge(bytes(data))["members"][0]["error"]["code"] == "bad_archive"
 
 
-@pytest.mark.parametrize(("size", "verdict"), [(1024, "correct"), (1025, None)])
+@pytest.mark.parametrize(("size", "verdict"), [(1024, "correct"), (1025, "unchecked")])
 def test_an_answer_file(size, verdict):
     document = judge(as_zip({"a.in": SUSHI, "a.ans": b"sushi".ljust(size)}))
     assert document["members"][0].get("verdict") == verdict
-    assert len(document["skipped"]) == (verdict is None)
+    assert ("1 KiB" in document["members"][0].get("reason", "")) == (verdict == "unchecked")
 
 
 @each_format

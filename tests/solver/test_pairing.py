@@ -85,7 +85,7 @@ def test_an_answer_goes_to_the_lone_or_the_nearest_puzzle(files):
         ("9.out", b"samurai", True),
         ("9.out", b"sushi or cykel", True),
         ("9.out", b"Part 1: 7 in 4ms\nDone", True),
-        ("a.out", b"debugging\n" * 200 + b"cykel", True),
+        ("9.ans", b"debugging\n" * 200 + b"cykel", True),
     ],
 )
 def test_only_what_may_be_an_answer_is_unchecked(name, data, is_unchecked):

@@ -52,7 +52,7 @@ def _totals(summary: Summary) -> list[Fields]:
         "unchecked": summary.unchecked,
         "rejected": summary.rejected,
         "correct": summary.correct,
-        "solved": summary.solved - summary.correct - summary.wrong,
+        "solved": summary.without_verdict,
     }
     return [{"status": status, "count": count} for status, count in counts.items() if count]
 
