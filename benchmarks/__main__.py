@@ -27,6 +27,7 @@ GROUPS = {
     "exercises": exercises.rows,
     "sweep": sweep.rows,
     "whole_bucket": whole_bucket.rows,
+    "bucket_memory": whole_bucket.memory_rows,
 }
 
 

@@ -8,36 +8,61 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from botocore.exceptions import ClientError
 
-from benchmarks.measuring import ROOT, Row, fastest, ms
+from benchmarks.measuring import ROOT, Row, fastest, ms, process
 from puzzledrop.stack.served import local_clients
 from solver.judging import uploads
 from solver.results import Source
 
-_KEYS, _DELAY = 20_000, 0.1
+_KEYS = 20_000
+_DELAY = 0.1
 _SNAKE = (ROOT / "examples/snake-sample.in").read_bytes()
 _RESULT = uploads.encode(uploads.judge(Source("KEY", None, "puzzles", "KEY", "1"), _SNAKE), "").body
 
 
+@dataclass(frozen=True)
+class _Bucket:
+    keys: int
+    has_results: bool
+
+
 def rows() -> Iterator[Row]:
     for verb, plain, goal in (("backfill", _plain_backfill, 10), ("report", _plain_report, 4)):
-        with socket.create_server(("127.0.0.1", 0), backlog=256) as listener:
-            url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            server = multiprocessing.Process(target=_serve, args=(listener, verb == "report"))
-            server.start()
-            try:
-                ours, theirs = fastest(partial(_run, verb, url), partial(plain, url), rounds=1)
-            finally:
-                server.kill()
+        with _serving(_Bucket(_KEYS, has_results=verb == "report")) as url:
+            ours, theirs = fastest(partial(_run, verb, url), partial(plain, url), rounds=1)
         measured, ratio = f"{ms(ours)}; plain loop {ms(theirs)}", theirs / ours
         what = f"`{verb}`, {_KEYS:,} keys, 100 ms each"
         yield Row(what, measured, f"{ratio:.1f}x as fast", f"{goal} or more", ratio >= goal)
+
+
+def memory_rows() -> Iterator[Row]:
+    for words, has_results in (("backfill", False), ("report --json", True)):
+        peaks = []
+        for keys in (_KEYS // 10, _KEYS):
+            with _serving(_Bucket(keys, has_results)) as url:
+                command = ["-m", "puzzledrop", *words.split(), "--endpoint-url", url]
+                peaks.append(process(sys.executable, *command).megabytes)
+        small, large = peaks
+        growth = f"{(large - small) * 1e6 / (0.9 * _KEYS):,.0f} bytes a key"
+        yield Row(f"`{words}`, 2,000 and 20,000 keys", f"{small:.0f} MB and {large:.0f} MB", growth)
+
+
+@contextmanager
+def _serving(bucket: _Bucket) -> Iterator[str]:
+    with socket.create_server(("127.0.0.1", 0), backlog=256) as listener:
+        server = multiprocessing.Process(target=_serve, args=(listener, bucket))
+        server.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.kill()
 
 
 def _run(verb: str, url: str) -> None:
@@ -75,7 +100,7 @@ def _plain_report(url: str) -> None:
         list(pool.map(lambda k: json.load(s3.get_object(Bucket="results", Key=k)["Body"]), keys))
 
 
-def _serve(listener: socket.socket, has_results: bool) -> None:
+def _serve(listener: socket.socket, bucket: _Bucket) -> None:
     """moto would be the limit, so this makes its replies up, in a process of its own."""
 
     async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -84,7 +109,7 @@ def _serve(listener: socket.socket, has_results: bool) -> None:
                 length = head.partition("content-length:")[2].split()[:1] or ["0"]
                 await reader.readexactly(int(length[0]))
                 method, target = head.split()[:2]
-                status, body = _reply(method, target, has_results)
+                status, body = _reply(method, target, bucket)
                 await asyncio.sleep(_DELAY)
                 writer.write(
                     b"HTTP/1.1 %d -\r\nContent-Length: %d\r\n\r\n" % (status, len(body)) + body
@@ -96,7 +121,7 @@ def _serve(listener: socket.socket, has_results: bool) -> None:
     asyncio.run(run())
 
 
-def _reply(method: str, target: str, has_results: bool) -> tuple[int, bytes]:
+def _reply(method: str, target: str, bucket: _Bucket) -> tuple[int, bytes]:
     path, query = urlsplit(target).path, parse_qs(urlsplit(target).query, True)
     if method != "get":
         return (404, b"") if method == "head" else (200, b'{"QueueUrl": "uploads"}')
@@ -104,7 +129,7 @@ def _reply(method: str, target: str, has_results: bool) -> tuple[int, bytes]:
         return 200, _RESULT.replace(b"KEY", path.removeprefix("/results/")[:-5].encode())
     start = int(query.get("key-marker", query.get("continuation-token", ["0"]))[0])
     start = int(query.get("start-after", [str(start)])[0].partition(".")[0])
-    count = _KEYS if path == "/puzzles" or has_results else 0
+    count = bucket.keys if path == "/puzzles" or bucket.has_results else 0
     tag = "Version" if "versions" in query else "Contents"
     items = "".join(
         f"<{tag}><Key>{number:05}.in{'.json' * (path == '/results')}</Key><Size>99</Size>"

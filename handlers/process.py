@@ -7,7 +7,7 @@ newer one's result. For a new upload, the first try skips step 1 and assumes no 
 Whatever step 1 finds that is not our own result is a clash, and is never replaced.
 """
 
-from handlers.downloads import BROKEN_DOWNLOAD
+from handlers.downloads import errors_of_a_broken_download
 from handlers.events import Cause, Upload
 from handlers.freshness import Freshness, Stamp, freshness
 from handlers.outcome import Outcome, Status
@@ -41,7 +41,7 @@ def process(upload: Upload, results: ResultStore, shared: Shared) -> Outcome:
                 # After a lost race, the same version of an archive is not solved twice.
                 if not solved or not _is_source_of(current, solved):
                     solved = solve(upload, current, shared)
-            except BROKEN_DOWNLOAD:
+            except errors_of_a_broken_download():
                 if attempt == _TRIES - 1:
                     raise
                 continue

@@ -7,12 +7,12 @@ result that the function wrote at that very key.
 import hashlib
 import json
 from collections.abc import Mapping
-from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from botocore.exceptions import ClientError
 
+from handlers.downloads import download
 from handlers.freshness import Freshness, Stamp, freshness
 from handlers.s3 import NOT_FOUND, error_code, put_if_unchanged
 from solver.judging.uploads import Encoded
@@ -21,7 +21,7 @@ from solver.results import Source
 if TYPE_CHECKING:
     from types_boto3_s3 import S3Client
 
-_LONGEST_KEY = 1024
+LONGEST_KEY = 1024
 _KEPT_BYTES = 950
 _KEY_DIGEST = "source-key-sha256"  # a key itself may be too long for metadata, and not ASCII
 _IN_EVERY_RELEASE = {"source-version-id", "solver-version"}
@@ -31,10 +31,15 @@ _START_OF_A_RESULT = "bytes=0-262143"
 def result_key(key: str) -> str:
     """Gives `KEY.json` or, if that is too long for S3, `START-OF-KEY~SHA256-OF-KEY.json`."""
     encoded = key.encode()
-    if len(encoded) + len(".json") <= _LONGEST_KEY:
+    if len(encoded) + len(".json") <= LONGEST_KEY:
         return f"{key}.json"
     start = encoded[:_KEPT_BYTES].decode(errors="ignore")
     return f"{start}~{hashlib.sha256(encoded).hexdigest()}.json"
+
+
+def prefix_of_results(prefix: str) -> str:
+    """Gives what the results of all keys below this prefix start with."""
+    return prefix.encode()[:_KEPT_BYTES].decode(errors="ignore")
 
 
 def clash_advice(key: str) -> str:
@@ -105,13 +110,11 @@ class ResultStore:
     def _start_of(self, upload_key: str) -> bytes:
         key = result_key(upload_key)
         try:
-            response = self.s3.get_object(Bucket=self.bucket, Key=key, Range=_START_OF_A_RESULT)
+            return download(self.s3, Bucket=self.bucket, Key=key, Range=_START_OF_A_RESULT)
         except ClientError as error:
             if error_code(error) in ("InvalidRange", "InvalidObjectState"):  # empty, or archived
                 return b""
             raise
-        with closing(response["Body"]) as body:
-            return body.read()
 
 
 def _digest(key: str) -> str:

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import traceback
 from typing import Any
 
 import click
@@ -60,7 +61,7 @@ class _Commands(click.Group):
         # Click would give these errors status 1, which is kept for failed puzzles.
         try:
             return super().invoke(ctx)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, click.Abort):
             raise _Failure("Interrupted.") from None
         except PuzzledropError as error:
             raise _Failure(printable(str(error))) from error
@@ -69,6 +70,14 @@ class _Commands(click.Group):
             sys.exit(_CLOSED_PIPE)
         except OSError as error:
             raise _Failure(printable(_describe(error))) from error
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except MemoryError:
+            raise _Failure("There was not enough memory.") from None
+        except Exception as error:
+            for line in traceback.format_exc().splitlines():
+                click.echo(printable(line), err=True)
+            raise _Failure("That is a bug in puzzledrop, and no verdict on your files.") from error
 
 
 def _discard_further_output() -> None:

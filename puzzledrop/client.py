@@ -1,23 +1,53 @@
 """A stack as a program uses it."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+import math
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time
-from typing import Any, Self
+from functools import partial
+from numbers import Real
+from typing import Any, NoReturn, Self
 
 from puzzledrop.console import SILENT
 from puzzledrop.errors import InputError, ResultTimeout, StackError
 from puzzledrop.local import child
-from puzzledrop.stack import client_inputs, stored_results, waiting
+from puzzledrop.stack import buckets, client_inputs, stored_results, waiting
 from puzzledrop.stack.client_inputs import Input
-from puzzledrop.stack.connecting import Target, connect, explained
-from solver.results import Document, NoResult, Result
+from puzzledrop.stack.connecting import CONNECT_SECONDS, Target, connect, explained
+from puzzledrop.stack.deadline import Deadline
+from solver.results import Document, NoResult, Report, Result
 
 TIMEOUT = 600
+_CLOSED = (
+    "The client is closed, and its stack in memory is gone. "
+    "Make each call, and read each iterator, before `close` or the end of the `with` block."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    name: str
+    reason: str
+
+
+class Results(Iterator[Result]):
+    """The stored results. As they are read, `left_out` gathers every other file, with why."""
+
+    def __init__(self, reports: Iterator[Report]) -> None:
+        self.left_out: list[LeftOut] = []
+        self._results = _results_in(reports, self.left_out)
+
+    def __next__(self) -> Result:
+        return next(self._results)
 
 
 class Client:
-    """A deployed `stack`, a `serve` at `endpoint_url` or, with neither, a stack in memory."""
+    """A deployed `stack`, a `serve` at `endpoint_url` or, with neither, a stack in memory.
+
+    Threads may share one, and so may the children of a fork.
+    """
 
     def __init__(
         self,
@@ -27,12 +57,17 @@ class Client:
         region: str | None = None,
         profile: str | None = None,
         session: Any = None,
+        timeout: float = CONNECT_SECONDS,
     ) -> None:
         target = Target(stack, endpoint_url, region, profile)
+        self._is_gone = threading.Event()
         with ExitStack() as exits:
             reachable = exits.enter_context(child.unless_named(target))
-            with connect(reachable, session) as connected:
-                self._stack = connected
+            if reachable is not target:
+                exits.callback(self._is_gone.set)
+            with connect(reachable, session, _deadline(timeout)) as connected:
+                client = partial(_unless_gone, self._is_gone, connected.client)
+                self._stack = replace(connected, client=client)
             self._exits = exits.pop_all()
 
     def solve(self, data: Input, timeout: float = TIMEOUT) -> Document:
@@ -42,24 +77,34 @@ class Client:
 
     def map(self, inputs: Iterable[Input], timeout: float = TIMEOUT) -> Iterator[Document]:
         """Yields one result for each input, in order. The timeout is for each 2,000 of them."""
-        with explained():
-            yield from client_inputs.results(self._stack, inputs, timeout)
+        with self._explained():
+            yield from client_inputs.results(self._stack, inputs, _seconds(timeout))
+
+    def upload(self, key: str, data: Input, timeout: float = TIMEOUT) -> str:
+        """Stores a file under this key, for `wait`. Gives the key with the stack's prefix."""
+        with self._explained():
+            return client_inputs.upload(self._stack, key, data, _deadline(timeout))
 
     def wait(self, key: str, timeout: float = TIMEOUT) -> Document:
         """Gives the result of this key's current upload, and never of an older one."""
-        with explained():
-            found = waiting.wait(self._stack, key, timeout)
+        with self._explained():
+            found = waiting.wait(self._stack, key, _deadline(timeout))
         if isinstance(found, waiting.Clash):
             raise StackError(found.reason)
         if isinstance(found, NoResult):
             raise ResultTimeout(f"Gave up on {found.name}: {found.reason}")
         return found
 
-    def results(self, prefix: str = "", since: date | None = None) -> Iterator[Result]:
-        """Yields the stored results, with archives flattened and loose answer files compared."""
-        with explained():
-            for report in stored_results.reports(self._stack, prefix, _as_time(since), SILENT):
-                yield from report.results
+    def pending(self, prefix: str = "") -> Iterator[str]:
+        """Yields the keys whose current upload has no result yet."""
+        with self._explained():
+            for compared in buckets.compared(self._stack, self._stack.below_prefix(prefix)):
+                if compared.is_unanswered:
+                    yield compared.upload.key
+
+    def results(self, prefix: str = "", since: date | None = None) -> Results:
+        """Iterates over the stored results, with archives flattened and loose answers compared."""
+        return Results(self._reports(prefix, since))
 
     def close(self) -> None:
         """Ends a stack in memory."""
@@ -70,6 +115,50 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def __reduce__(self) -> NoReturn:
+        raise StackError(
+            "A client holds connections, so it cannot be pickled or copied. Make one in each "
+            "process, or keep it in a global variable for the children of a fork."
+        )
+
+    def _reports(self, prefix: str, since: date | None) -> Iterator[Report]:
+        with self._explained():
+            yield from stored_results.reports(self._stack, prefix, _as_time(since), SILENT)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            with explained():
+                yield
+        except StackError:
+            if self._is_gone.is_set():  # it was closed amid a request
+                raise StackError(_CLOSED) from None
+            raise
+
+
+def _unless_gone(is_gone: threading.Event, client: Callable[[str], Any], service: str) -> Any:
+    if is_gone.is_set():
+        raise StackError(_CLOSED)
+    return client(service)
+
+
+def _results_in(reports: Iterator[Report], left_out: list[LeftOut]) -> Iterator[Result]:
+    for report in reports:
+        left_out += [LeftOut(entry.name, entry.reason) for entry in report.skipped]
+        left_out += [LeftOut(entry.name, entry.reason) for entry in report.no_result]
+        yield from report.results
+
+
+def _deadline(timeout: float) -> Deadline:
+    return Deadline.after(_seconds(timeout))
+
+
+def _seconds(timeout: object) -> float:
+    """A timeout that has run out, and so is below zero, still looks once."""
+    if not isinstance(timeout, Real) or math.isnan(timeout):
+        raise InputError(f"`timeout` is a number of seconds, not {timeout!r}.")
+    return max(float(timeout), 0)
 
 
 def _as_time(since: date | None) -> datetime | None:

@@ -18,4 +18,4 @@ class InputError(PuzzledropError):
 
 
 class ResultTimeout(PuzzledropError, TimeoutError):
-    """A result did not come in time. The upload stays, and may yet be answered."""
+    """A call ran out of time. What was uploaded stays, and may yet be answered."""

@@ -1,4 +1,5 @@
 import os
+import socket
 from unittest.mock import patch
 
 import pytest
@@ -7,6 +8,7 @@ from click.testing import CliRunner
 from puzzledrop.cli import main
 from puzzledrop.local import embedded
 from puzzledrop.local.environment import dummy_environment
+from puzzledrop.stack import served
 from tests.support.browser import chromium
 from tests.support.driver import Driver
 
@@ -21,6 +23,15 @@ def _no_aws_account():
 def _no_settings_from_earlier_tests():
     with patch("boto3.DEFAULT_SESSION", None):
         yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_serve_of_the_users():
+    """Points the default port at one of our own, on which nothing listens."""
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        with patch.object(served, "DEFAULT_PORT", unused.getsockname()[1]):
+            yield
 
 
 @pytest.fixture

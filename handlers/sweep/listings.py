@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from handlers.freshness import source_of
-from handlers.result_store import ResultStore, result_key
+from handlers.result_store import ResultStore, prefix_of_results, result_key
 from solver.results import Source
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 PAGE_SIZE = 1000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class ListedUpload:
     """A key's current upload."""
 
@@ -93,8 +93,7 @@ class ResultListing:
     def __init__(self, results: ResultStore, prefix: str) -> None:
         self.requests = 0
         self._results = results
-        # A long key's result keeps only the start of that key.
-        self._prefix = prefix.encode()[:900].decode(errors="ignore")
+        self._prefix = prefix_of_results(prefix)
         self._times: dict[str, datetime] = {}
         self._after: str | None = None  # the page covers the keys after this one...
         self._last: str | None = None  # ...up to this one or, with None, all the rest

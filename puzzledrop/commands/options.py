@@ -93,7 +93,11 @@ target: Callable[[Command], Command] = _group(
     "target",
     Target,
     click.option("--stack", metavar="NAME", help="A deployed stack."),
-    click.option("--endpoint-url", metavar="URL", help="A running `puzzledrop serve`."),
+    click.option(
+        "--endpoint-url",
+        metavar="URL",
+        help="A `puzzledrop serve` at another address than the default.",
+    ),
     click.option("--region", help="The AWS region for --stack."),
     click.option("--profile", help="The AWS profile for --stack."),
 )
@@ -121,5 +125,5 @@ timeout = click.option(
     default=TIMEOUT,
     show_default=True,
     metavar="SECONDS",
-    help="How long to wait for results.",
+    help="How long the work with the stack may take.",
 )

@@ -40,7 +40,7 @@ def _as_time(text: str) -> datetime:
     "--since",
     type=_as_time,
     metavar="WHEN",
-    help="Only uploads since a date, or in the last 2h or 7d.",
+    help="Only what came since a date, or in the last 2h or 7d.",
 )
 @options.outputs
 def report(
@@ -50,5 +50,5 @@ def report(
     outputs.check(())
     with connect(target) as stack:
         reports = stored_results.reports(stack, prefix, since, TERMINAL)
-        exit_status = deliver(reports, outputs, only=status, console=TERMINAL)
+        exit_status = deliver(reports, outputs, only=status, may_be_bare=False, console=TERMINAL)
     sys.exit(exit_status)

@@ -9,6 +9,7 @@ import click
 
 from puzzledrop.local import own_link, welcome
 from puzzledrop.report import table
+from puzzledrop.stack.served import DEFAULT_HOST, DEFAULT_PORT
 from solver.results import documents
 
 _DEFAULT_PAGE_PORT = 8080
@@ -16,10 +17,10 @@ _PORT = click.IntRange(0, 65535)
 
 
 @click.command()
-@click.option("--port", type=_PORT, default=4566, show_default=True)
+@click.option("--port", type=_PORT, default=DEFAULT_PORT, show_default=True)
 @click.option(
     "--host",
-    default="127.0.0.1",
+    default=DEFAULT_HOST,
     show_default=True,
     help="Anyone who can reach this address can read and write the buckets.",
 )

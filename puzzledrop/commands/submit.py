@@ -10,6 +10,7 @@ from puzzledrop.report.delivery import deliver
 from puzzledrop.report.outputs import Outputs
 from puzzledrop.stack import solve_many
 from puzzledrop.stack.connecting import Target, connect
+from puzzledrop.stack.deadline import Deadline
 
 
 @click.command()
@@ -35,7 +36,9 @@ def submit(
     found = inputs.gather(paths, answers, hand_in, outputs.files)
     if found.guess:
         TERMINAL.warn(found.guess)
-    with child.unless_named(target) as reachable, connect(reachable) as stack:
-        reports = solve_many.submit(stack, found, timeout, TERMINAL)
+    with child.unless_named(target) as reachable:
+        deadline = Deadline.after(timeout)
+        with connect(reachable, deadline=deadline) as stack:
+            reports = solve_many.submit(stack, found, deadline, TERMINAL)
     exit_status = deliver(reports, outputs, cases=found.cases, console=TERMINAL)
     sys.exit(exit_status)

@@ -1,5 +1,4 @@
 import sys
-import time
 from functools import partial
 
 import click
@@ -10,6 +9,7 @@ from puzzledrop.report.delivery import deliver
 from puzzledrop.report.outputs import Outputs
 from puzzledrop.stack import waiting
 from puzzledrop.stack.connecting import Target, connect
+from puzzledrop.stack.deadline import Deadline
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
 from solver.results import NoResult, Report
@@ -23,15 +23,15 @@ from solver.results import NoResult, Report
 def wait(keys: tuple[str, ...], target: Target, timeout: float, outputs: Outputs) -> None:
     """Await the results of these keys' current uploads, and print them as solve does."""
     outputs.check(())
-    give_up_at = time.monotonic() + timeout
-    with connect(target) as stack:
-        reports = in_order(partial(_await_report, stack, give_up_at), keys)
+    deadline = Deadline.after(timeout)
+    with connect(target, deadline=deadline) as stack:
+        reports = in_order(partial(_await_report, stack, deadline), keys)
         exit_status = deliver(reports, outputs, console=TERMINAL)
     sys.exit(exit_status)
 
 
-def _await_report(stack: Stack, give_up_at: float, key: str) -> Report:
-    found = waiting.wait(stack, key, give_up_at - time.monotonic())
+def _await_report(stack: Stack, deadline: Deadline, key: str) -> Report:
+    found = waiting.wait(stack, key, deadline)
     if isinstance(found, NoResult):
         # It goes by the key as it was typed, which may lack the stack's prefix.
         return Report(no_result=(NoResult(key, found.reason),))

@@ -15,11 +15,9 @@ from puzzledrop.stack.served import local_clients
 
 @contextmanager
 def unless_named(target: Target) -> Iterator[Target]:
-    """Yields the target itself or, if it names no stack, a new stack in memory."""
-    if target.stack is not None or target.endpoint_url is not None:
+    """Yields the target itself or, if it is empty, a new stack in memory."""
+    if target != Target():
         yield target
-    elif target.region or target.profile:
-        raise StackError("A region or a profile needs a stack's name (--stack).")
     else:
         with running() as url:
             yield Target(endpoint_url=url)
@@ -36,7 +34,7 @@ def running() -> Iterator[str]:
             stdout=subprocess.PIPE,
             stderr=log,
             text=True,
-            env=dummy_environment() | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=_environment(),
             start_new_session=True,  # Ctrl-C is for the caller
         ) as process,
     ):
@@ -50,3 +48,10 @@ def running() -> Iterator[str]:
             yield url
         finally:
             process.kill()
+
+
+def _environment() -> dict[str, str]:
+    return dummy_environment() | {
+        "PYTHONPATH": os.pathsep.join(sys.path),
+        "MALLOC_ARENA_MAX": "2",  # or glibc reserves 64 MiB of addresses for each thread
+    }

@@ -135,7 +135,7 @@ def _create_stack(resources: dict[str, Any], url: str, folder: DataFolder | None
     template.create(resources, local_clients(url))
     if folder:
         folder.load()
-    return served_at(url)
+    return served_at(url, tries=2)  # the queue does the patient retrying
 
 
 def _page_site(resources: dict[str, Any], stack: Stack) -> WSGIApplication:

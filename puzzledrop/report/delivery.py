@@ -7,6 +7,7 @@ from puzzledrop.console import Console
 from puzzledrop.report import report_page, safe_files, spreadsheet, terminal
 from puzzledrop.report.outputs import Outputs
 from solver.judging.pairing import Case
+from solver.model import INTERNAL_ERROR
 from solver.results import Report
 
 # Anyone with a link can make a stored result, so none may fill the screen.
@@ -31,6 +32,7 @@ def deliver(
     cases: Sequence[Case] | None = None,
     part: int | None = None,
     only: str | None = None,
+    may_be_bare: bool = True,
     console: Console,
 ) -> int:
     """Prints and writes the reports, and returns the command's exit status.
@@ -47,7 +49,7 @@ def deliver(
         if outputs.takes_stdout:
             terminal.print_remarks(whole, listed, console)
         elif not outputs.as_json:
-            terminal.print_report(whole, listed, part, may_be_bare=not only, console=console)
+            terminal.print_report(whole, listed, part, may_be_bare, console)
 
     if received.exit_status is None:
         console.warn(_why_there_is_no_puzzle(cases))
@@ -86,7 +88,8 @@ def _receive(
 
 
 def _exit_status(report: Report) -> int | None:
-    if report.no_result:
+    codes = {result.error.code for result in report.results if result.error}
+    if report.no_result or INTERNAL_ERROR in codes:
         return _EXIT_NO_RESULT
     if report.has_failures:
         return _EXIT_FAILURES

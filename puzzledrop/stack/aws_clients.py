@@ -1,5 +1,6 @@
 """The boto3 clients through which a stack is reached."""
 
+import os
 import random
 import threading
 from collections.abc import Callable
@@ -8,31 +9,45 @@ from typing import Any, TypeVar
 
 from botocore.exceptions import ClientError
 
+from handlers.downloads import BrokenDownload
 from handlers.s3 import error_code
 from puzzledrop.errors import StackError
+from puzzledrop.stack.deadline import refuse_a_late_request
 from puzzledrop.stack.threads import AT_ONCE
 
 Reply = TypeVar("Reply")
 
-_CREATING = threading.Lock()
+TRIES = 8  # botocore's standard mode makes them, after a lost connection or a 5xx
 _TRIES_WHEN_SLOWED = 12
+_CONNECT_SECONDS = 10
+# By process id. A forked child must share neither its parent's sockets nor a lock that was held.
+_LOCKS: dict[int, threading.Lock] = {}
 
 
-def clients_of(session: Any, endpoint_url: str | None, **config: Any) -> Callable[[str], Any]:
-    """Each is made once: making a client is slow, and not safe for two threads at once."""
+def clients_of(
+    session: Any, endpoint_url: str | None, tries: int = TRIES, **config: Any
+) -> Callable[[str], Any]:
+    """Each is made once in a process: that is slow, and not safe for two threads at once."""
     from botocore.config import Config  # slow to import
 
     @cache
-    def create(service: str) -> Any:
-        settings = Config(max_pool_connections=AT_ONCE, **config)
+    def create(service: str, process_id: int) -> Any:
+        settings = Config(
+            max_pool_connections=AT_ONCE,
+            connect_timeout=_CONNECT_SECONDS,
+            retries={"mode": "standard", "total_max_attempts": tries},
+            **config,
+        )
         made = session.client(service, endpoint_url=endpoint_url, config=settings)
+        made.meta.events.register_first("before-send", refuse_a_late_request)
         made.meta.events.register("needs-retry", _pause_if_told_to_slow_down)
         return made
 
     def client(service: str) -> Any:
+        process_id = os.getpid()
         try:
-            with _CREATING:
-                return create(service)
+            with _LOCKS.setdefault(process_id, threading.Lock()):
+                return create(service, process_id)
         except ValueError as error:
             raise StackError(f"{error}. It should look like http://127.0.0.1:4566.") from error
 
@@ -51,6 +66,18 @@ def unless_denied(read: Callable[[], Reply]) -> Reply | None:
     try:
         return read()
     except ClientError as error:
-        if "AccessDenied" not in error_code(error):
+        if not is_denied(error):
             raise
         return None
+
+
+def is_denied(error: ClientError) -> bool:
+    code = error_code(error)
+    return code == "403" or "AccessDenied" in code  # the reply to a HEAD has only a number
+
+
+def is_one_keys_fault(error: Exception) -> bool:
+    """Says whether S3 answered, but kept failing on this object. Other keys may well be fine."""
+    if isinstance(error, ClientError):
+        return error.response.get("ResponseMetadata", {}).get("HTTPStatusCode", 0) >= 500
+    return isinstance(error, BrokenDownload)

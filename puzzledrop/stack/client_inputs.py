@@ -1,18 +1,23 @@
-"""Takes a program's inputs to their results, in order and a round at a time."""
+"""Takes a program's inputs to the bucket: one under a key, or many in rounds and in order."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
+from handlers.result_store import LONGEST_KEY
 from puzzledrop.batch import disk
 from puzzledrop.console import SILENT
 from puzzledrop.errors import InputError, PuzzledropError, ResultTimeout, StackError
 from puzzledrop.stack import packing
+from puzzledrop.stack.deadline import Deadline
 from puzzledrop.stack.packing import Parcel
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.solve_many import Reply, solve_many
+from puzzledrop.stack.threads import within
 from solver import PuzzleError, files
 from solver.files import File, archives
 from solver.judging import uploads
@@ -41,8 +46,35 @@ class _Loaded:
 def results(stack: Stack, inputs: Iterable[Input], timeout: float) -> Iterator[Document]:
     if isinstance(inputs, bytes | str | os.PathLike):
         raise InputError("`map` takes many inputs, such as a list. For one, use `solve`.")
+    if not isinstance(inputs, Iterable):
+        raise InputError(f"`map` takes many inputs, such as a list, not {type(inputs).__name__}.")
     for held in _rounds(inputs):
         yield from _solve_round(stack, held, timeout)
+
+
+def upload(stack: Stack, key: str, item: Input, deadline: Deadline) -> str:
+    """Stores the input as it is, and gives its whole key."""
+    full_key = stack.below_prefix(key)
+    if full_key == stack.prefix or full_key.endswith("/"):
+        raise InputError(f"A key names a file, and {key!r} does not.")
+    if len(full_key.encode()) > LONGEST_KEY:
+        raise InputError(f"A key may have at most {LONGEST_KEY:,} bytes in UTF-8.")
+
+    with _opened(item) as body:
+        put = partial(stack.s3.put_object, Bucket=stack.puzzle_bucket, Key=full_key, Body=body)
+        within(deadline, put)
+    return full_key
+
+
+def _opened(item: Input) -> BinaryIO:
+    if not isinstance(item, os.PathLike):
+        return io.BytesIO(_as_bytes(item))
+    path = Path(item)
+    try:
+        # A pipe has no length, and cannot be read again for a retry.
+        return path.open("rb") if path.is_file() else io.BytesIO(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{disk.name_of(path)}: {error.strerror}") from error
 
 
 def _rounds(inputs: Iterable[Input]) -> Iterator[list[_Loaded]]:
@@ -63,11 +95,16 @@ def _rounds(inputs: Iterable[Input]) -> Iterator[list[_Loaded]]:
 def _load(number: int, item: Input) -> File:
     if isinstance(item, os.PathLike):
         return _load_path(Path(item))
+    data = _as_bytes(item)
+    return _as_file(f"input-{number}", data, len(data))
+
+
+def _as_bytes(item: object) -> bytes:
     if isinstance(item, str):
-        item = item.encode(errors="surrogatepass")
-    if not isinstance(item, bytes | bytearray):
-        raise InputError(f"An input is bytes, text or a Path, not {type(item).__name__}.")
-    return _as_file(f"input-{number}", bytes(item), len(item))
+        return item.encode(errors="surrogatepass")
+    if isinstance(item, bytes | bytearray):
+        return bytes(item)
+    raise InputError(f"An input is bytes, text or a Path, not {type(item).__name__}.")
 
 
 def _load_path(path: Path) -> File:
@@ -89,7 +126,7 @@ def _as_file(name: str, data: bytes, size: int) -> File:
 
 
 def _solve_round(stack: Stack, held: list[_Loaded], timeout: float) -> Iterator[Document]:
-    replies = solve_many(stack, _parcels_of(held), timeout, SILENT)
+    replies = solve_many(stack, _parcels_of(held), Deadline.after(timeout), SILENT)
     found: dict[str, Document | PuzzledropError] = {}
     for reply in replies:
         found |= _by_case_name(reply)

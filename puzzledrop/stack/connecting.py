@@ -1,19 +1,28 @@
 """Finds a stack: a deployed one by its outputs, and a `serve` by its address."""
 
 import os
+import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 
 from botocore import exceptions
 
 from handlers.s3 import error_code
-from puzzledrop.errors import StackError
-from puzzledrop.stack.aws_clients import clients_of
+from puzzledrop.errors import ResultTimeout, StackError
+from puzzledrop.stack import served
+from puzzledrop.stack.aws_clients import clients_of, is_denied
+from puzzledrop.stack.deadline import Deadline, TimeIsUp
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.served import served_at
+from puzzledrop.stack.threads import within
 
+CONNECT_SECONDS = 60
+_KNOCK_SECONDS = 3  # Windows takes two to refuse
+_IS_IT_RUNNING = "Is the address right, and is `puzzledrop serve` running?"
 _OUTPUTS = ("PuzzleBucketName", "ResultsBucketName", "QueueUrl", "DeadLetterQueueUrl")
 
 
@@ -26,14 +35,22 @@ class Target:
 
 
 @contextmanager
-def connect(target: Target, session: Any = None) -> Iterator[Stack]:
+def connect(
+    target: Target, session: Any = None, deadline: Deadline | None = None
+) -> Iterator[Stack]:
+    """With no stack and no address, it is the `serve` on the default port, and never AWS."""
     with explained():
         if target.stack:
-            yield _deployed(target.stack, target, session)
-        elif target.endpoint_url:
-            yield served_at(target.endpoint_url, session)
+            find = partial(_deployed, target.stack, target, session)
+            yield within(deadline or Deadline.after(CONNECT_SECONDS), find)
+        elif target.stack is not None:
+            raise StackError("The stack's name is empty.")
+        elif target.endpoint_url is not None:
+            yield _served(target.endpoint_url, session)
+        elif target.region or target.profile:
+            raise StackError("A region or a profile needs a stack's name (--stack).")
         else:
-            raise StackError("Name a stack with --stack, or a `serve` with --endpoint-url.")
+            yield _served_by_default(session)
 
 
 @contextmanager
@@ -43,6 +60,39 @@ def explained() -> Iterator[None]:
         yield
     except (exceptions.BotoCoreError, exceptions.ClientError) as error:
         raise StackError(_explain(error)) from error
+    except TimeIsUp:
+        raise ResultTimeout("The stack did not reply in time.") from None
+
+
+def _served(url: str, session: Any) -> Stack:
+    stack = served_at(url, session)
+    stack.client("s3")  # which checks the address's form, and takes a moment
+    if _refuses_connections(url):
+        raise StackError(f"Nothing answers at {url}. {_IS_IT_RUNNING}")
+    return stack
+
+
+def _served_by_default(session: Any) -> Stack:
+    url = f"http://{served.DEFAULT_HOST}:{served.DEFAULT_PORT}"
+    if _refuses_connections(url):
+        raise StackError(
+            f"No `puzzledrop serve` is running at {url}. Start one, or name a deployed stack "
+            "with --stack, or a `serve` at another address with --endpoint-url."
+        )
+    return _served(url, session)
+
+
+def _refuses_connections(url: str) -> bool:
+    """A server that is merely slow is left to the deadline of the call that needs it."""
+    try:
+        address = urlsplit(url)
+        port = address.port or (443 if address.scheme == "https" else 80)
+        socket.create_connection((address.hostname, port), _KNOCK_SECONDS).close()
+    except TimeoutError:
+        return False
+    except (OSError, ValueError):
+        return True
+    return False
 
 
 def _deployed(name: str, target: Target, session: Any) -> Stack:
@@ -83,8 +133,7 @@ def _clients_for(target: Target, session: Any) -> Callable[[str], Any]:
     region = target.region or sessions_region or os.environ.get("AWS_REGION") or None
     if not session:
         session = boto3.Session(profile_name=target.profile, region_name=region)
-    retries = {"mode": "standard"}
-    return clients_of(session, target.endpoint_url, region_name=region, retries=retries)
+    return clients_of(session, target.endpoint_url, region_name=region)
 
 
 def _describe(cloudformation: Any, name: str) -> Any:
@@ -105,10 +154,10 @@ def _explain(error: Exception) -> str:
     if isinstance(error, exceptions.NoRegionError):
         return "No AWS region is set. Pass --region, or set AWS_REGION."
     if isinstance(error, exceptions.EndpointConnectionError):
-        return f"{error}. Is the address right, and is `puzzledrop serve` running?"
+        return f"{error}. {_IS_IT_RUNNING}"
     if isinstance(error, exceptions.ClientError):
         details = error.response.get("Error", {})
         code, message = details.get("Code", ""), details.get("Message", "")
-        problem = "Access was denied" if code == "403" or "AccessDenied" in code else code
+        problem = "Access was denied" if is_denied(error) else code
         return " ".join(f"{problem} in {error.operation_name}: {message}".split())
     return " ".join(str(error).split())

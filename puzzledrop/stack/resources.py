@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, cast
 
+from botocore.exceptions import ClientError
+
 from handlers import records
 from handlers.result_store import ResultStore
 from puzzledrop.errors import InputError
-from puzzledrop.stack.drop_keys import DROPS, RECORDS
+from puzzledrop.stack.aws_clients import is_denied
+from puzzledrop.stack.drop_keys import DROPS, EXERCISES, RECORDS
 from solver.reading.decoding import without_surrogates
 
 if TYPE_CHECKING:
@@ -54,8 +57,15 @@ class Stack:
         return arn.endswith(":" + self.queue_url.rpartition("/")[2])
 
     def is_record(self, key: str) -> bool:
-        folders = (records.FOLDER, *RECORDS)
-        return key.startswith(tuple(self.prefix + folder for folder in folders))
+        """Says whether the key of the results bucket is the stack's own bookkeeping."""
+        name = key.removeprefix(self.prefix)
+        if name.startswith(EXERCISES):  # it has the pupils' tries, with their results
+            return True
+        return name.startswith((records.FOLDER, *RECORDS)) and not name.endswith(".json")
+
+    def is_private(self, key: str, error: Exception) -> bool:
+        """Says whether the error is the refusal that a submitter meets below `drops/`."""
+        return key.startswith(self.drops) and isinstance(error, ClientError) and is_denied(error)
 
     def below_prefix(self, wanted: str) -> str:
         """A user may write a prefix with the stack's own in front, or without."""

@@ -6,9 +6,12 @@ from functools import cache
 from typing import Any
 
 from handlers.s3 import parse_times_quickly
-from puzzledrop.stack.aws_clients import clients_of
+from puzzledrop.stack.aws_clients import TRIES, clients_of
 from puzzledrop.stack.resources import Stack
 
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 4566
+LOCAL_ACCOUNT = "123456789012"
 LOCAL_REGION = "us-east-1"
 LOCAL_SECRET = "local"
 SIGNING_SECRET = os.urandom(24).hex()  # with a known one, anyone could sign the page's forms
@@ -25,14 +28,14 @@ LOCAL_LINK_BUCKET = "links"
 LOCAL_PAGE = "/_drop/"  # no bucket can have this name
 
 
-def served_at(endpoint_url: str, session: Any = None) -> Stack:
-    client = local_clients(endpoint_url, session=session)
+def served_at(endpoint_url: str, session: Any = None, tries: int = TRIES) -> Stack:
+    """Makes no request, since a local stack's names are always the same."""
 
     def url_of(queue: str) -> str:
-        return str(client("sqs").get_queue_url(QueueName=LOCAL_NAMES[queue])["QueueUrl"])
+        return f"{endpoint_url.rstrip('/')}/{LOCAL_ACCOUNT}/{LOCAL_NAMES[queue]}"
 
     return Stack(
-        client=client,
+        client=local_clients(endpoint_url, session=session, tries=tries),
         puzzle_bucket=LOCAL_NAMES["PuzzleBucket"],
         results_bucket=LOCAL_NAMES["ResultsBucket"],
         link_bucket=LOCAL_LINK_BUCKET,
@@ -43,9 +46,9 @@ def served_at(endpoint_url: str, session: Any = None) -> Stack:
 
 
 def local_clients(
-    endpoint_url: str, read_timeout: int = 60, session: Any = None
+    endpoint_url: str, read_timeout: int = 60, session: Any = None, tries: int = 2
 ) -> Callable[[str], Any]:
-    """Clients with dummy keys, which no profile, proxy or setting can send elsewhere."""
+    """Gives clients with dummy keys, which no profile, proxy or setting can send elsewhere."""
     return clients_of(
         session or local_session(),
         endpoint_url,
@@ -54,7 +57,7 @@ def local_clients(
         use_fips_endpoint=False,
         use_dualstack_endpoint=False,
         read_timeout=read_timeout,
-        retries={"mode": "standard", "total_max_attempts": 2},
+        tries=tries,
     )
 
 

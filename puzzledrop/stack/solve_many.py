@@ -8,6 +8,7 @@ from puzzledrop.batch import disk
 from puzzledrop.batch.inputs import Inputs
 from puzzledrop.console import Console
 from puzzledrop.stack import packing
+from puzzledrop.stack.deadline import Deadline
 from puzzledrop.stack.packing import Parcel
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.upload_and_wait import Outgoing, upload_and_wait
@@ -38,20 +39,20 @@ class Reply:
 
 
 def solve_many(
-    stack: Stack, parcels: Sequence[Parcel], timeout: float, console: Console
+    stack: Stack, parcels: Sequence[Parcel], deadline: Deadline, console: Console
 ) -> list[Reply]:
     outgoing = [
         Outgoing(parcel.name, parcel.description, parcel.size, parcel.content)
         for parcel in parcels
         if parcel.is_worth_sending
     ]
-    documents = upload_and_wait(stack, outgoing, timeout, console)
+    documents = upload_and_wait(stack, outgoing, deadline, console)
     return [Reply(parcel, documents.get(parcel.name)) for parcel in parcels]
 
 
-def submit(stack: Stack, inputs: Inputs, timeout: float, console: Console) -> Iterator[Report]:
+def submit(stack: Stack, inputs: Inputs, deadline: Deadline, console: Console) -> Iterator[Report]:
     """Solves the paths of a command line. The stack is no longer needed once this returns."""
-    replies = solve_many(stack, _parcels_of(inputs), timeout, console)
+    replies = solve_many(stack, _parcels_of(inputs), deadline, console)
     return inputs.reports(pair for reply in replies for pair in reply.results())
 
 

@@ -1,37 +1,28 @@
-"""A stack's stored results, with loose answer files paired as in a folder."""
+"""A stack's stored results.
 
-from collections.abc import Container, Iterator, Mapping
-from dataclasses import dataclass, replace
+Every result that holds a puzzle is given, whatever its key is called. A name decides only which
+answer goes with which puzzle, and whether a file that is no puzzle is rejected or skipped.
+"""
+
+from collections.abc import Container, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
+
+from botocore.exceptions import BotoCoreError, ClientError
 
 from handlers.freshness import Freshness, Stamp, freshness
 from handlers.result_store import clash_advice, result_key
-from handlers.sweep.listings import ListedUpload
 from puzzledrop.console import Console
-from puzzledrop.stack import buckets
-from puzzledrop.stack.aws_clients import unless_denied
+from puzzledrop.stack import buckets, loose_files, stored_keys
+from puzzledrop.stack.aws_clients import is_one_keys_fault
+from puzzledrop.stack.loose_files import NamedAs
 from puzzledrop.stack.resources import Stack
+from puzzledrop.stack.stored_keys import StoredKey
 from puzzledrop.stack.threads import in_order
-from solver import PuzzleError, files
-from solver.files import File, is_named_as_archive
-from solver.files.limits import MAX_ANSWER_BYTES
-from solver.judging import pairing, roles, verdicts
-from solver.judging.pairing import Case
-from solver.judging.roles import Role
-from solver.results import Archive, Document, NoResult, Report, Skipped
+from solver.judging import verdicts
+from solver.results import Archive, Document, NoResult, Rejected, Report, Skipped
 
 _NEXT_STEP = "See `puzzledrop status`, or run `backfill`."
-
-
-@dataclass(frozen=True)
-class _Key:
-    """What the listings say of one key. Its upload or its result may be absent."""
-
-    name: str
-    upload: ListedUpload | None
-    stored_at: str | None
-    role: Case | Skipped
 
 
 def reports(
@@ -39,154 +30,93 @@ def reports(
 ) -> Iterator[Report]:
     """Yields a report for each key. Only the keys are held, and each document is read in turn."""
     prefix = stack.below_prefix(prefix)
-    is_shown = partial(_is_shown, stack, prefix)
-    listed = console.progress("Listing uploads", buckets.uploads(stack, prefix))
-    uploads = {item.source.name: item for item in listed if is_shown(item.source.name)}
-    result_sizes = buckets.keys(stack, stack.results_bucket, prefix)
+    cutoff = stored_keys.cutoff_for(stack, prefix, since) if since else None
+    listing = stored_keys.list_keys(stack, prefix, console)
+    keys = listing.keys
+    if cutoff:
+        recent = {key.name for key in keys if key.has_changed_since(cutoff)}
+        named_as = loose_files.sort_out(stack, prefix, keys, recent)
+        keys = [key for key in keys if _is_news(key.name, named_as.get(key.name), recent)]
+    else:
+        named_as = loose_files.sort_out(stack, prefix, keys, recent=None)
+        for name in listing.other_objects:
+            yield _skipping(name, "not a result document")
 
-    owners = {result_key(key): key for key in uploads}
-    stored_at = {}
-    for key in filter(is_shown, result_sizes):
-        if key.endswith(".json"):
-            stored_at[owners.get(key) or key.removesuffix(".json")] = key
-        elif not since:
-            yield Report(skipped=(Skipped(key, "not a result document"),))
+    def report_on(key: StoredKey) -> Report:
+        return _with_time(_report_or_cause(stack, key, named_as.get(key.name)), key)
 
-    names = sorted(uploads.keys() | stored_at.keys())
-    recent = _uploaded_since(since, uploads) if since else set(names)
-    keys = [
-        _Key(name, uploads.get(name), stored_at.get(name), role)
-        for name, role in _roles(stack, names, uploads, recent).items()
-        if name in recent or _has_a_recent_answer(role, recent)
-    ]
-
-    def size_of(key: _Key) -> int:
-        return result_sizes.get(key.stored_at or "", 0)
-
-    read = in_order(partial(_report_unless_private, stack), keys, size_of)
-    for item, report in zip(
-        keys, console.progress("Reading results", read, len(keys)), strict=True
-    ):
-        yield _with_time(report, item.upload) if item.upload else report
+    read = in_order(report_on, keys, size=lambda key: key.result.size if key.result else 0)
+    yield from console.progress("Reading results", read, len(keys))
 
 
-def _is_shown(stack: Stack, prefix: str, key: str) -> bool:
-    if stack.is_record(key):
-        return False
-    if key.startswith(stack.drops):
-        return True
-    # As with a folder named to `solve`, the prefix itself may be a hidden one.
-    folder = prefix[: prefix.rfind("/") + 1]
-    return not files.is_hidden(key.removeprefix(folder)) and not key.endswith("/")
-
-
-def _uploaded_since(since: datetime, uploads: Mapping[str, ListedUpload]) -> set[str]:
-    cutoff = since.astimezone()
-    return {key for key, upload in uploads.items() if upload.uploaded_at >= cutoff}
-
-
-def _has_a_recent_answer(role: Case | Skipped, recent: Container[str]) -> bool:
+def _is_news(name: str, named_as: NamedAs | None, recent: Container[str]) -> bool:
     """A new answer to an old puzzle is news too."""
-    return isinstance(role, Case) and any(file.name in recent for file in role.answers)
+    answers = named_as if isinstance(named_as, tuple) else ()
+    return name in recent or any(file.name in recent for file in answers)
 
 
-def _with_time(report: Report, upload: ListedUpload) -> Report:
-    when = f"{upload.uploaded_at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+def _with_time(report: Report, key: StoredKey) -> Report:
+    if not key.upload:
+        return report
+    when = f"{key.upload.uploaded_at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
     timed = []
     for result in report.results:
         timed.append(replace(result, source=replace(result.source, uploaded_at=when)))
     return replace(report, results=tuple(timed))
 
 
-def _roles(
-    stack: Stack, keys: list[str], uploads: Mapping[str, ListedUpload], recent: Container[str]
-) -> dict[str, Case | Skipped]:
-    """Sorts loose files out as in a folder. The answers that are used are left out."""
-    loose = {}
-    to_read = []
-    for key in keys:
-        role = roles.role(key)
-        if role is Role.ANSWER and key not in uploads:
-            continue
-        loose[key] = file = _as_file(stack, key, uploads.get(key))
-        is_needed = role is Role.PUZZLE_OR_ANSWER or (role is Role.ANSWER and key in recent)
-        if is_needed and file.size <= MAX_ANSWER_BYTES:
-            to_read.append(file)
-    for file in in_order(files.loaded, to_read):
-        loose[file.name] = file
-
-    batch = pairing.pair_files(list(loose.values()))
-    found: dict[str, Case | Skipped] = {}
-    for case in batch.cases:
-        answers = tuple(file for file in case.answers if file.name in uploads)
-        found[case.puzzle.name] = Case(case.puzzle, answers)
-    for entry in batch.skipped:
-        found[entry.name] = entry
-    return {key: found[key] for key in keys if key in found}
+def _report_or_cause(stack: Stack, key: StoredKey, named_as: NamedAs | None) -> Report:
+    """One key's trouble does not end the listing."""
+    try:
+        return _report(stack, key, named_as)
+    except (BotoCoreError, ClientError) as error:
+        if stack.is_private(key.name, error):
+            return _skipping(key.name, "only an operator may read its result")
+        if is_one_keys_fault(error):
+            return _lacking(key, f"S3 kept failing to give it out: {error}")
+        raise
 
 
-def _as_file(stack: Stack, key: str, upload: ListedUpload | None) -> File:
-    size = upload.source.size if upload else None
-    # What was dropped on the page, or is a refused archive, must not pass for clutter.
-    is_dropped = key.startswith(stack.drops) and roles.role(key) is Role.OTHER
-    always_judged = is_dropped or _is_packed(key)
-    return File(key, size or 0, partial(_load, stack, key), always_judged=always_judged)
+def _report(stack: Stack, key: StoredKey, named_as: NamedAs | None) -> Report:
+    if not key.result:
+        return _waiting(key, named_as, "none yet")
+    document = buckets.result(stack, key.result.key)
+    if document and result_key(document.source.key or "") != key.result.key:
+        return _not_its_result(stack, key, named_as, "a copy of another key's result")
+    if not document:
+        return _not_its_result(stack, key, named_as, "not a result document")
+    if key.upload and freshness(Stamp.of_document(document), key.upload.source) is Freshness.STALE:
+        return _not_its_result(stack, key, named_as, "its result is of an older upload")
+    return _judged(document, named_as)
 
 
-def _is_packed(key: str) -> bool:
-    # A result's key that was shortened says nothing of its upload's name.
-    return is_named_as_archive(key) or (len(key.encode()) > 1000 and key[-65] == "~")
-
-
-def _load(stack: Stack, key: str, most: int) -> bytes:
-    data = unless_denied(lambda: buckets.content(stack, stack.puzzle_bucket, key))
-    if data is None:
-        raise PuzzleError("gone", "It has been deleted or archived, or you may not read it.")
-    return data
-
-
-def _report_unless_private(stack: Stack, key: _Key) -> Report:
-    """A submitter sees the names below `drops/` in a listing, but may not read the results."""
-    if not key.name.startswith(stack.drops):
-        return _report(stack, key)
-    report = unless_denied(partial(_report, stack, key))
-    if report is None:
-        return Report(skipped=(Skipped(key.name, "only an operator may read its result"),))
-    return report
-
-
-def _report(stack: Stack, key: _Key) -> Report:
-    if not key.stored_at:
-        return _judged(key, None)
-    document = buckets.result(stack, key.stored_at)
-    is_its_own = document is not None and result_key(document.source.key or "") == key.stored_at
-    if not key.upload:  # a deleted upload keeps its result
-        if is_its_own:
-            return _judged(key, document)
-        reason = "a copy of another key's result" if document else "not a result document"
-        return Report(skipped=(Skipped(key.stored_at, reason),))
-
-    if document and is_its_own and not _is_stale(document, key.upload):
-        return _judged(key, document)
+def _not_its_result(stack: Stack, key: StoredKey, named_as: NamedAs | None, cause: str) -> Report:
+    if not key.upload:
+        return _skipping(result_key(key.name), cause)
     if stack.results.head(key.name).is_foreign:
-        return Report(no_result=(NoResult(key.name, clash_advice(key.name)),))
-    return _judged(key, document if is_its_own else None)
+        return _lacking(key, clash_advice(key.name))
+    return _waiting(key, named_as, cause)
 
 
-def _is_stale(document: Document, upload: ListedUpload | None) -> bool:
-    if not upload:
-        return False
-    return freshness(Stamp.of_document(document), upload.source) is Freshness.STALE
+def _waiting(key: StoredKey, named_as: NamedAs | None, cause: str) -> Report:
+    if named_as is None:  # it was read as an answer, so it needs no result of its own
+        return Report()
+    return _lacking(key, f"{cause}. {_NEXT_STEP}")
 
 
-def _judged(key: _Key, document: Document | None) -> Report:
-    is_stale = document is not None and _is_stale(document, key.upload)
+def _judged(document: Document, named_as: NamedAs | None) -> Report:
     if isinstance(document, Archive):
-        if not is_stale:
-            return Report.of(document)
-    elif isinstance(key.role, Skipped):
-        return Report(skipped=(key.role,))
-    elif document and not is_stale:
-        return verdicts.compare(document, key.role.answers)
-    cause = "its result is of an older upload" if document else "none yet"
-    return Report(no_result=(NoResult(key.name, f"{cause}. {_NEXT_STEP}"),))
+        return Report.of(document)
+    if isinstance(named_as, tuple):
+        return verdicts.compare(document, named_as)
+    if not isinstance(document, Rejected) or document.error.is_about_a_puzzle:
+        return Report((document,))
+    return Report(skipped=(named_as,)) if named_as else Report()
+
+
+def _skipping(name: str, reason: str) -> Report:
+    return Report(skipped=(Skipped(name, reason),))
+
+
+def _lacking(key: StoredKey, reason: str) -> Report:
+    return Report(no_result=(NoResult(key.name, reason),))

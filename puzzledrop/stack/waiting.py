@@ -1,11 +1,14 @@
 """Waits for the result of an upload that someone else may have made."""
 
 import time
+from functools import partial
 
 from handlers.freshness import Freshness, Stamp, freshness
 from handlers.result_store import clash_advice, result_key
 from puzzledrop.stack import buckets
+from puzzledrop.stack.deadline import Deadline, TimeIsUp
 from puzzledrop.stack.resources import Stack
+from puzzledrop.stack.threads import within
 from solver.results import Document, NoResult
 
 _FIRST_PAUSE = 0.02
@@ -16,16 +19,18 @@ class Clash(NoResult):
     """No result will come, however long one waits."""
 
 
-def wait(stack: Stack, key: str, timeout: float) -> Document | NoResult:
-    """Gives the result of the key's current upload or, after the timeout, why there is none."""
+def wait(stack: Stack, key: str, deadline: Deadline) -> Document | NoResult:
+    """Gives the result of the key's current upload or, after the deadline, why there is none."""
     full_key = stack.below_prefix(key)
-    give_up_at = time.monotonic() + timeout
     pause = _FIRST_PAUSE
     while True:
-        found = _current_result(stack, full_key)
-        seconds_left = give_up_at - time.monotonic()
+        try:
+            found = within(deadline, partial(_current_result, stack, full_key))
+        except TimeIsUp:
+            return NoResult(full_key, "the stack did not reply in time.")
+        seconds_left = deadline.seconds_to_wait()
         may_yet_come = isinstance(found, NoResult) and not isinstance(found, Clash)
-        if not may_yet_come or not seconds_left > 0:
+        if not may_yet_come or not seconds_left:
             return found
         time.sleep(min(pause, seconds_left))
         pause = min(pause * 1.5, _LONGEST_PAUSE)

@@ -39,7 +39,14 @@ def test_the_readmes_example_prints_its_result_and_changes_no_setting():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("example", [README_EXAMPLE, manual.block("programs", "client.map")])
+@pytest.mark.parametrize(
+    "example",
+    [
+        README_EXAMPLE,
+        manual.block("programs", "client.map"),
+        manual.block("programs", "client.upload"),
+    ],
+)
 def test_the_examples_pass_mypy_and_run(example):
     subprocess.run(
         [sys.executable, "-m", "mypy", "--config-file=", "--strict", "-c", example], check=True

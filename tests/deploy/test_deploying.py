@@ -13,6 +13,7 @@ from tests.deploy import manual
 from tests.deploy.account import Stack
 from tests.support.driver import eventually
 from tests.support.samples import CYCLE, ROOT, SAMURAI, SNAKE, SUSHI
+from tests.support.tables import answers_in
 
 pytestmark = pytest.mark.deploy
 
@@ -75,7 +76,7 @@ def test_going_back_to_kept_buckets(admin):
     admin.run("sam deploy --parameter-overrides ResultEvents=on")
 
     report = admin.run(manual.block("deploy", "ExistingResultsBucket=", **first.placeholders))
-    assert report.endswith("\nsushi\n")
+    assert answers_in(report) == ["sushi"]
     (kept := Stack(admin)).upload("new.in", CYCLE)
     kept.await_answer("new.in", "cykel")
 
@@ -177,7 +178,7 @@ def test_kept_buckets_serve_a_new_stack_and_can_then_be_removed(admin):
     assert old.outputs["QueueUrl"] not in admin.client("sqs").list_queues().get("QueueUrls", [])
 
     report = admin.run(manual.block("deploy", "ExistingResultsBucket=", **old.placeholders))
-    assert report.endswith("\nsamuraj\n")
+    assert answers_in(report) == ["samuraj"]
     new = Stack(admin)
     assert (new.puzzles, new.results) == (old.puzzles, old.results)
     version = new.upload("old.in", CYCLE)

@@ -94,6 +94,38 @@ def test_a_submitter_can_neither_read_nor_write_nor_list_below_drops(stack):
     assert roster["Key"] in [each["Key"] for each in whole["Contents"]]
 
 
+def test_every_method_of_the_client_works_for_a_submitter_beside_a_visitors_file(stack):
+    visitors = "drops/class/visitor/c.in"
+    stack.s3.put_object(Bucket=stack.puzzles, Key=visitors, Body=CYCLE)
+    eventually(lambda: f"{visitors}.json" in stack.keys(stack.results))
+    program = f"""
+import datetime, json
+from puzzledrop import Client
+start = datetime.datetime.now()
+with Client(stack="puzzledrop") as client:
+    keys = [client.upload("job/1.in", {SUSHI}), client.upload("job/1.ans", "cykel")]
+    waited = [client.wait(key).status for key in keys]
+    solved = [client.solve({SNAKE}), *client.map([{SUSHI}, {CYCLE}])]
+    results = client.results(since=start - datetime.timedelta(minutes=1))
+    (own,) = [result for result in results if result.source.key == "job/1.in"]
+    print(json.dumps({{
+        "waited": waited,
+        "solved": [result.answer for result in solved],
+        "pending": list(client.pending()),
+        "verdict": own.verdict,
+        "reason": own.reason,
+        "left_out": {{entry.name: entry.reason for entry in results.left_out}},
+    }}))
+"""
+    found = json.loads(stack.submitter.run(f"{sys.executable} -P -", program))
+    assert found["waited"] == ["solved", "rejected"]
+    assert found["solved"] == ["7", "sushi", "cykel"]
+    assert found["pending"] == []
+    assert found["verdict"] == "unchecked"
+    assert "You may not read uploads" in found["reason"]
+    assert "only an operator" in found["left_out"][visitors]
+
+
 def test_a_submitters_results_are_not_ended_by_a_visitors_file(stack):
     key = "drops/class/visitor/b.in"
     stack.s3.put_object(Bucket=stack.puzzles, Key=key, Body=CYCLE)

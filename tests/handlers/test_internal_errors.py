@@ -66,6 +66,11 @@ def test_a_type_that_cannot_even_look_at_a_file_takes_none_from_another(monkeypa
         solver.solve(">>^^\n")
 
 
+def test_solve_does_not_give_it_the_status_of_a_wrong_answer(puzzledrop, monkeypatch):
+    plant(monkeypatch, "solve", IndexError())
+    assert puzzledrop("solve", "-", input=CYCLE).exit_code == 2
+
+
 def test_a_lack_of_memory_is_retried_and_is_no_result(paused, monkeypatch):
     plant(monkeypatch, "solve", MemoryError())
     paused.upload("a", CYCLE)

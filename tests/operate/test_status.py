@@ -17,6 +17,7 @@ import solver
 from handlers.app import handler
 from handlers.sweep import app as sweep
 from handlers.sweep import rounds
+from tests.support.tables import answers_in
 
 ALARM = {
     "AlarmDescription": "Uploads have no result.",
@@ -291,7 +292,7 @@ def test_backfill_and_report_keep_to_the_prefix_of_an_unversioned_bucket(account
     assert account.run("report").exit_code == 2
     assert backfill() == "Queued 1 of 1 uploads.\n"
     for prefix in ("", "week/", "inbox/week/"):
-        assert account.run("report", f"--prefix={prefix}").stdout == "samuraj\n"
+        assert answers_in(account.run("report", f"--prefix={prefix}").stdout) == ["samuraj"]
 
     account.reply = {"solver_version": "9.0.0"}
     assert account.run("backfill", "--dry-run").stdout.endswith("Would queue 1 of 1 uploads.\n")

@@ -11,6 +11,7 @@ import pytest
 from puzzledrop.cli import main
 from tests.support import events
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO, write
+from tests.support.tables import answers_in
 
 SCHEMA = json.loads((Path(__file__).parent / "result.schema.json").read_bytes())
 FLAG = "a flag that is off"
@@ -123,6 +124,6 @@ def test_the_commands_that_operate_a_stack(paused, puzzledrop):
     run("backfill", "--prefix", "missed/")
     assert counts() == [2, 0, 0, []]
     paused.drain()
-    assert run("report", "--prefix", "dead/") == "sushi\n"
-    assert run("report", "--prefix", "missed/") == "cykel\n"
+    assert answers_in(run("report", "--prefix", "dead/")) == ["sushi"]
+    assert answers_in(run("report", "--prefix", "missed/")) == ["cykel"]
     run("submit", "map.in", "--timeout", 0, status=2)

@@ -16,6 +16,7 @@ from puzzledrop.cli import main
 from tests.release.test_commands import FLAG, TARGET
 from tests.release.test_results import lasting, released_fields
 from tests.support.samples import CYCLE, SNAKE, SUSHI, write
+from tests.support.tables import answers_in
 from tests.support.visitor import Visitor
 
 HERE = Path(__file__).parent / "a97c5c8"
@@ -78,7 +79,7 @@ def test_a_stored_invitation_opens_the_page_and_can_be_listed_and_revoked(paused
     visitor.drop({"a.in": SUSHI})
     paused.drain()
     target = ("--endpoint-url", paused.url)
-    assert puzzledrop("report", "--prefix=drops/class-7b/", *target).stdout == "sushi\n"
+    assert answers_in(puzzledrop("report", "--prefix=drops/class-7b/", *target).stdout) == ["sushi"]
     assert puzzledrop("invite", "--list", *target).stdout.startswith("class-7b ")
     assert puzzledrop("invite", "class-7b", "--revoke", *target).exit_code == 0
     assert visitor.ask("link").status_code == 401

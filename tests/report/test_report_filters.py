@@ -28,8 +28,9 @@ def names_in(run):
 
 def age(*keys):
     for key in keys:
-        stored = s3_backends["123456789012"]["aws"].get_object("puzzles", key)
-        stored.last_modified -= timedelta(days=3)
+        backend = s3_backends["123456789012"]["aws"]
+        backend.get_object("puzzles", key).last_modified -= timedelta(days=3)
+        backend.get_object("results", f"{key}.json").last_modified -= timedelta(days=3)
 
 
 def test_status_chooses_what_is_shown_and_hides_no_failure_from_the_exit_status(report):
@@ -44,7 +45,7 @@ def test_since_reads_only_recent_results_and_a_new_answer_counts(report, monkeyp
     age("right.in", "right.ans", "typo.in", "wrong.in")
     read = record_keys(monkeypatch, "GetObject")
     assert names_in(report("--json", "--since=2h")) == "plain.in wrong.in"
-    assert sorted(read) == ["plain.in.json", "wrong.ans", "wrong.in.json"]
+    assert sorted(read) == ["plain.in.json", "wrong.ans", "wrong.ans.json", "wrong.in.json"]
     assert len(names_in(report("--json", "--since=2020-01-01")).split()) == 4
 
 

@@ -3,9 +3,11 @@ import json
 import click
 import pytest
 
+from puzzledrop.stack import threads
 from tests.operate.intercepting import record_keys
 from tests.support.generators import zip_of
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO, write
+from tests.support.tables import answers_in
 
 
 @pytest.fixture
@@ -15,7 +17,7 @@ def report(paused, puzzledrop):
 
 def test_report_on_a_synced_folder_prints_what_solve_does(paused, report, puzzledrop, tmp_path):
     files = {"a.in": SUSHI, "a.ans": b"sushi", "b/b.txt": SNAKE, "b/b.ans": b"7 7 19", "c.in": TYPO}
-    files |= {"d.ans": b"7", "README.md": b"Hello", ".DS_Store": b"\0"}
+    files |= {"d.ans": b"7", "README.md": b"Hello"}
     write(tmp_path / "week", files)
     for name, data in files.items():
         paused.upload(f"week/{name}", data)
@@ -66,7 +68,7 @@ def test_report_takes_a_document_only_from_its_own_key(paused, report):
     paused.s3.put_object(Bucket="results", Key="z.json", Body=b'{"schema_version":1,"source":"x"}')
     paused.solve("x.in", CYCLE)
     run = report()
-    assert run.stdout == "cykel\n"
+    assert answers_in(run.stdout) == ["cykel"]
     assert run.exit_code == 0
     listed = [line.partition(": skipped")[0] for line in run.stderr.splitlines()]
     assert sorted(listed) == ["x.in.json.bak", "y.in.json", "z.json"]
@@ -76,15 +78,16 @@ def test_report_pairs_loose_answers_in_any_layout(paused, report):
     for key, data in {"input/input1.txt": SUSHI, "output/output1.txt": b"cykel"}.items():
         paused.solve(key, data)
     run = report()
-    assert run.stdout == "sushi\n"
+    assert answers_in(run.stdout) == ["sushi"]
     assert run.exit_code == 1
-    assert "the file says cykel" in run.stderr
+    assert run.stdout.splitlines()[1].endswith("  cykel")
 
 
 @pytest.mark.slow
 def test_report_as_json_prints_each_document_before_it_has_read_them_all(
     paused, report, monkeypatch
 ):
+    monkeypatch.setattr(threads, "READ_AHEAD", 8)
     for number in range(70):
         paused.upload(f"{number}.in", SUSHI)
     paused.drain()
@@ -92,4 +95,4 @@ def test_report_as_json_prints_each_document_before_it_has_read_them_all(
     reads_when_printed = []
     monkeypatch.setattr(click, "echo", lambda *_, **__: reads_when_printed.append(len(reads)))
     report("--json")
-    assert max(count - line for line, count in enumerate(reads_when_printed)) <= 64
+    assert max(count - line for line, count in enumerate(reads_when_printed)) <= threads.READ_AHEAD

@@ -47,7 +47,7 @@ def deployed(live, cloudformation_url, monkeypatch):
 
 def test_every_command_finds_the_stack_by_its_outputs(deployed, puzzledrop):
     assert puzzledrop("submit", "--stack", "Class", "-", input=SNAKE).stdout == "7\n"
-    assert puzzledrop("report", "--stack", "Class").stdout == "7\n"
+    assert puzzledrop("report", "--stack", "Class").stdout.split()[7] == "7"
     assert puzzledrop("backfill", "--stack", "Class").stdout == "Queued 0 of 1 uploads.\n"
     assert puzzledrop("redrive", "--stack", "Class").stdout.startswith("Moved 0 ")
     assert json.loads(puzzledrop("status", "--json", "--stack", "Class").stdout)["dead"] == 0
@@ -66,7 +66,7 @@ def assert_one_line(run, cause):
         (["--stack", "other"], "lacks PuzzleBucketName"),
         (["--stack", "Class", "--profile", "nobody"], "nobody"),
         (["--endpoint-url", "no url"], "It should look like"),
-        ([], "Name a stack"),
+        ([], "name a deployed stack with --stack"),
     ],
 )
 def test_a_wrong_target_gives_one_line(deployed, puzzledrop, options, cause):
