@@ -3,13 +3,16 @@
 Any exception is a finding, and so is an error that points outside the file.
 """
 
+import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import atheris
 
 with atheris.instrument_imports(include=["solver", "zipfile", "tarfile"]):
+    from solver.files import File, in_memory
     from solver.judging import uploads, verdicts
     from solver.reading.decoding import decode
     from solver.results import Rejected, Source
@@ -25,12 +28,27 @@ def check(data):
         if isinstance(result, Rejected) and result.error.line:
             line = decode(data).split("\n")[result.error.line - 1]
             assert (result.error.column or 1) <= len(line)
+    check_as_answer(data)
+
+
+def check_as_answer(data):
+    """A verdict needs values to rest on, and every other outcome needs a reason."""
+    for puzzle in (SUSHI, SNAKE):
+        solved = verdicts.solve(Source("fuzz"), puzzle)
+        file = File("fuzz.ans", len(data), partial(in_memory, data))
+        (result,) = verdicts.compare(solved, [file]).results
+        assert (result.verdict == "unchecked") == bool(result.reason)
+        assert result.verdict != "correct" or any(result.expected)
+        assert len(result.expected) <= len(solved.parts)
 
 
 if __name__ == "__main__":
     members = {"a.in": SUSHI, "a.ans": b"sushi", "b/é": SNAKE, "c.in": Link("a.in")}
     seeds = {name: (CASES / name).read_bytes() for name in EXPECTED}
     seeds |= {name: pack(members) for name, pack in PACKERS.items()}
+    hard = json.loads((CASES / "answers.json").read_bytes())
+    texts = [text for groups in hard.values() for group in groups.values() for text in group]
+    seeds |= {f"{number}.ans": text.encode() for number, text in enumerate(texts)}
     with tempfile.TemporaryDirectory() as corpus:
         write(Path(corpus), seeds)
         atheris.Setup([*sys.argv, corpus], check)

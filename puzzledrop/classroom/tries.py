@@ -1,15 +1,16 @@
 """A pupil's try: from what they typed to an archive for the solver, and to its verdict."""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from puzzledrop.batch import zipping
 from puzzledrop.text import clipped
 from solver import PuzzleError
+from solver.judging import answers
+from solver.judging.answers import Unclear
+from solver.judging.judgement import describe_value
 from solver.puzzles import registry
-from solver.reading import characters
 from solver.results import Archive, Document, Solved
 
 
@@ -44,8 +45,8 @@ class Try:
             if all(case.verdict_on(part) == "correct" for case in cases):
                 right.append(part)
         values_by_part = zip(*(case.parts for case in cases), strict=True)
-        answers = [" ".join(values) for values in values_by_part]
-        return replace(self, answers=answers, right=right)
+        right_values = [" ".join(values) for values in values_by_part]
+        return replace(self, answers=right_values, right=right)
 
 
 def is_waiting(history: Sequence[Try]) -> bool:
@@ -62,24 +63,24 @@ def decode(body: bytes | None) -> list[Try]:
 
 
 def tidied(puzzle: str, part: int, typed: str) -> str:
-    """Raises PuzzleError for what cannot be an answer, so that a slip costs no try."""
+    """Gives the values in one part's box. A slip raises PuzzleError, and so costs no try."""
     kind = registry.named(puzzle)
-    values = re.findall(r"[^\s,;]+", characters.plain(typed).lower())
-    for value in values:
-        if len(value) > 20 or not re.fullmatch(kind.value, value, re.ASCII):
-            message = f"In part {part}, “{clipped(value, 40)}” is not {_in_words(kind.value)}."
-            raise PuzzleError("malformed", message)
     wanted = kind.cases_in_an_exercise
+    # In a box for several cases, it is the cases that may be numbered.
+    places = wanted if wanted > 1 else len(kind.part_numbers)
+    answer = answers.read(answers.plain(typed), kind.value, places)
+    count = "1 value" if wanted == 1 else f"{wanted} values"
+    if isinstance(answer, Unclear):
+        quote = clipped(answer.line, 40)
+        form = f"It takes {count}, and a value is {describe_value(kind)}."
+        raise PuzzleError("malformed", f"In part {part}, “{quote}” {answer.why}. {form}")
+
+    values = [value.lower() for value in answer.values if value]
     if values and len(values) != wanted:
-        count = "1 value" if wanted == 1 else f"{wanted} values"
         raise PuzzleError("malformed", f"Part {part} takes {count}, and you gave {len(values)}.")
+    if wanted == 1 and values and not answer.is_one_unnumbered_value and len(answer.values) != part:
+        raise PuzzleError("malformed", f"The box of part {part} holds part {len(answer.values)}.")
     return " ".join(values)
-
-
-def _in_words(value_pattern: str) -> str:
-    if re.fullmatch(r"[a-z|]+", value_pattern):
-        return f"one of {value_pattern.replace('|', ', ')}"
-    return "a number"
 
 
 def as_archive(puzzles: Sequence[str], said: Sequence[str] = ()) -> bytes:

@@ -10,7 +10,7 @@ from puzzledrop.practice.generated import Generated
 from puzzledrop.text import clipped
 from solver import PuzzleError
 from solver.files import File, in_memory
-from solver.judging import answers, verdicts
+from solver.judging import answers, judgement
 from solver.puzzles import registry
 
 _SEED = 1
@@ -65,8 +65,9 @@ def _values(output: bytes, puzzle: str, part: int | None) -> _Values:
         text = answers.text_of(File("", len(output), partial(in_memory, output)))
     except PuzzleError:
         return {}
-    answer = answers.parse(text, puzzle)
-    if not answer.is_clear:
+    kind = registry.named(puzzle)
+    answer = answers.read(text, kind.value, len(kind.part_numbers))
+    if isinstance(answer, answers.Unclear):
         return {}
     first_part = part if part and len(answer.values) == 1 else 1
     return {number: value for number, value in enumerate(answer.values, first_part) if value}
@@ -94,7 +95,7 @@ def _failure(
 def _failed_parts(said: _Values, right: Sequence[str], required: Collection[int]) -> list[int]:
     """Lists the required parts that are wrong or left out."""
     in_order = [said.get(number, "") for number in range(1, len(right) + 1)]
-    wrong = verdicts.wrong_parts(in_order, right)
+    wrong = judgement.wrong_parts(in_order, right)
     return [number for number in sorted(required) if number in wrong or number not in said]
 
 

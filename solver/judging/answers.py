@@ -1,75 +1,129 @@
-"""What an answer file says: the values of the puzzle's kind, with their part numbers."""
+"""What an answer says, if that is certain. Answer files, `check` and the page all read here.
+
+The lines must all be bare values, or all be numbered, or be one labelled value. Any other line
+could be a further answer or the lack of one, and so makes the whole answer unclear. There are two
+exceptions: a title with no value may stand above numbered lines, and if those give each of several
+parts, the other lines cannot matter.
+"""
 
 import re
+from collections.abc import Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from solver import PuzzleError
 from solver.files import File
 from solver.files.limits import MAX_ANSWER_BYTES
+from solver.judging.answer_lines import Form, Line, lines_of, values_in
 from solver.puzzles import registry
+from solver.puzzles.puzzle_type import PuzzleType
 from solver.reading import characters, decoding
 
-_MOST_WORDS = 32
-_SPELLED = {"one": 1, "two": 2, "three": 3, "i": 1, "ii": 2, "iii": 3}
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-_TIME_OR_HEADING = re.compile(
-    r"(?i)(?<![\w.])\d[\d.m]*+(?:e-\d+)? ?(?:[mµμnu]?s|(?:milli|micro|nano)?sec(?:ond)?s?)\b"
-    r"|\b(?:time|runtime|elapsed|took)\b[a-z ()]{0,20}[:=]? *\d[\d.:e-]*"
-    r"|\b(?:day|week|puzzle|case|test|code)s? #?\d+"
-)
-_PART = re.compile(  # `Part 02`, `Answer two:`, or `2.` at the start of a line
-    r"(?im)(?:\b(?:part|del|teil|p|(?:answer|solution|result)(?= \w+:))[ _#-]*|^ *(?=\d[.:)] ))"
-    rf"0?([1-9]|{'|'.join(_SPELLED)})\b(?:\.(?= ))?"
-)
-_NUMBER_IN_A_PROMPT = re.compile(r"(?m)^([A-Za-z][A-Za-z :]*(?<!:) )\d+(?= [a-z][a-z ]*:)")
-_THOUSANDS = re.compile(r"(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,])")
+_MOST_LINES_OF_A_NOTE = 5
 
 
 class Answer(NamedTuple):
     values: tuple[str, ...]  # by part, with "" for a part that is left out
-    is_clear: bool  # if not, `values` are the file's words
+    lines: tuple[Line, ...] = ()  # those that gave the values
+    passed_over: tuple[Line, ...] = ()
+
+    @property
+    def is_one_unnumbered_value(self) -> bool:
+        return len(self.values) == 1 and self.lines[0].form is not Form.NUMBERED
+
+
+class Unclear(NamedTuple):
+    line: str
+    why: str  # completes a sentence about that line
 
 
 def text_of(file: File) -> str:
     """Raises PuzzleError if the file is not text, or too long for an answer."""
-    start = file.load(decoding.ENOUGH_TO_TELL_A_FORMAT)
-    if len(text := decoding.decode(start)) > MAX_ANSWER_BYTES:
+    return plain(file.load(decoding.ENOUGH_TO_TELL_A_FORMAT))
+
+
+def plain(data: bytes | str) -> str:
+    """Gives the text without colours and look-alike characters, or raises as `text_of` does."""
+    text = decoding.decode(data)
+    if len(text) > MAX_ANSWER_BYTES:
         raise PuzzleError("too_large", "It is over the limit of 1 KiB for an answer. Shorten it.")
     return characters.plain(_COLOUR.sub("", text))
 
 
-def parse(text: str, puzzle: str) -> Answer:
-    kind = registry.named(puzzle)
-    value, bare = rf"(?<![\w.])(?:{kind.value})(?!\w|\.\d)", _TIME_OR_HEADING.sub(" ", text)
-    head, *pieces = _PART.split(_NUMBER_IN_A_PROMPT.sub(r"\1", bare))
-    given = {part: [found] for part, found in enumerate(re.findall(f"(?i){value}", head), 1)}
-    words = {}
-    for label, piece in zip(pieces[::2], pieces[1::2], strict=True):
-        part = _SPELLED.get(label.lower()) or int(label)
-        piece = _THOUSANDS.sub(lambda found: found[0].replace(",", ""), piece)
-        given.setdefault(part, []).extend(re.findall(f"(?i){value}", piece))
-        words[part] = re.findall(r"\w+", piece)[:1]  # as in `Part 2: None`
-    said = {part: found or words[part] for part, found in given.items()}
-    last = max((part for part in said if said[part]), default=0)
-    doubt = rf"(?i)\b(?:or|not?|\w+n't|maybe|eller|inte) +{value}|{value} *(?:[?/]|or\b)|traceback"
-    is_clear = all(len(found) == 1 for part, found in said.items() if part <= last)
-    if is_clear and last in kind.part_numbers and not re.search(doubt, bare):
-        return Answer(tuple(said.get(part, [""])[0] for part in range(1, last + 1)), True)
-    shown = text.split()
-    return Answer((*shown[:_MOST_WORDS], *["..."] * (len(shown) > _MOST_WORDS)), False)
+def read(text: str, value: str, parts: int) -> Answer | Unclear:
+    """`value` is the pattern of one answer. An empty text has no values, and is clear."""
+    lines = _with_headings_joined(list(lines_of(text, value, parts)))
+    if not lines and text.strip():
+        return Unclear(text.strip().partition("\n")[0], "has no value")
+    if any(line.form is Form.NUMBERED for line in lines):
+        return _read_numbered(lines, value, parts)
+    return _read_unnumbered(lines, parts)
 
 
 def reads_as_answer(file: File, strictly: bool = False) -> bool:
-    """As a program or a log does not. `strictly`, it must hold nothing but values and labels."""
+    """Says whether the file may hold an answer. `strictly`, it must look like one, too."""
     try:
-        text = _PART.sub(" ", _TIME_OR_HEADING.sub(" ", labelled := text_of(file)))
-    except PuzzleError:
-        return False
-    value = "(?:{})".format("|".join(kind.value for kind in registry.PUZZLES))
-    if re.search(r"\w", text) and not re.search(r"\w", re.sub(f"(?i){value}", "", text)):
-        return True
-    ends_a_line = re.search(rf"(?im)(?<![\w.-]){value}\W*$", text) or _PART.search(labelled)
-    is_short = len(re.findall(rf"(?i)(?<!\w){value}", text)) <= 4
-    has_label = bool(re.search("(?i)answer|[:=]", text))
-    is_clear = has_label and any(parse(labelled, kind.name).is_clear for kind in registry.PUZZLES)
-    return not strictly and (len(text.split()) == 1 or is_clear or bool(ends_a_line and is_short))
+        text = text_of(file)
+    except PuzzleError as error:
+        return not strictly and error.code != "not_text"
+    if not strictly:
+        return bool(text.strip())
+    return any(_looks_like_an_answer(text, kind) for kind in registry.PUZZLES)
+
+
+def _looks_like_an_answer(text: str, kind: PuzzleType) -> bool:
+    """A longer text, such as a README, may have a value on a line of its own by chance."""
+    parts = len(kind.part_numbers)
+    lines = _with_headings_joined(list(lines_of(text, kind.value, parts)))
+    if len(lines) <= _MOST_LINES_OF_A_NOTE:
+        return any(line.values for line in lines)
+    return any(line.form is Form.NUMBERED for line in lines)
+
+
+def _with_headings_joined(lines: Sequence[Line]) -> list[Line]:
+    """Makes one numbered line of `Part 1` and the `238` below it."""
+    joined: list[Line] = []
+    for line in lines:
+        heading = joined[-1] if joined and joined[-1].form is Form.HEADING else None
+        if heading and line.form in (Form.BARE, Form.LABELLED) and len(line.values) == 1:
+            text = f"{heading.text} {line.text}"
+            joined[-1] = Line(text, Form.NUMBERED, line.values, heading.parts, heading.label)
+        elif heading and line.form is Form.NUMBERED and line.parts == heading.parts:
+            joined[-1] = line
+        else:
+            joined.append(line)
+    return joined
+
+
+def _read_unnumbered(lines: Sequence[Line], parts: int) -> Answer | Unclear:
+    for line in lines:
+        if not line.values:
+            return Unclear(line.text, "is not in a form that can be read")
+    values: list[str] = []
+    for line in lines:
+        if line.form is Form.LABELLED and len(lines) > 1:
+            return Unclear(line.text, "is one of several answers, and has no part's number")
+        values += line.values
+        if len(values) > parts:
+            return Unclear(line.text, "has more values than the puzzle has parts")
+    return Answer(tuple(values), tuple(lines))
+
+
+def _read_numbered(lines: Sequence[Line], value: str, parts: int) -> Answer | Unclear:
+    numbered = tuple(line for line in lines if line.form is Form.NUMBERED)
+    said: dict[int, str] = {}
+    for line in numbered:
+        for part, given in zip(line.parts, line.values, strict=True):
+            if said.setdefault(part, given) != given:
+                return Unclear(line.text, f"gives part {part} a second value")
+
+    def is_a_title(line: Line) -> bool:
+        return line.form is Form.OTHER and not values_in(line.text, value)
+
+    others = tuple(line for line in dropwhile(is_a_title, lines) if line.form is not Form.NUMBERED)
+    has_every_part = parts > 1 and len(said) == parts
+    if others and not has_every_part:
+        return Unclear(others[0].text, "may be a further answer, or the lack of one")
+    values = tuple(said.get(part, "") for part in range(1, max(said) + 1))
+    return Answer(values, numbered, others)

@@ -1,12 +1,14 @@
 """One case to its result: solve the puzzle, and compare with the answer file."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import solver
 from solver.files import File
 from solver.judging import answers
+from solver.judging.judgement import Judgement, judge
+from solver.puzzles import registry
 from solver.results import (
     AnswerFile,
     Error,
@@ -16,11 +18,10 @@ from solver.results import (
     Skipped,
     Solved,
     Source,
-    Verdict,
 )
 
 _NOWHERE = Source("")
-_WORST_FIRST = ("wrong", "unchecked", "correct")
+_WORST_FIRST = ("wrong", "unchecked", "missing", "correct")
 
 
 def solve_file(file: File, puzzle_type: str | None = None, upload: Source = _NOWHERE) -> Result:
@@ -41,8 +42,11 @@ def solve(source: Source, data: bytes, puzzle_type: str | None = None) -> Result
     return Solved(source, found.puzzle, found.answer, found.details, tuple(found.notes))
 
 
-def compare(result: Result, files: Sequence[File]) -> Report:
-    """Gives the result its verdict, which is `correct` only if all these files are right."""
+def compare(result: Result, files: Sequence[File], required: Collection[int] = ()) -> Report:
+    """Gives the result its verdict, which is `correct` only if all these files are right.
+
+    Each file must give the `required` parts, and may leave out any other.
+    """
     if isinstance(result, Rejected) or not files:
         return Report((result,))
     judged = []
@@ -50,12 +54,14 @@ def compare(result: Result, files: Sequence[File]) -> Report:
     for file in files:
         try:
             text = answers.text_of(file)
-            judged.append(with_verdict(result, text, file.path))
         except solver.PuzzleError as error:
             if _is_a_program(file, error):
                 skipped.append(Skipped(file.path, f"it cannot be read as an answer. {error}"))
-            else:
-                judged.append(_unchecked(result, file.path, f"It cannot be read. {error}"))
+                continue
+            found = Judgement("unchecked", reason=f"It cannot be read. {error}")
+        else:
+            found = judge(text, registry.named(result.puzzle), result.parts, required)
+        judged.append(_with_judgement(result, found, file.path))
     if judged:
         result = _combined(judged)
     return Report((result,), tuple(skipped))
@@ -65,13 +71,15 @@ def _is_a_program(file: File, error: solver.PuzzleError) -> bool:
     return error.code == "not_text" and file.name.lower().endswith(".out")  # as in a.out
 
 
-def _unchecked(result: Solved, name: str, cause: str) -> Solved:
+def _with_judgement(result: Solved, found: Judgement, name: str) -> Solved:
     return replace(
         result,
-        expected=(),
-        verdict="unchecked",
-        reason=f"{name}: {cause}",
-        answer_files=(AnswerFile(name, "unchecked"),),
+        expected=found.said,
+        verdict=found.verdict,
+        wrong_parts=found.wrong_parts,
+        missing_parts=found.missing_parts,
+        reason=f"{name}: {found.reason}" if found.reason else None,
+        answer_files=(AnswerFile(name, found.verdict),),
     )
 
 
@@ -86,35 +94,18 @@ def _combined(judged: list[Solved]) -> Solved:
     return replace(min(judged, key=rank), answer_files=answer_files, reason=reason)
 
 
-def with_verdict(result: Solved, text: str, name: str) -> Solved:
-    """Compares the result with the text of the answer file that has this name."""
-    said = answers.parse(text, result.puzzle)
-    wrong = wrong_parts(said.values, result.parts) if said.is_clear else ()
-    verdict: Verdict = "correct" if said.is_clear and not wrong else "wrong"
-    return replace(
-        result,
-        expected=said.values,
-        verdict=verdict,
-        wrong_parts=wrong,
-        answer_files=(AnswerFile(name, verdict),),
-    )
-
-
-def wrong_parts(said: Sequence[str], right: Sequence[str]) -> tuple[int, ...]:
-    """Gives the numbers of the parts that are answered wrongly. An empty value is no answer."""
-    wrong = []
-    for part, (value, answer) in enumerate(zip(said, right, strict=False), 1):
-        if value and value.casefold() != answer.casefold():
-            wrong.append(part)
-    return tuple(wrong)
-
-
 def without_verdict(result: Result) -> Result:
     """Gives the result as it was before `compare`."""
     if isinstance(result, Rejected):
         return result
     return replace(
-        result, expected=None, verdict=None, reason=None, wrong_parts=(), answer_files=()
+        result,
+        expected=None,
+        verdict=None,
+        reason=None,
+        wrong_parts=(),
+        missing_parts=(),
+        answer_files=(),
     )
 
 

@@ -79,6 +79,7 @@ class Solved:
     hand_in: str | None = None
     solver_version: str = field(default_factory=_this_version)
     reason: str | None = None  # why an answer is unchecked
+    missing_parts: tuple[int, ...] = ()  # those that are required, and were left out
 
     @property
     def grade(self) -> Grade:
@@ -90,7 +91,7 @@ class Solved:
 
     def verdict_on(self, part: int) -> Verdict | None:
         """Gives one part's verdict, or None if the answer file leaves that part out."""
-        if self.verdict == "wrong" and not self.wrong_parts:  # the file is no clear answer
+        if self.verdict == "wrong" and not self.wrong_parts:  # empty or, before 0.4.0, unclear
             return "wrong"
         said = self.expected or ()
         if part > len(said) or not said[part - 1]:

@@ -125,6 +125,7 @@ def _own_fields(document: Document) -> dict[str, Any]:
         "verdict": document.verdict,
         "reason": document.reason,
         "wrong_parts": document.wrong_parts or None,
+        "missing_parts": document.missing_parts or None,
         "answer_files": [vars(file) for file in document.answer_files] or None,
         "hand_in": document.hand_in,
     }

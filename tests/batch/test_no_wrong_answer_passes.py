@@ -187,12 +187,13 @@ def test_a_class_that_is_all_right_in_a_documented_layout_gives_status_0(check):
         {"1.out": b"it isn't sushi"},
     ],
 )
-def test_a_wordy_wrong_answer_is_wrong(puzzledrop, tmp_path, files):
+def test_a_wordy_wrong_answer_is_unchecked(puzzledrop, tmp_path, files):
     write(tmp_path / "own", files | {"1.in": SUSHI})
     write(tmp_path / "class/ann", files)
     write(tmp_path, {"cases/1.in": SUSHI})
     for arguments in (["own"], ["cases", "--answers=class"]):
-        assert json.loads(puzzledrop("solve", "--json", *arguments).stdout)["verdict"] == "wrong"
+        run = puzzledrop("solve", "--json", *arguments)
+        assert json.loads(run.stdout)["verdict"] == "unchecked"
 
 
 @pytest.mark.parametrize(

@@ -166,7 +166,7 @@ def test_users_text_reaches_the_terminal_as_text(puzzledrop, tmp_path):
 
 def test_csv_opens_as_utf8_and_holds_no_formula(puzzledrop, tmp_path):
     names = ["+1.in", "-1.in", "=1+1.in", "@a.in", 'å,"b";=c.in']
-    files = dict.fromkeys(names, SNAKE) | {"=1+1.ans": b"=cmd()", "typo.in": TYPO}
+    files = dict.fromkeys(names, SNAKE) | {"=1+1.ans": b"-5", "typo.in": TYPO}
     write(tmp_path, {"z.zip": zip_of(files)})
     puzzledrop("solve", "z.zip", "--csv", "out.csv")
 
@@ -174,7 +174,7 @@ def test_csv_opens_as_utf8_and_holds_no_formula(puzzledrop, tmp_path):
     assert text.startswith("\ufeff")
     wrong, rejected, *rest = csv.DictReader(text[1:].splitlines())
     assert wrong["name"] == "'=1+1.in"
-    assert wrong["expected"] == "'=cmd()"
+    assert wrong["expected"] == "'-5"
     assert wrong["parts"] == "7 7 18"
     assert rejected["code"] == "malformed"
     assert rejected["line"] == "4"

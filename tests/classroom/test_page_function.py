@@ -50,7 +50,7 @@ def test_the_owner_gets_all_that_came_through_a_link(paused, ann, puzzledrop):
         (b"7 7 18", "correct", ["correct", "correct", "correct"], True),
         (b"7 8", "wrong", ["correct", "wrong", None], True),
         (b"Part 3: 18", "correct", [None, None, "correct"], True),
-        (b"7 or 8", "wrong", ["wrong", "wrong", "wrong"], False),
+        (b"", "wrong", ["wrong", "wrong", "wrong"], False),
     ],
 )
 def test_the_page_is_sent_each_parts_verdict(paused, ann, said, status, verdicts, is_clear):

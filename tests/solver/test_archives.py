@@ -54,13 +54,13 @@ def test_an_archive_in_the_bucket_gets_one_document(paused, pack):
     [
         (SUSHI, b"SUSHI\r\n", "correct"),
         (SUSHI, "sushi".encode("utf-16"), "correct"),
-        (SUSHI, b"sushi sushi", "wrong"),
+        (SUSHI, b"sushi sushi", "unchecked"),
         (SUSHI, b"", "wrong"),
         (SNAKE, b"7", "correct"),
         (SNAKE, b"7 7", "correct"),
         (SNAKE, b"7\n7\n18\n", "correct"),
         (SNAKE, b"7\n18\n", "wrong"),
-        (SNAKE, b"7 7 18 0", "wrong"),
+        (SNAKE, b"7 7 18 0", "unchecked"),
     ],
     ids=lambda value: repr(value)[:20],
 )

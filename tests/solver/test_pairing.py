@@ -1,10 +1,10 @@
 import pytest
 
-from tests.support.hard_uploads import ANSWERS, LAYOUTS
+from tests.support.hard_uploads import LAYOUTS
 from tests.support.judging import judge, outcomes, skipped
 from tests.support.odd_archives import raw_zip
 from tests.support.packers import as_zip
-from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO
+from tests.support.samples import CYCLE, SUSHI, TYPO
 
 
 @pytest.mark.parametrize(
@@ -80,8 +80,8 @@ def test_an_answer_goes_to_the_lone_or_the_nearest_puzzle(files):
     ("name", "data", "is_unchecked"),
     [
         ("a.out", b"\x7fELF\2\1\1\0" * 900, False),
-        ("nohup.out", b"2026-01-02 12:30:01 started\n2026-01-02 12:30:02 done\n", False),
-        ("output.txt", b"Compiling 3 files\nAll done\n", False),
+        ("nohup.out", b"2026-01-02 12:30:01 started\n2026-01-02 12:30:02 done\n", True),
+        ("output.txt", b"Compiling 3 files\nAll done\n", True),
         ("9.out", b"samurai", True),
         ("9.out", b"sushi or cykel", True),
         ("9.out", b"Part 1: 7 in 4ms\nDone", True),
@@ -102,11 +102,3 @@ def test_a_pupils_name_changes_no_role(pupil):
 def test_a_puzzle_is_one_whatever_its_folder_is_called():
     files = {"results/1.txt": SUSHI, "results/2.txt": TYPO, "out/3.in": b"", "a.txt": SUSHI}
     assert list(outcomes(judge(as_zip(files))).values()) == ["sushi", "empty", "sushi", "malformed"]
-
-
-@pytest.mark.parametrize(
-    ("text", "verdict"),
-    ANSWERS,
-)
-def test_an_answer_as_people_write_it(text, verdict):
-    assert outcomes(judge(as_zip({"a.in": SNAKE, "a.ans": text.encode()}))) == {"a.in": verdict}

@@ -1,0 +1,129 @@
+"""The verdict on an answer. `correct` and `wrong` are given only when they are certain."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from solver.judging import answers
+from solver.judging.answer_lines import Form, values_in
+from solver.judging.answers import Answer, Unclear
+from solver.puzzles.puzzle_type import PuzzleType
+from solver.results import Verdict
+
+_LONGEST_QUOTE = 60
+_NUMBER = re.compile(r"(?P<sign>-?)0*(?P<whole>[0-9]+?)(?:\.(?P<fraction>[0-9]+))?")
+_THOUSANDS_MARK = re.compile(r"(?<=\d)[,. '](?=\d{3}(?!\d))")
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_SURELY_A_PART = re.compile(r"(?i)\W*part(?![a-z])")
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    said: tuple[str, ...] = ()  # by part, with "" for a part that is left out
+    wrong_parts: tuple[int, ...] = ()
+    missing_parts: tuple[int, ...] = ()  # those that are required, and left out
+    reason: str | None = None  # why it is unchecked
+
+
+def judge(
+    text: str, kind: PuzzleType, right: Sequence[str], required: Collection[int] = ()
+) -> Judgement:
+    """`text` is from `answers.plain`, and `right` has the value of each part."""
+    answer = answers.read(text, kind.value, len(right))
+    if isinstance(answer, Unclear):
+        return _unchecked(answer, kind)
+
+    said = _by_part(answer, right, required)
+    wrong = wrong_parts(said, right)
+    given = {part for part, value in enumerate(said, 1) if value}
+    missing = tuple(sorted(set(required) - given))
+    if wrong:
+        doubt = _doubt_of_wrong(text, answer, wrong, kind, right)
+        return _unchecked(doubt, kind) if doubt else Judgement("wrong", said, wrong, missing)
+    if not said:
+        return Judgement("wrong", missing_parts=missing)
+    return Judgement("missing" if missing else "correct", said, missing_parts=missing)
+
+
+def wrong_parts(said: Sequence[str], right: Sequence[str]) -> tuple[int, ...]:
+    """Gives the numbers of the parts that are answered wrongly. An empty value is no answer."""
+    wrong = []
+    for part, (value, answer) in enumerate(zip(said, right, strict=False), 1):
+        if value and not is_same(value, answer):
+            wrong.append(part)
+    return tuple(wrong)
+
+
+def is_same(value: str, answer: str) -> bool:
+    """Letter case makes no difference, and `0238` and `238.0` are both 238."""
+    return _normal_form(value) == _normal_form(answer)
+
+
+def describe_value(kind: PuzzleType) -> str:
+    """Says what one answer of this type looks like."""
+    if re.fullmatch(r"[\w|]+", kind.value):
+        return f"one of {kind.value.replace('|', ', ')}"
+    return "a number" if re.fullmatch(kind.value, "238") else "the answer"
+
+
+def _normal_form(value: str) -> str:
+    digits = re.sub(r"\d", lambda digit: str(int(digit[0])), value)  # of any script
+    number = _NUMBER.fullmatch(digits)
+    if not number:
+        return value.casefold()
+    size = f"{number['whole']}.{number['fraction'] or ''}".rstrip("0")
+    return size if size == "0." else number["sign"] + size
+
+
+def _by_part(answer: Answer, right: Sequence[str], required: Collection[int]) -> tuple[str, ...]:
+    """If only one part is asked for, a lone value is that part's, unless it is plainly part 1."""
+    if len(required) != 1 or not answer.is_one_unnumbered_value:
+        return answer.values
+    (part,) = required
+    (value,) = answer.values
+    if part > len(right) or (is_same(value, right[0]) and not is_same(value, right[part - 1])):
+        return answer.values
+    return ("",) * (part - 1) + (value,)
+
+
+def _doubt_of_wrong(
+    text: str, answer: Answer, wrong: Sequence[int], kind: PuzzleType, right: Sequence[str]
+) -> Unclear | None:
+    """Finds another fair reading under which the answer might be right."""
+    for line in answer.passed_over:
+        values = values_in(line.text, kind.value)
+        if any(is_same(value, right[part - 1]) for value in values for part in wrong):
+            return Unclear(line.text, "may be the real answer")
+
+    first = answer.lines[0]
+    is_alone = len(answer.lines) == len(first.values) == 1
+    if is_alone and first.form is not Form.BARE and not _SURELY_A_PART.match(first.label):
+        for part, value in enumerate(right, 1):
+            if is_same(first.values[0], value):
+                return Unclear(first.text, f"may be meant as part {part}")
+
+    for mark, meaning in ((_THOUSANDS_MARK, ""), (_DECIMAL_COMMA, ".")):
+        marked = [line for line in answer.lines if mark.search(line.text)]
+        if not marked:
+            continue
+        other = answers.read(mark.sub(meaning, text), kind.value, len(right))
+        if isinstance(other, Answer) and _may_be_right(other, right):
+            return Unclear(marked[0].text, "may hold one number with a separator in it")
+    return None
+
+
+def _may_be_right(answer: Answer, right: Sequence[str]) -> bool:
+    if answer.is_one_unnumbered_value:
+        return any(is_same(answer.values[0], value) for value in right)
+    return not wrong_parts(answer.values, right)
+
+
+def _unchecked(unclear: Unclear, kind: PuzzleType) -> Judgement:
+    quote = unclear.line[:_LONGEST_QUOTE]
+    if len(unclear.line) > _LONGEST_QUOTE:
+        quote += "..."
+    if len(kind.part_numbers) > 1:
+        form = f'Write a line such as "Part 1: VALUE" for each part, with {describe_value(kind)}.'
+    else:
+        form = f"Write {describe_value(kind)}, and nothing else."
+    return Judgement("unchecked", reason=f'The line "{quote}" {unclear.why}. {form}')
