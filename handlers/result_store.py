@@ -14,7 +14,7 @@ from botocore.exceptions import ClientError
 
 from handlers.downloads import download
 from handlers.freshness import Freshness, Stamp, freshness
-from handlers.s3 import NOT_FOUND, error_code, put_if_unchanged
+from handlers.s3 import NOT_FOUND, error_code, is_locked, put_if_unchanged
 from solver.judging.uploads import Encoded
 from solver.results import Source
 
@@ -79,6 +79,8 @@ class ResultStore:
         except ClientError as error:
             if error_code(error) in NOT_FOUND:
                 return NO_RESULT
+            if error_code(error) == "400" and self._needs_a_key(upload_key):
+                return FOREIGN
             raise
         if not is_ours:
             return FOREIGN
@@ -106,6 +108,14 @@ class ResultStore:
             return metadata[_KEY_DIGEST] == _digest(upload_key)
         # Up to release 0.3.0, only the document named it.
         return f'"key": {json.dumps(upload_key)}'.encode() in self._start_of(upload_key)
+
+    def _needs_a_key(self, upload_key: str) -> bool:
+        """No result is encrypted with SSE-C. Only a GET's refusal says if that is the cause."""
+        try:
+            self._start_of(upload_key)
+        except ClientError as error:
+            return is_locked(error)
+        return False
 
     def _start_of(self, upload_key: str) -> bytes:
         key = result_key(upload_key)

@@ -38,3 +38,8 @@ def parse_times_quickly(session: "Session") -> None:
         return datetime.fromisoformat(text) if is_from_a_listing else parse_timestamp(text)
 
     session.get_component("response_parser_factory").set_parser_defaults(timestamp_parser=parse)
+
+
+def is_locked(error: ClientError) -> bool:
+    """Says whether a GET was refused because the object has a key of its owner's (SSE-C)."""
+    return error_code(error) == "InvalidRequest" and "Server Side Encryption" in str(error)

@@ -10,7 +10,7 @@ from botocore.exceptions import ClientError
 
 from handlers.events import Upload
 from handlers.freshness import UNREADABLE, source_of
-from handlers.s3 import NOT_FOUND, error_code
+from handlers.s3 import NOT_FOUND, error_code, is_locked
 from solver.judging.uploads import Stream
 from solver.results import Error, Source
 
@@ -52,10 +52,9 @@ def _explain(s3: "S3Client", upload: Upload, error: ClientError) -> S3Object | A
 
     code = error_code(error)
     is_archived = code == "InvalidObjectState"
-    is_locked = code == "InvalidRequest" and "Server Side Encryption" in str(error)
     # A role that may list only one prefix can get 403 in place of 404.
     may_be_absent = code in NOT_FOUND or code == "AccessDenied"
-    if not (is_archived or is_locked or may_be_absent):
+    if not (is_archived or is_locked(error) or may_be_absent):
         raise error
     try:
         listing = s3.list_object_versions(Bucket=upload.bucket, Prefix=upload.key, MaxKeys=1)
@@ -74,7 +73,7 @@ def _explain(s3: "S3Client", upload: Upload, error: ClientError) -> S3Object | A
             f"The file is archived in the storage class {listed['StorageClass']}. "
             "Restore it, and it will be solved."
         )
-    elif is_locked:
+    elif is_locked(error):
         message = "The file is encrypted with a key of your own (SSE-C). Upload it without."
     else:
         raise error

@@ -17,6 +17,7 @@ from puzzledrop.stack import buckets, client_inputs, stored_results, waiting
 from puzzledrop.stack.client_inputs import Input
 from puzzledrop.stack.connecting import CONNECT_SECONDS, Target, connect, explained
 from puzzledrop.stack.deadline import Deadline
+from puzzledrop.stack.threads import each_within
 from solver.results import Document, NoResult, Report, Result
 
 TIMEOUT = 600
@@ -95,16 +96,19 @@ class Client:
             raise ResultTimeout(f"Gave up on {found.name}: {found.reason}")
         return found
 
-    def pending(self, prefix: str = "") -> Iterator[str]:
+    def pending(self, prefix: str = "", timeout: float | None = None) -> Iterator[str]:
         """Yields the keys whose current upload has no result yet."""
         with self._explained():
-            for compared in buckets.compared(self._stack, self._stack.below_prefix(prefix)):
+            comparisons = buckets.compared(self._stack, self._stack.below_prefix(prefix))
+            for compared in each_within(_deadline_if_any(timeout), comparisons):
                 if compared.is_unanswered:
                     yield compared.upload.key
 
-    def results(self, prefix: str = "", since: date | None = None) -> Results:
+    def results(
+        self, prefix: str = "", since: date | None = None, timeout: float | None = None
+    ) -> Results:
         """Iterates over the stored results, with archives flattened and loose answers compared."""
-        return Results(self._reports(prefix, since))
+        return Results(self._reports(prefix, since, timeout))
 
     def close(self) -> None:
         """Ends a stack in memory."""
@@ -122,9 +126,10 @@ class Client:
             "process, or keep it in a global variable for the children of a fork."
         )
 
-    def _reports(self, prefix: str, since: date | None) -> Iterator[Report]:
+    def _reports(self, prefix: str, since: date | None, timeout: float | None) -> Iterator[Report]:
         with self._explained():
-            yield from stored_results.reports(self._stack, prefix, _as_time(since), SILENT)
+            reports = stored_results.reports(self._stack, prefix, _as_time(since), SILENT)
+            yield from each_within(_deadline_if_any(timeout), reports)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -152,6 +157,10 @@ def _results_in(reports: Iterator[Report], left_out: list[LeftOut]) -> Iterator[
 
 def _deadline(timeout: float) -> Deadline:
     return Deadline.after(_seconds(timeout))
+
+
+def _deadline_if_any(timeout: float | None) -> Deadline | None:
+    return None if timeout is None else _deadline(timeout)
 
 
 def _seconds(timeout: object) -> float:

@@ -36,4 +36,6 @@ def handler(event: object, context: Context | None) -> dict[str, Any]:
 
     findings = asdict(state.last_round) if state.last_round else {}
     logger.info("sweep", extra=findings)
+    if findings.get("put_off"):  # the error is for the alarm, and the round's progress is kept
+        raise RuntimeError("The sweep has queued too many to go on. Run `puzzledrop backfill`.")
     return findings

@@ -14,7 +14,8 @@ import hashlib
 import zlib
 from dataclasses import dataclass
 
-from handlers.sweep.comparison import Pair
+from handlers.freshness import Freshness
+from handlers.sweep.comparison import Compared, Pair
 from handlers.sweep.listings import ListedUpload
 from solver.files.limits import MAX_PUZZLE_BYTES
 
@@ -45,8 +46,9 @@ class Window:
         return self.is_new(pair.upload) or self._may_have_ended_lately(pair.upload)
 
     def _may_have_ended_lately(self, upload: ListedUpload) -> bool:
-        may_be_slow = upload.is_multipart or (upload.source.size or 0) > MAX_PUZZLE_BYTES
-        return may_be_slow and upload.uploaded_at.timestamp() >= self.since - LONGEST_UPLOAD
+        return (
+            _may_be_slow(upload) and upload.uploaded_at.timestamp() >= self.since - LONGEST_UPLOAD
+        )
 
     def _is_spot_checked(self, upload: ListedUpload) -> bool:
         """The results take turns. In a small bucket, each has its turn in every pass."""
@@ -73,9 +75,19 @@ class Queued:
     def is_full(self) -> bool:
         return len(self.times) >= MOST_REMEMBERED
 
-    def add(self, upload: ListedUpload) -> None:
-        if not self.is_full:
-            self.times[_fingerprint(upload)] = self._now
+    def admit(self, compared: Compared, window: Window) -> bool:
+        """Says whether the upload may be queued, and remembers it if it could come up again."""
+        upload = compared.upload
+        if compared.state is Freshness.MISSING and not _may_be_slow(upload):
+            return True  # so a burst that is waiting in the queue takes no room
+        if self.is_full:
+            return window.is_new(upload)
+        self.times[_fingerprint(upload)] = self._now
+        return True
+
+
+def _may_be_slow(upload: ListedUpload) -> bool:
+    return upload.is_multipart or (upload.source.size or 0) > MAX_PUZZLE_BYTES
 
 
 def _fingerprint(upload: ListedUpload) -> str:

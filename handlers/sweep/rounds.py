@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from botocore.exceptions import ClientError
+
 from handlers import events, sqs
 from handlers.deadline import Deadline
 from handlers.freshness import Freshness
@@ -60,11 +62,14 @@ def run_round(pipeline: Pipeline, before: State | None, now: float, deadline: De
 
     checked = 0
     results_met = 0
+    put_off = 0
     found: Counter[Freshness] = Counter()
     cursor = before.cursor
     with ThreadPoolExecutor(THREADS) as threads:
         for stretch in _stretches(pipeline, before.cursor):
-            owed = _unanswered(pipeline, stretch.pairs, window, queued, threads)
+            unanswered = _unanswered(pipeline, stretch.pairs, window, queued, threads)
+            owed = [item for item in unanswered if queued.admit(item, window)]
+            put_off += len(unanswered) - len(owed)
             _queue(pipeline, owed, threads)
             found.update(item.state for item in owed)
             checked += len(stretch.pairs)
@@ -79,6 +84,7 @@ def run_round(pipeline: Pipeline, before: State | None, now: float, deadline: De
         missing=found[Freshness.MISSING],
         stale=found[Freshness.STALE] + found[Freshness.UNPROVEN],
         clashes=found[Freshness.CLASH],
+        put_off=put_off,
     )
     results_so_far = max(before.results_so_far, results_met)
     after = replace(before, cursor=cursor, queued=queued.times, last_round=findings)
@@ -124,14 +130,16 @@ def _unanswered(
 ) -> list[Compared]:
     in_doubt = [pair for pair in pairs if window.wants_a_look_at(pair)]
     unqueued = [pair for pair in in_doubt if pair.upload not in queued]
-    owed = []
-    for compared in threads.map(partial(compare, head=pipeline.results.head), unqueued):
-        # What cannot be remembered would be queued again, unless it belongs to this pass alone.
-        is_safe = window.is_new(compared.upload) or not queued.is_full
-        if compared.is_unanswered and is_safe:
-            queued.add(compared.upload)
-            owed.append(compared)
-    return owed
+    compared = threads.map(partial(_compare, pipeline.results), unqueued)
+    return [item for item in compared if item.is_unanswered]
+
+
+def _compare(results: ResultStore, pair: Pair) -> Compared:
+    """One result that cannot be looked at must not stop the round. The solver will report it."""
+    try:
+        return compare(pair, results.head)
+    except ClientError:
+        return Compared(pair.upload, Freshness.UNPROVEN)
 
 
 def _queue(pipeline: Pipeline, owed: list[Compared], threads: Executor) -> None:

@@ -16,6 +16,7 @@ class Findings:
     missing: int  # these three were queued
     stale: int
     clashes: int
+    put_off: int  # these were not, since there was no room to remember them
 
 
 @dataclass(frozen=True)

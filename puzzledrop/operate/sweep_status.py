@@ -37,6 +37,9 @@ def examine(stack: Stack) -> Finding:
         facts += " The bucket takes several rounds."
     if _is_overdue(stack, last_round):
         return SWEEP.attention(f"{facts} It is overdue. The runbook says what to do.")
+    if last_round and last_round.put_off:
+        left = f"It left {last_round.put_off:,} more unanswered, as it has queued too many."
+        return SWEEP.attention(f"{facts} {left} Run `puzzledrop backfill`.")
     return SWEEP.ok(facts)
 
 

@@ -18,6 +18,7 @@ from puzzledrop.stack.threads import AT_ONCE
 Reply = TypeVar("Reply")
 
 TRIES = 8  # botocore's standard mode makes them, after a lost connection or a 5xx
+READ_SECONDS = 30
 _TRIES_WHEN_SLOWED = 12
 _CONNECT_SECONDS = 10
 # By process id. A forked child must share neither its parent's sockets nor a lock that was held.
@@ -25,7 +26,11 @@ _LOCKS: dict[int, threading.Lock] = {}
 
 
 def clients_of(
-    session: Any, endpoint_url: str | None, tries: int = TRIES, **config: Any
+    session: Any,
+    endpoint_url: str | None,
+    tries: int = TRIES,
+    read_timeout: int = READ_SECONDS,
+    **config: Any,
 ) -> Callable[[str], Any]:
     """Each is made once in a process: that is slow, and not safe for two threads at once."""
     from botocore.config import Config  # slow to import
@@ -35,6 +40,7 @@ def clients_of(
         settings = Config(
             max_pool_connections=AT_ONCE,
             connect_timeout=_CONNECT_SECONDS,
+            read_timeout=read_timeout,
             retries={"mode": "standard", "total_max_attempts": tries},
             **config,
         )

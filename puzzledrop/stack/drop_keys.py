@@ -13,6 +13,7 @@ INVITATIONS = "drops/.links/"
 USAGE = "drops/.usage/"  # apart, as the page's function may write here, but may make no link
 EXERCISES = "drops/.exercises/"  # in the puzzle bucket, this has the tries
 RECORDS = (INVITATIONS, USAGE, EXERCISES)
+TRY = re.compile(rf"{re.escape(EXERCISES)}[\w-]+/tries/[0-9a-f]+/\d+\.zip(?:\.json)?")
 
 # The start of a key that came through the drop page.
 DROPPED = re.compile(

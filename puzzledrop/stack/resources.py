@@ -11,7 +11,7 @@ from handlers import records
 from handlers.result_store import ResultStore
 from puzzledrop.errors import InputError
 from puzzledrop.stack.aws_clients import is_denied
-from puzzledrop.stack.drop_keys import DROPS, EXERCISES, RECORDS
+from puzzledrop.stack.drop_keys import DROPS, RECORDS, TRY
 from solver.reading.decoding import without_surrogates
 
 if TYPE_CHECKING:
@@ -59,9 +59,12 @@ class Stack:
     def is_record(self, key: str) -> bool:
         """Says whether the key of the results bucket is the stack's own bookkeeping."""
         name = key.removeprefix(self.prefix)
-        if name.startswith(EXERCISES):  # it has the pupils' tries, with their results
-            return True
-        return name.startswith((records.FOLDER, *RECORDS)) and not name.endswith(".json")
+        is_in_our_folders = name.startswith((records.FOLDER, *RECORDS))
+        return self.is_a_try(key) or (is_in_our_folders and not name.endswith(".json"))
+
+    def is_a_try(self, key: str) -> bool:
+        """Says whether the key is a pupil's try at an exercise, or that try's result."""
+        return bool(TRY.fullmatch(key.removeprefix(self.prefix)))
 
     def is_private(self, key: str, error: Exception) -> bool:
         """Says whether the error is the refusal that a submitter meets below `drops/`."""

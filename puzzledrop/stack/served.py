@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from handlers.s3 import parse_times_quickly
-from puzzledrop.stack.aws_clients import TRIES, clients_of
+from puzzledrop.stack.aws_clients import READ_SECONDS, TRIES, clients_of
 from puzzledrop.stack.resources import Stack
 
 DEFAULT_HOST = "127.0.0.1"
@@ -46,7 +46,7 @@ def served_at(endpoint_url: str, session: Any = None, tries: int = TRIES) -> Sta
 
 
 def local_clients(
-    endpoint_url: str, read_timeout: int = 60, session: Any = None, tries: int = 2
+    endpoint_url: str, read_timeout: int = READ_SECONDS, session: Any = None, tries: int = 2
 ) -> Callable[[str], Any]:
     """Gives clients with dummy keys, which no profile, proxy or setting can send elsewhere."""
     return clients_of(

@@ -10,7 +10,6 @@ from handlers.sweep.listings import ListedUpload
 from puzzledrop.console import Console
 from puzzledrop.stack import buckets
 from puzzledrop.stack.buckets import ListedObject
-from puzzledrop.stack.drop_keys import EXERCISES
 from puzzledrop.stack.resources import Stack
 
 
@@ -38,7 +37,7 @@ class Listing:
 def list_keys(stack: Stack, prefix: str, console: Console) -> Listing:
     by_result_key = {}
     for upload in console.progress("Listing uploads", buckets.uploads(stack, prefix)):
-        if not upload.key.startswith(stack.prefix + EXERCISES):
+        if not stack.is_a_try(upload.key):
             by_result_key[result_key(upload.key)] = StoredKey(upload.key, upload)
 
     other_objects = []

@@ -12,9 +12,10 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from handlers.freshness import Freshness, Stamp, freshness
 from handlers.result_store import clash_advice, result_key
+from handlers.s3 import is_locked
 from puzzledrop.console import Console
 from puzzledrop.stack import buckets, loose_files, stored_keys
-from puzzledrop.stack.aws_clients import is_one_keys_fault
+from puzzledrop.stack.aws_clients import is_denied, is_one_keys_fault
 from puzzledrop.stack.loose_files import NamedAs
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.stored_keys import StoredKey
@@ -74,6 +75,8 @@ def _report_or_cause(stack: Stack, key: StoredKey, named_as: NamedAs | None) -> 
             return _skipping(key.name, "only an operator may read its result")
         if is_one_keys_fault(error):
             return _lacking(key, f"S3 kept failing to give it out: {error}")
+        if isinstance(error, ClientError) and (is_denied(error) or is_locked(error)):
+            return _lacking(key, f"S3 will not give out {result_key(key.name)}: {error}")
         raise
 
 

@@ -11,6 +11,7 @@ from concurrent.futures import Future, wait
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
@@ -112,3 +113,12 @@ class _Workers:
                 return
             task.run()
             self._finished.release()
+
+
+def each_within(deadline: Deadline | None, items: Iterator[Item]) -> Iterator[Item]:
+    """Gives the same items, or raises TimeIsUp if the deadline comes first."""
+    if not deadline:
+        yield from items
+        return
+    while step := within(deadline, lambda: list(islice(items, 1))):
+        yield from step

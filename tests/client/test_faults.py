@@ -33,7 +33,7 @@ def no_pauses(monkeypatch):
     monkeypatch.setattr("botocore.endpoint.time", type("Time", (), {"sleep": lambda _: None}))
 
 
-@pytest.mark.timeout(30)  # one request would wait for a minute
+@pytest.mark.timeout(30)  # a request's retries would take minutes
 def test_every_call_ends_at_its_deadline(silent):
     client = Client(endpoint_url=silent)
     for call in (
@@ -41,6 +41,8 @@ def test_every_call_ends_at_its_deadline(silent):
         lambda: list(client.map([SUSHI, CYCLE], timeout=0.1)),
         lambda: client.upload("a", SUSHI, timeout=0.1),
         lambda: client.wait("a", timeout=0.1),
+        lambda: list(client.pending(timeout=0.1)),
+        lambda: list(client.results(timeout=0.1)),
         lambda: Client("puzzledrop", endpoint_url=silent, timeout=0.1),
     ):
         with pytest.raises(ResultTimeout):

@@ -14,7 +14,19 @@ from tests.support.generators import zip_of
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO
 
 KNOWN_TO_HAVE_BEEN_LEFT_OUT = ["d.puzzle", "f.csv", "job-1.json", "2026.12.29", ".e.in"]
-FOLDERS = ["", "", "x/", ".git/", "__MACOSX/", "output/", "drops/", ".puzzledrop/", "/", "é +%/"]
+FOLDERS = [
+    "",
+    "",
+    "x/",
+    ".git/",
+    "__MACOSX/",
+    "output/",
+    "drops/.exercises/",
+    "drops/",
+    ".puzzledrop/",
+    "/",
+    "é +%/",
+]
 STEMS = ["a", "1", "01", ".a", "output1", "input1", "answer", "README", "k" * 1000, "sweep"]
 ENDINGS = ["", ".in", ".ans", ".out", ".txt", ".json", ".json.json", ".zip", ".py", ".gz", ".1"]
 
@@ -49,7 +61,7 @@ def test_a_name_decides_only_what_becomes_of_a_file_that_is_no_puzzle(paused, cl
         paused.solve(key, data)
     paused.upload("late.csv", SUSHI)
 
-    results = client.results()
+    results = client.results(timeout=60)
     assert [result.source.key for result in results] == [".packed.bin", "hello.in", "typo.csv"]
     assert [entry.name for entry in results.left_out] == [".DS_Store", "hello.md", "late.csv"]
     assert results.left_out[2].reason.startswith("none yet")

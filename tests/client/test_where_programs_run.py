@@ -97,7 +97,7 @@ def test_submit_works_with_little_address_space():
 
 
 @posix_only
-@pytest.mark.timeout(30)  # its request would wait for a minute
+@pytest.mark.timeout(30)  # its request's retries would take minutes
 def test_ctrl_c_stops_a_command_whose_request_hangs():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -9,7 +9,7 @@ from handlers.result_store import result_key
 from puzzledrop import Client, StackError
 from tests.handlers.test_batch_job import run_task
 from tests.support import events
-from tests.support.driver import watching_s3
+from tests.support.driver import error_reply, watching_s3
 from tests.support.samples import CYCLE, ROOT, SUSHI
 
 INVOICE = {"Bucket": "results", "Key": "invoice-7.json"}
@@ -78,6 +78,22 @@ def test_an_object_that_takes_a_results_place_just_before_the_write_stays(paused
     with watching_s3(replace_it) as calls:
         assert paused.notify("invoice-7") == []
     assert content(paused) == b'{"total": 7}'
+
+
+def test_an_object_under_its_owners_own_encryption_key_is_a_clash(paused):
+    def refuse(operation, key):
+        if key != INVOICE["Key"] or operation == "PutObject":
+            return None
+        response, parsed = error_reply(
+            400, "400" if operation == "HeadObject" else "InvalidRequest"
+        )
+        parsed["Error"]["Message"] = "The object was stored using a form of Server Side Encryption."
+        return response, parsed
+
+    owners_file(paused)
+    paused.upload("invoice-7", SUSHI)
+    with watching_s3(refuse):
+        assert handler(events.s3("invoice-7"), None)["results"][0]["outcome"] == "clash"
 
 
 def test_an_upload_that_is_named_like_a_long_keys_result_does_not_replace_it(paused):

@@ -5,6 +5,7 @@ import random
 from types import SimpleNamespace
 
 import pytest
+from botocore.exceptions import ClientError
 
 from handlers.deadline import Deadline
 from handlers.freshness import Freshness
@@ -106,7 +107,28 @@ def test_nor_when_there_is_more_than_it_can_remember(sweep, monkeypatch):
     keys = list("abcde")
     for key in keys:
         sweep.aws.upload(key, sweep.now, etag='"0-2"')
-    assert sweep.run(400) == keys
+    assert sweep.run(2) == keys
+    assert sweep.state.last_round.put_off == 3
+    assert sweep.run(400) == []
+
+
+def test_a_burst_that_waits_in_the_queue_does_not_hide_a_slow_upload(sweep, monkeypatch):
+    monkeypatch.setattr(choosing, "MOST_REMEMBERED", 2)
+    for key in "abcde":
+        sweep.aws.upload(key, sweep.now)
+    sweep.run()
+    sweep.aws.upload("slow", sweep.now - 100, etag='"0-2"')
+    assert sweep.run() == ["slow"]
+
+
+def test_a_result_that_cannot_be_looked_at_stops_no_round(sweep, monkeypatch):
+    def deny(**_):
+        raise ClientError({"Error": {"Code": "403"}}, "HeadObject")
+
+    sweep.answered("a", "a")
+    sweep.aws.upload("b", sweep.now)
+    monkeypatch.setattr(sweep.aws, "head_object", deny)
+    assert sweep.run(5) == ["a", "b"]
 
 
 def test_a_result_that_its_owner_removes_stays_removed(sweep):
