@@ -8,6 +8,7 @@ from tests.support.samples import CYCLE, SAMURAI, SUSHI, snake_that_eats
 
 PUZZLES = {"1": (SUSHI, "sushi"), "2": (SAMURAI, "samuraj"), "3": (CYCLE, "cykel")}
 PUZZLES |= {str(count): (snake_that_eats(count), str(count)) for count in range(4, 9)}
+WRONG = {"1": "cykel", "2": "sushi", "3": "samuraj"}
 LAYOUTS = [
     ("{}.in", "{}.ans"),
     ("tests/{}.in", "tests/{}.OUT"),
@@ -29,7 +30,7 @@ def export(with_inputs):
             if with_inputs:
                 own[puzzle_name.format(case)] = puzzle
             if grade != "missing":
-                said = answer if grade == "correct" else "cykel" if case == "2" else "0"
+                said = answer if grade == "correct" else WRONG.get(case, "0")
                 own[answer_name.format(case)] = f"{said}\r\n".encode()
         counts[name] = [grades["correct"], grades["wrong"], grades["missing"], 0]
         inside = {"work.zip": as_zip(own)} if pupil < 20 else own
