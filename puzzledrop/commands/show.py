@@ -9,7 +9,7 @@ from puzzledrop.batch import lookup
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
-from puzzledrop.practice import drawings, svg, terminal_picture, traces
+from puzzledrop.practice import drawings, svg, terminal_picture, trace_lines, traces
 from puzzledrop.report import html, safe_files
 from puzzledrop.text import printable
 from solver import PuzzleError, solve
@@ -60,7 +60,7 @@ def show(
             _print_trace(file, data, puzzle_type, part)
             return
         if compare:
-            comparison = traces.compare(data, puzzle_type, part, traces.read_lines(compare))
+            comparison = traces.compare(data, puzzle_type, part, trace_lines.read_lines(compare))
             _print_comparison(comparison)
             if comparison.move is None:
                 return

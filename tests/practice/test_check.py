@@ -1,4 +1,4 @@
-"""`check`, `show --compare`, and the manual's way from one to the other."""
+"""`check` on the hard cases, and the manual's way from there to the first wrong move."""
 
 import os
 import re
@@ -11,7 +11,7 @@ import pytest
 
 from tests.support import wrong_programs
 from tests.support.driver import eventually
-from tests.support.samples import CYCLE, ROOT, SNAKE, posix_only, write
+from tests.support.samples import ROOT, posix_only
 
 PROGRAMS = [("treasure_map", bug) for bug in (None, *wrong_programs.MAP_BUGS)]
 PROGRAMS += [("pet_snake", bug) for bug in (None, *wrong_programs.SNAKE_BUGS)]
@@ -109,41 +109,6 @@ def test_the_saved_case_replaces_no_file(puzzledrop, tmp_path):
     assert f"{saved.stem}-2.in" in puzzledrop("check", "treasure_map", *python("pass")).stdout
     assert saved.read_text("utf-8") == "mine"
     assert puzzledrop("check", "treasure_map", "--", "no-such-program").exit_code == 2
-
-
-@pytest.mark.parametrize(
-    ("change", "status", "words"),
-    [
-        (lambda lines: lines, 0, "agree on all 40 moves"),
-        (lambda lines: [line.replace("\t", ", ") + "\r" for line in lines], 0, "agree on all"),
-        (lambda lines: [" ".join(line.split()[2:0:-1]) for line in lines], 0, "agree on all"),
-        (lambda lines: [lines[0], "0 0 0 0 3 0", *lines[1:]], 0, "agree on all"),
-        (lambda lines: lines[:21], 0, "move 20, which is half-way"),
-        (lambda lines: lines[:20], 1, "(?s)too early, after move 19.*After move 20"),
-        (lambda lines: [*lines, "41 1 1 1 1 1"], 1, "(?s)runs on.*After move 40"),
-        (
-            lambda lines: [*lines[:3], "3 3 0 0 3 0", *lines[4:]],
-            1,
-            "(?s)at move 3.\nyours: move 3, x 3, y 0, eaten 0.*right: .*eaten 1.*After move 3",
-        ),
-        (lambda lines: [*lines[:5], "Traceback"], 1, "at move 5.\nyours: Traceback"),
-        (lambda lines: lines[1:], 2, "starts with a header"),
-        (lambda lines: ["move length", "1 1"], 2, "later --part"),
-    ],
-)
-def test_compare_names_the_first_move_that_differs(puzzledrop, tmp_path, change, status, words):
-    write(tmp_path, {"a.in": SNAKE})
-    lines = change(puzzledrop("show", "a.in", "--trace").stdout.splitlines())
-    (tmp_path / "t").write_text("\n".join(lines), "utf-16")  # as PowerShell's `>` saves it
-    run = puzzledrop("show", "a.in", "--compare=t")
-    assert run.exit_code == status, run.output
-    assert re.search(words, run.output)
-
-
-def test_compare_takes_a_map(puzzledrop):
-    trace = "row column\n1 2\n2 2\n"
-    Path("a.in").write_bytes(CYCLE)
-    assert "at step 2." in puzzledrop("show", "a.in", "--compare=-", input=trace).stdout
 
 
 @posix_only
