@@ -37,6 +37,10 @@ class PuzzleType:
     hard_cases: Callable[[Rng], Iterator[tuple[str, bytes]]] | None = None
     random_case: Callable[[Rng], bytes] | None = None
     cases_in_an_exercise: int = 1  # more, if one answer could be guessed
+    # A sentence for each way in which this valid puzzle differs from the real inputs.
+    unlike_real_inputs: Callable[[Text], list[str]] | None = None
+    # A sentence on why the real judge would refuse output of this form, or else None.
+    judges_objection: Callable[[str], str | None] | None = None
 
     @property
     def part_numbers(self) -> range:

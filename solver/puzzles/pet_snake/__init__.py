@@ -1,6 +1,6 @@
 """Ross's Pet Snake: count the sushi it eats, then let it grow and run into itself."""
 
-from solver.puzzles.pet_snake import drawing, generating, reader, solving, tracing
+from solver.puzzles.pet_snake import drawing, generating, reader, real_inputs, solving, tracing
 from solver.puzzles.puzzle_type import PuzzleType
 
 PUZZLE: PuzzleType = PuzzleType(
@@ -14,4 +14,5 @@ PUZZLE: PuzzleType = PuzzleType(
     jumps=tracing.jumps,
     hard_cases=generating.hard_cases,
     random_case=generating.random_case,
+    unlike_real_inputs=real_inputs.differences,
 )

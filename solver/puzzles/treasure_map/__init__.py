@@ -1,7 +1,7 @@
 """Treasure Map: follow the arrows from the top left to sushi, a samurai or a cycle."""
 
 from solver.puzzles.puzzle_type import PuzzleType
-from solver.puzzles.treasure_map import drawing, generating, reader, solving, tracing
+from solver.puzzles.treasure_map import drawing, generating, reader, real_judge, solving, tracing
 
 PUZZLE: PuzzleType = PuzzleType(
     name="treasure_map",
@@ -15,4 +15,6 @@ PUZZLE: PuzzleType = PuzzleType(
     hard_cases=generating.hard_cases,
     random_case=generating.random_case,
     cases_in_an_exercise=10,
+    unlike_real_inputs=real_judge.differences,
+    judges_objection=real_judge.objection,
 )
