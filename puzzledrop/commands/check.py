@@ -1,6 +1,6 @@
-import shlex
 import signal
 import sys
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -9,15 +9,25 @@ import click
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
-from puzzledrop.practice import case_files
-from puzzledrop.text import clipped, printable
+from puzzledrop.practice import case_files, scratch_folder
+from puzzledrop.text import printable
 from solver.model import NotOffered
+from solver.puzzles import registry
 
 
 @click.command()
 @click.argument("puzzle", type=options.PUZZLE_TYPES)
 @click.argument("command", nargs=-1, required=True, metavar="-- COMMAND...")
 @click.option("--part", type=click.IntRange(min=1), metavar="N", help="Check only this part.")
+@click.option("--as-file", metavar="NAME", help="The program finds each case under this name.")
+@click.option(
+    "--input",
+    "inputs",
+    type=click.Path(dir_okay=False),
+    multiple=True,
+    metavar="FILE",
+    help="Use this input, in place of the hard cases. It may be repeated.",
+)
 @click.option(
     "--timeout",
     type=options.Amount(0, min_open=True),
@@ -26,30 +36,53 @@ from solver.model import NotOffered
     metavar="SECONDS",
     help="The time limit for each case.",
 )
-def check(puzzle: str, command: tuple[str, ...], part: int | None, timeout: float) -> None:
-    """Run your own program on the hard cases, each on its standard input."""
-    # It loads psutil, which is slow to import, and which no other command needs.
-    from puzzledrop.practice import checking
+def check(
+    puzzle: str,
+    command: tuple[str, ...],
+    part: int | None,
+    as_file: str | None,
+    inputs: tuple[str, ...],
+    timeout: float,
+) -> None:
+    """Run your own program on the hard cases, each on its standard input.
+
+    In COMMAND, {} becomes the path of a file that holds the case. With --as-file, the program
+    runs in a temporary stand-in for this folder, so your own file of that name is left alone.
+    """
+    # They load psutil, which is slow to import, and which no other command needs.
+    from puzzledrop.practice import check_report, checking, programs
 
     _treat_signals_as_ctrl_c()
+    kind = registry.named(puzzle)
+    case_name = None if as_file is None else scratch_folder.as_case_name(as_file)
+    program = programs.Program(command, timeout, case_name)
     try:
-        findings = checking.check(puzzle, command, part, timeout, TERMINAL)
+        cases = [checking.own_case(path, puzzle) for path in inputs] or checking.hard_cases(puzzle)
+        findings = checking.check(kind, cases, program, part, TERMINAL)
     except NotOffered as error:
         raise CommandError(str(error)) from error
 
-    failure = findings.failure
-    if failure is None:
-        parts = " and ".join(map(str, findings.parts))
-        click.echo(f"All {findings.total} cases pass, in part {parts}.")
-        return
-    passed = f"{findings.passed} of {findings.total}"
-    click.echo(f"{passed} cases passed before the smallest that fails.")
-    click.echo(printable(f"{failure.case.name}: {failure.cause}"))
-    for line in failure.error_lines:
-        click.echo(printable(f"  {clipped(line)}"))
-    saved = case_files.save_input(failure.case)
-    _print_next_steps(saved, command, failure.part)
+    trial = findings.failure
+    if trial is None:
+        _print(check_report.all_right(findings, kind, program))
+        sys.exit(1 if findings.refused_by_the_judge else 0)
+
+    which = "first" if inputs else "smallest"
+    _print([f"{len(findings.passed)} of {len(cases)} cases passed before the {which} that fails."])
+    _print(check_report.failure(trial, program))
+    if inputs:
+        path = Path(trial.case.name)
+    else:
+        _print(check_report.differences(trial, kind))
+        path = case_files.save_input(trial.case)
+        _print(["", f"It is saved as {path}."])
+    _print(check_report.next_steps(trial, path, kind, program))
     sys.exit(1)
+
+
+def _print(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(printable(line))
 
 
 def _treat_signals_as_ctrl_c() -> None:
@@ -60,13 +93,3 @@ def _treat_signals_as_ctrl_c() -> None:
     for number in numbers:
         previous = signal.signal(number, signal.default_int_handler)
         click.get_current_context().call_on_close(partial(signal.signal, number, previous))
-
-
-def _print_next_steps(path: Path, command: tuple[str, ...], part: int) -> None:
-    show = f"puzzledrop show {path}"
-    if part > 1:
-        show += f" --part {part}"
-    click.echo(f"\nIt is saved as {path}. To watch it:\n  {show} --html replay.html")
-    click.echo("If your program prints a trace on standard error, this finds its first wrong move:")
-    click.echo(printable(f"  {shlex.join(command)} < {path} 2> trace.txt"))
-    click.echo(f"  {show} --compare trace.txt")

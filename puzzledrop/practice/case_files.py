@@ -30,10 +30,13 @@ def save_input(case: Generated) -> Path:
     """Saves the input in the current folder, as NAME.in, or NAME-2.in if that is taken."""
     path = Path(f"{case.name}.in")
     number = 1
-    while path.exists() and path.read_bytes() != case.puzzle:
+    while os.path.lexists(path):
+        if path.is_file() and path.read_bytes() == case.puzzle:
+            return path
         number += 1
         path = Path(f"{case.name}-{number}.in")
-    path.write_bytes(case.puzzle)
+    with path.open("xb") as file:
+        file.write(case.puzzle)
     return path
 
 

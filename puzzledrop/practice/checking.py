@@ -1,116 +1,134 @@
-"""Tries someone's own program on the hard cases, and finds the smallest that it fails."""
+"""Tries someone's own program on cases, and finds the first that it fails."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
 
+from puzzledrop.batch import lookup
 from puzzledrop.console import Console
+from puzzledrop.errors import CommandError
 from puzzledrop.practice import generated, programs
 from puzzledrop.practice.generated import Generated
-from puzzledrop.text import clipped
-from solver import PuzzleError
-from solver.files import File, in_memory
-from solver.judging import answers, judgement
+from puzzledrop.practice.input_files import Reading
+from puzzledrop.practice.programs import Program, Run
+from solver import PuzzleError, solve
+from solver.judging import answers
+from solver.judging.judgement import Judgement, judge
 from solver.puzzles import registry
+from solver.puzzles.puzzle_type import PuzzleType
 
 _SEED = 1
-_ERROR_LINES_KEPT = 5
-
-_Values = dict[int, str]  # what a program answers, by part
 
 
 @dataclass(frozen=True)
-class Failure:
+class Trial:
+    """One run of the program, on one case."""
+
     case: Generated
-    cause: str
-    part: int  # the first that is wrong, or else 1
-    error_lines: tuple[str, ...] = ()  # the end of standard error, if it crashed or was stopped
+    right: tuple[str, ...]  # the answer to each part
+    run: Run
+    judgement: Judgement
+    parts: tuple[int, ...]  # those that count
+    objection: str | None  # why the real judge would refuse output of this form
+
+    @property
+    def printed(self) -> str:
+        return self.run.output.decode(errors="replace").strip()
+
+    @property
+    def wrong_parts(self) -> list[int]:
+        return [part for part in self.judgement.wrong_parts if part in self.parts]
+
+    @property
+    def failed_parts(self) -> list[int]:
+        return sorted([*self.wrong_parts, *self.judgement.missing_parts])
+
+    @property
+    def is_right(self) -> bool:
+        return bool(self.judgement.said) and not self.failed_parts
+
+    @property
+    def passes(self) -> bool:
+        return self.is_right and self.run.ended_well
 
 
 @dataclass(frozen=True)
 class Findings:
-    passed: int
+    passed: list[Trial]
+    failure: Trial | None
     total: int
-    parts: tuple[int, ...]  # those that were checked
-    failure: Failure | None
+
+    @property
+    def refused_by_the_judge(self) -> Trial | None:
+        """Gives the first right answer whose form the real judge would not take."""
+        return next((trial for trial in self.passed if trial.objection), None)
+
+    @property
+    def left_input_unread(self) -> bool:
+        return any(trial.run.reading is Reading.UNREAD for trial in self.passed)
+
+
+def hard_cases(puzzle: str) -> list[Generated]:
+    """Lists them from the smallest up, so that the first to fail is the easiest to follow."""
+    return sorted(generated.hard_cases(puzzle, _SEED), key=lambda case: len(case.puzzle))
+
+
+def own_case(path: str, puzzle: str) -> Generated:
+    """Reads an input of the user's. It must be a valid puzzle of this type."""
+    try:
+        data = lookup.find(path).read_as_puzzle()
+        solve(data, puzzle)
+    except PuzzleError as error:
+        raise CommandError(f"{path} is no valid {puzzle}: {error}") from error
+    return Generated(path, data)
 
 
 def check(
-    puzzle: str, command: Sequence[str], part: int | None, timeout: float, console: Console
+    kind: PuzzleType,
+    cases: Sequence[Generated],
+    program: Program,
+    part: int | None,
+    console: Console,
 ) -> Findings:
-    """Runs the command on each case, from the smallest up, and stops at the first failure.
+    """Runs the program on each case, and stops at the first failure.
 
     Without `part`, a part that the program has answered once is one that it must always answer.
     """
-    registry.named(puzzle).check_part(part or 1)
-    cases = sorted(generated.hard_cases(puzzle, _SEED), key=lambda case: len(case.puzzle))
+    kind.check_part(part or 1)
     required = {part} if part else set()
-    passed = 0
-    failure = None
-    for case in console.progress("Checking", cases, len(cases)):
-        run = programs.run(command, case.puzzle, timeout)
-        said = _values(run.output, puzzle, part)
-        if part is None:
-            required.update(said)
-        failure = _failure(case, run, said, required, part)
-        if failure:
-            break
-        passed += 1
-    return Findings(passed, len(cases), tuple(sorted(required)), failure)
+    passed: list[Trial] = []
+    with programs.workplace_for(program) as workplace:
+        for case in console.progress("Checking", cases, len(cases)):
+            run = programs.run(program, workplace, case.puzzle)
+            right = _right_answers(case, kind)
+            judgement = _judge(run, kind, right, required)
+            if part is None:
+                required.update(number for number, value in enumerate(judgement.said, 1) if value)
+            parts = tuple(sorted(required))
+            trial = Trial(case, right, run, judgement, parts, _objection(run, kind))
+            if not trial.passes:
+                return Findings(passed, trial, len(cases))
+            passed.append(trial)
+    return Findings(passed, None, len(cases))
 
 
-def _values(output: bytes, puzzle: str, part: int | None) -> _Values:
-    """Reads the output as an answer. If one part is asked for, its value may stand alone."""
+def _right_answers(case: Generated, kind: PuzzleType) -> tuple[str, ...]:
+    solution = solve(case.puzzle, kind.name)
+    return registry.parts_of(kind.name, solution.answer, solution.details)
+
+
+def _judge(
+    run: Run, kind: PuzzleType, right: Sequence[str], required: Collection[int]
+) -> Judgement:
     try:
-        text = answers.text_of(File("", len(output), partial(in_memory, output)))
-    except PuzzleError:
-        return {}
-    kind = registry.named(puzzle)
-    answer = answers.read(text, kind.value, len(kind.part_numbers))
-    if isinstance(answer, answers.Unclear):
-        return {}
-    first_part = part if part and len(answer.values) == 1 else 1
-    return {number: value for number, value in enumerate(answer.values, first_part) if value}
+        text = answers.plain(run.output)
+    except PuzzleError as error:
+        finding = "is too long for an answer" if error.code == "too_large" else "is not text"
+        reason = f"Its output {finding}. Print all but the answer on standard error."
+        return Judgement("unchecked", reason=reason)
+    return judge(text, kind, right, required)
 
 
-def _failure(
-    case: Generated, run: programs.Run, said: _Values, required: Collection[int], part: int | None
-) -> Failure | None:
-    right = case.parts()
-    failed = _failed_parts(said, right, required)
-    first_failed = min(failed, default=1)
-    if run.failure:
-        lines = run.errors.decode(errors="replace").splitlines()
-        return Failure(case, run.failure, first_failed, tuple(lines[-_ERROR_LINES_KEPT:]))
-    if not said:
-        return Failure(case, _no_clear_answer(run.output), first_failed)
-    if not failed:
+def _objection(run: Run, kind: PuzzleType) -> str | None:
+    if kind.judges_objection is None or not run.output.strip():
         return None
-    cause = "; ".join(_mistake(number, said, right) for number in failed)
-    if part is None:
-        cause += _hint_at_a_later_part(said, right)
-    return Failure(case, cause, first_failed)
-
-
-def _failed_parts(said: _Values, right: Sequence[str], required: Collection[int]) -> list[int]:
-    """Lists the required parts that are wrong or left out."""
-    in_order = [said.get(number, "") for number in range(1, len(right) + 1)]
-    wrong = judgement.wrong_parts(in_order, right)
-    return [number for number in sorted(required) if number in wrong or number not in said]
-
-
-def _no_clear_answer(output: bytes) -> str:
-    printed = clipped(output.decode(errors="replace").strip(), 200) or "nothing"
-    return f"it printed no clear answer, but: {printed}. Print only the answer on standard output"
-
-
-def _mistake(part: int, said: _Values, right: Sequence[str]) -> str:
-    return f"part {part} is {right[part - 1]}, and it says {said.get(part, 'nothing')}"
-
-
-def _hint_at_a_later_part(said: _Values, right: Sequence[str]) -> str:
-    """A lone value is read as part 1, but it may be the right answer to another part."""
-    if list(said) != [1] or said[1] not in right[1:]:
-        return ""
-    later_part = right.index(said[1], 1) + 1
-    return f". If it answers part {later_part} alone, say so with --part"
+    return kind.judges_objection(run.output.decode(errors="replace"))

@@ -58,7 +58,7 @@ def test_a_part_that_was_answered_once_may_not_be_left_out(puzzledrop):
     *command, code = program("pet_snake", None, all_parts_only_once)
     run = puzzledrop("check", "pet_snake", *command, f"{code}; print(file=open('runs', 'a'))")
     assert run.stdout.startswith("1 of ")
-    assert re.search(r"part 2 is \d+, and it says nothing; part 3 is", run.stdout)
+    assert "it printed no part 2; it printed no part 3" in run.stdout
     assert run.exit_code == 1
 
 
@@ -67,8 +67,9 @@ def test_a_part_that_was_answered_once_may_not_be_left_out(puzzledrop):
     [
         ("print('sushi'); 1 / 0", "(?s)crashed .exit status 1.*ZeroDivisionError"),
         ("while True: print('y' * 999)", "printed without end"),
-        ("print('\\x1b]0;hi')", r"no clear answer, but: \\x1b"),
-        ("pass", "no clear answer, but: nothing"),
+        ("print('\\x1b]0;hi')", r'unchecked. The line "\\x1b]0;hi"'),
+        ("print('y\\n' * 999)", "too long for an answer"),
+        ("pass", "it printed nothing"),
     ],
 )
 def test_a_failure_has_its_cause(puzzledrop, code, cause):

@@ -1,0 +1,4 @@
+# ruff: noqa
+from right import solve
+
+print(*solve(open("input.txt").read()), sep="\n")
