@@ -4,6 +4,7 @@ import os
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
+from handlers import chosen_files
 from handlers.deadline import Deadline
 from handlers.events import Upload
 from handlers.turns import Turns
@@ -41,7 +42,8 @@ def solve(upload: Upload, current: S3Object, shared: Shared) -> Encoded:
 
     def judge() -> Encoded:
         data = uploads.read(current.body, size) if small_data is None else small_data
-        document = uploads.judge(current.source, data, shared.deadline.check)
+        is_wrapper = chosen_files.is_their_archive(current.source.name)
+        document = uploads.judge(current.source, data, shared.deadline.check, is_wrapper)
         del data  # to make room for the JSON
         return uploads.encode(document, write_id)
 

@@ -8,19 +8,20 @@ from puzzledrop.batch import hand_ins
 from puzzledrop.batch.disk import Contents
 from puzzledrop.batch.hand_ins import HandIn, Reading
 from solver.files import Entry, File
+from solver.judging.cases import Case
 
 
 def read(
-    answers: Contents, inputs: Sequence[Contents], puzzles: Sequence[File], pattern: str | None
+    answers: Contents, inputs: Sequence[Contents], puzzles: Sequence[File], layout: str | None
 ) -> Reading:
     file = answers.plain_file
     if file is None:
-        return hand_ins.pair_hand_ins(answers.name, _without(inputs, answers), puzzles, pattern)
+        return hand_ins.pair_hand_ins(answers.name, _without(inputs, answers), puzzles, layout)
     if len(puzzles) != 1:
-        return hand_ins.pair_hand_ins(answers.name, [file], puzzles, pattern)
+        return hand_ins.pair_hand_ins(answers.name, [file], puzzles, layout)
     # One file is the answer to one puzzle, whatever it is called.
     name = answers.name.rpartition("/")[2]
-    return Reading((HandIn(name, {puzzles[0]: (file,)}, ()),))
+    return Reading((HandIn(name, {puzzles[0]: Case(puzzles[0], (file,))}),))
 
 
 def holds(path: str, entry: Entry) -> bool:

@@ -12,8 +12,8 @@ from puzzledrop.batch.disk import Contents, FileId
 from puzzledrop.batch.hand_ins import HandIn
 from puzzledrop.errors import CommandError
 from solver.files import Entry, File
-from solver.judging import pairing, roles, verdicts
-from solver.judging.pairing import Case
+from solver.judging import pairing, roles
+from solver.judging.cases import Case, judge
 from solver.judging.roles import Role
 from solver.results import NoResult, Report, Result
 
@@ -26,7 +26,7 @@ class Inputs:
     cases: tuple[Case, ...]
     remarks: Report  # what was skipped, or could not be read
     hand_ins: tuple[HandIn, ...] = ()
-    guess: str | None = None  # how the hand-ins were read, if that is in doubt
+    asked_parts: tuple[int, ...] = ()  # every answer must give these
 
     def reports(self, results: Iterable[tuple[Case, Result | NoResult]]) -> Iterator[Report]:
         """Yields the remarks, and then each result with its verdict, or one for each hand-in."""
@@ -39,17 +39,21 @@ class Inputs:
             return Report(no_result=(result,))
         try:
             if self.hand_ins:
-                return hand_ins.compare_hand_ins(result, case, self.hand_ins)
-            return verdicts.compare(result, case.answers)
+                return hand_ins.compare_hand_ins(result, case, self.hand_ins, self.asked_parts)
+            return judge(result, case, self.asked_parts)
         except OSError as error:
             return Report(no_result=(disk.no_result(case.puzzle.path, error),))
 
 
 def gather(
-    paths: Sequence[str], answers: str | None, pattern: str | None, outputs: Collection[Path]
+    paths: Sequence[str],
+    answers: str | None,
+    layout: str | None,
+    outputs: Collection[Path],
+    part: int | None = None,
 ) -> Inputs:
     """Finds the cases in the paths, and the hand-ins in `answers`. It reads none of `outputs`."""
-    if pattern and answers is None:
+    if layout and answers is None:
         raise CommandError("--hand-in needs --answers.")
     for path in paths:
         _require_existing(path)
@@ -65,9 +69,11 @@ def gather(
 
     beside = neighbours.find(_paths_of_files(paths, named), ignored)
     inputs = _paired(named, beside, answers)
+    if part:
+        inputs = replace(inputs, asked_parts=(part,))
     if answers is None:
         return inputs
-    return _with_hand_ins(inputs, answers, pattern, ignored)
+    return _with_hand_ins(inputs, answers, layout, ignored)
 
 
 def _require_existing(path: str) -> None:
@@ -122,12 +128,12 @@ def _outside(path: str, entries: Iterable[SomeEntry]) -> list[SomeEntry]:
 
 
 def _with_hand_ins(
-    inputs: Inputs, path: str, pattern: str | None, ignored: Collection[FileId]
+    inputs: Inputs, path: str, layout: str | None, ignored: Collection[FileId]
 ) -> Inputs:
     answers = disk.contents(path, ignored)
     if answers.refusal:
         raise CommandError(f"{path} cannot be opened. {answers.refusal}")
     puzzles = [case.puzzle for case in inputs.cases]
-    reading = answers_path.read(answers, inputs.paths, puzzles, pattern)
+    reading = answers_path.read(answers, inputs.paths, puzzles, layout)
     remarks = inputs.remarks + Report(skipped=reading.skipped, no_result=answers.unreadable)
-    return replace(inputs, remarks=remarks, hand_ins=reading.hand_ins, guess=reading.guess)
+    return replace(inputs, remarks=remarks, hand_ins=reading.hand_ins)

@@ -8,7 +8,7 @@ from pathlib import Path
 from puzzledrop.batch import disk
 from puzzledrop.batch.disk import FileId
 from solver.files import File, is_hidden
-from solver.judging import pairing, roles
+from solver.judging import roles
 
 
 def find(paths: Iterable[str], ignored: Collection[FileId]) -> dict[str, File]:
@@ -19,7 +19,7 @@ def find(paths: Iterable[str], ignored: Collection[FileId]) -> dict[str, File]:
     cases_by_folder: dict[str, set[str]] = defaultdict(set)
     for path in paths:
         name = Path(path).name
-        cases_by_folder[path.removesuffix(name)].add(pairing.last_name(name))
+        cases_by_folder[path.removesuffix(name)].add(roles.last_name(name))
 
     found = {}
     for folder, case_names in cases_by_folder.items():
@@ -47,7 +47,7 @@ def _files_named_like(
     case_names: set[str], folder: str, ignored: Collection[FileId]
 ) -> Iterator[File]:
     for name in _visible_names(folder):
-        if pairing.last_name(name) not in case_names:
+        if roles.last_name(name) not in case_names:
             continue
         path = folder + name
         file_id = disk.id_of(path)

@@ -13,7 +13,7 @@ from puzzledrop.errors import CommandError
 from solver import files
 from solver.files import File
 from solver.judging import verdicts
-from solver.judging.pairing import Case
+from solver.judging.cases import Case
 from solver.results import NoResult, Result
 
 _MIN_BYTES_FOR_A_POOL = 2 << 20  # so many take about a quarter of a second

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from puzzledrop.batch import hand_ins
+from puzzledrop.batch import owners
 from puzzledrop.classroom import links
 from puzzledrop.client import TIMEOUT
 from puzzledrop.report.outputs import Outputs
@@ -51,15 +51,17 @@ def as_link_name(text: str) -> str:
     return text
 
 
-def _as_pattern(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
-    if text is None:
-        return None
+def _as_layout(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
+    if text is None or owners.is_a_named_layout(text):
+        return text
     try:
-        pattern = re.compile(hand_ins.PATTERNS.get(text, text))
+        pattern = re.compile(text)
     except re.error as error:
         raise click.BadParameter(f"It is no regular expression: {error}.") from error
     if not pattern.groups:
-        raise click.BadParameter("Give canvas, moodle, or a pattern with (a group) for the name.")
+        raise click.BadParameter(
+            "Give canvas, moodle, teams, depth=N, or a pattern with (a group) for the name."
+        )
     return text
 
 
@@ -109,9 +111,15 @@ answers = click.option(
 )
 hand_in = click.option(
     "--hand-in",
-    metavar="PATTERN",
-    callback=_as_pattern,
-    help="Whose each file in --answers is: canvas, moodle, or a regular expression.",
+    metavar="LAYOUT",
+    callback=_as_layout,
+    help="Whose each file in --answers is: canvas, moodle, teams, depth=N or a regular expression.",
+)
+part = click.option(
+    "--part",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Print this part's answer, and require it of each answer file.",
 )
 prefix = click.option(
     "--prefix", default="", metavar="TEXT", help="Only the keys that start with this."

@@ -14,7 +14,7 @@ from puzzledrop.report.outputs import Outputs
 @options.answers
 @options.hand_in
 @options.puzzle_type
-@click.option("--part", type=click.IntRange(min=1), metavar="N", help="Print this part's answer.")
+@options.part
 @options.outputs
 def solve(
     paths: tuple[str, ...],
@@ -30,9 +30,7 @@ def solve(
     beside NAME.in, gives a verdict.
     """
     outputs.check([*paths, answers])
-    found = inputs.gather(paths, answers, hand_in, outputs.files)
-    if found.guess:
-        TERMINAL.warn(found.guess)
+    found = inputs.gather(paths, answers, hand_in, outputs.files, part)
     results = process_pool.solve_all(found.cases, puzzle_type)
     results = TERMINAL.progress("Solving", results, len(found.cases))
     reports = found.reports(zip(found.cases, results, strict=True))

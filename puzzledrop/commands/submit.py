@@ -18,6 +18,7 @@ from puzzledrop.stack.deadline import Deadline
 @options.target
 @options.answers
 @options.hand_in
+@options.part
 @options.timeout
 @options.outputs
 def submit(
@@ -25,6 +26,7 @@ def submit(
     target: Target,
     answers: str | None,
     hand_in: str | None,
+    part: int | None,
     timeout: float,
     outputs: Outputs,
 ) -> None:
@@ -33,12 +35,10 @@ def submit(
     With neither --stack nor --endpoint-url, this starts a stack in memory and never reaches AWS.
     """
     outputs.check([*paths, answers])
-    found = inputs.gather(paths, answers, hand_in, outputs.files)
-    if found.guess:
-        TERMINAL.warn(found.guess)
+    found = inputs.gather(paths, answers, hand_in, outputs.files, part)
     with child.unless_named(target) as reachable:
         deadline = Deadline.after(timeout)
         with connect(reachable, deadline=deadline) as stack:
             reports = solve_many.submit(stack, found, deadline, TERMINAL)
-    exit_status = deliver(reports, outputs, cases=found.cases, console=TERMINAL)
+    exit_status = deliver(reports, outputs, cases=found.cases, part=part, console=TERMINAL)
     sys.exit(exit_status)

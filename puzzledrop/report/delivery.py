@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from puzzledrop.console import Console
 from puzzledrop.report import report_page, safe_files, spreadsheet, terminal
 from puzzledrop.report.outputs import Outputs
-from solver.judging.pairing import Case
+from solver.judging.cases import Case
 from solver.model import INTERNAL_ERROR
 from solver.results import Report
 

@@ -10,7 +10,7 @@ from puzzledrop.report import html, mistakes, tallies, wording
 from puzzledrop.report.rows import Row, row_of
 from puzzledrop.report.wording import Remark
 from solver import PuzzleError
-from solver.judging.pairing import Case
+from solver.judging.cases import Case
 from solver.model import NotOffered
 from solver.results import Report, Result, Solved, failures_first, is_failure
 
@@ -54,7 +54,7 @@ def render(report: Report, listed: Report, cases: Sequence[Case] | None, title: 
         causes=_causes(rows),
         most_cards=_MOST_CARDS,
         rows=rows,
-        has_verdicts=any(row.file_says for row in rows),
+        has_verdicts=any(row.file_says or row.remark for row in rows),
         cut_off=wording.cut_off(report, listed),
         skipped=wording.group_by_remark(skipped),
         unchecked=wording.group_by_remark(unchecked),

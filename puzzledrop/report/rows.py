@@ -20,7 +20,7 @@ class Row:
     answer: str = ""  # as many parts as the answer file has, or the error's code
     file_says: str = ""
     explanation: str = ""  # of its error or verdict
-    remark: str = ""  # which parts and files are wrong, or which parts were answered
+    remark: str = ""  # which parts and files are wrong, missing, unchecked or unpaired
     details: str = ""
 
 
@@ -38,6 +38,7 @@ def _rejected_row(result: Rejected) -> Row:
         label=_label(result),
         answer=f"{error.code}, line {error.line}" if error.line else error.code,
         explanation=str(error),
+        remark=", ".join(_remarks_on_unpaired(result)),
     )
 
 
@@ -46,17 +47,24 @@ def _solved_row(result: Solved) -> Row:
     expected = result.expected or ()
     answer = " ".join(parts[: len(expected)]) or result.answer
 
-    file_says = explanation = remark = ""
-    if result.verdict == "missing":
-        explanation = "there is no usable answer file"
-    elif result.verdict == "unchecked":
-        explanation = remark = result.reason or ""
-    elif result.verdict:
+    file_says = ""
+    if expected or result.verdict == "wrong":
         file_says = " ".join(word or "-" for word in expected) or "(nothing)"
+    remarks = _remarks_on_parts(result) + _remarks_on_files(result) + _remarks_on_unpaired(result)
+    if result.reason:
+        remarks.insert(0, result.reason.removesuffix("."))
+    remark = ", ".join(remarks)
+
+    if result.verdict == "unchecked":
+        explanation = remark
+    elif file_says:
         explanation = f"the file says {file_says}; the answer is {answer}"
-        remark = ", ".join(_remarks_on_parts(result) + _remarks_on_files(result))
         if remark:
             explanation += f" ({remark})"
+    elif result.verdict == "missing":
+        explanation = "there is no usable answer file"
+    else:
+        explanation = ""
 
     return Row(
         result=result,
@@ -84,7 +92,9 @@ def _remarks_on_parts(result: Solved) -> list[str]:
     remarks = []
     if result.wrong_parts and part_count > 1:
         remarks.append(f"wrong in {_name_parts(result.wrong_parts)}")
-    if is_clear_answer and len(answered) < part_count:
+    if result.missing_parts:
+        remarks.append(f"no answer to {_name_parts(result.missing_parts)}")
+    elif is_clear_answer and len(answered) < part_count:
         remarks.append(f"only {_name_parts(answered)} of {part_count} answered")
     return remarks
 
@@ -98,6 +108,13 @@ def _remarks_on_files(result: Solved) -> list[str]:
     if len(wrong) > _MOST_WRONG_FILES_NAMED:
         remarks.append("and more")
     return remarks
+
+
+def _remarks_on_unpaired(result: Result) -> list[str]:
+    """Names the unpaired answers, but for one that the result's reason names already."""
+    reason = result.reason if isinstance(result, Solved) else None
+    names = [name for name in result.unpaired if not (reason or "").startswith(f"{name}: ")]
+    return [f"{readable(name)} is unpaired" for name in names]
 
 
 def _name_parts(numbers: Sequence[int]) -> str:

@@ -3,10 +3,11 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 from puzzledrop.report.rows import row_of
 from puzzledrop.text import printable
-from solver.results import Rejected, Report, Result, failures_first
+from solver.results import Rejected, Report, Result, Skipped, failures_first
 
 _COLUMNS = (
     "name",
@@ -32,7 +33,8 @@ _BYTE_ORDER_MARK = "\ufeff"  # without which Excel does not read UTF-8
 
 def render(report: Report) -> str:
     results = failures_first(report.results)
-    return table(_COLUMNS, map(_cells, results))
+    files = map(_cells_of_file, report.unchecked_in_no_result())
+    return table(_COLUMNS, chain(files, map(_cells, results)))
 
 
 def table(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
@@ -70,6 +72,10 @@ def _cells(result: Result) -> dict[str, str | int | None]:
     elif result.expected:
         cells["expected"] = row.file_says
     return cells
+
+
+def _cells_of_file(file: Skipped) -> dict[str, str | int | None]:
+    return {"name": file.name, "status": "skipped", "verdict": "unchecked", "remark": file.reason}
 
 
 def _safe_cell(value: object) -> object:

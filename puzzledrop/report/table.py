@@ -40,9 +40,7 @@ def of_results(results: Sequence[Result], part: int | None, console: Console) ->
 
 def of_tallies(groups: tallies.Tallies, console: Console) -> list[str]:
     columns = [[groups.kind, *(tally.name for tally in groups.rows)]]
-    for title in tallies.COLUMNS:
-        if title == "unchecked" and title not in groups.columns_in_use:
-            continue
+    for title in groups.columns:
         counts = [str(tally.counts[title]).rjust(len(title)) for tally in groups.rows]
         columns.append([title, *counts])
     return aligned(columns, console)

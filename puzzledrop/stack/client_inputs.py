@@ -21,7 +21,7 @@ from puzzledrop.stack.threads import within
 from solver import PuzzleError, files
 from solver.files import File, archives
 from solver.judging import uploads
-from solver.judging.pairing import Case
+from solver.judging.cases import Case
 from solver.reading import decoding
 from solver.results import Document, NoResult, Rejected, Source
 

@@ -5,7 +5,7 @@
 
 import re
 
-from solver.judging.uploads import CHOSEN
+from handlers import chosen_files
 
 DROPS = "drops/"  # what comes through the drop page
 # In the results bucket. No record's key ends in `.json`, so no upload can forge one.
@@ -16,11 +16,7 @@ RECORDS = (INVITATIONS, USAGE, EXERCISES)
 TRY = re.compile(rf"{re.escape(EXERCISES)}[\w-]+/tries/[0-9a-f]+/\d+\.zip(?:\.json)?")
 
 # The start of a key that came through the drop page.
-DROPPED = re.compile(
-    r"(?:.*?/)??drops/(?P<link>[\w-]+)/(?P<visitor>[0-9a-f]{20})/"
-    r"(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-[0-9a-f]{12}/"
-    rf"(?:{re.escape(CHOSEN)}/)?"
-)
+DROPPED = re.compile(rf"{chosen_files.DROP_FOLDER}(?:{re.escape(chosen_files.NAME)}/)?")
 
 
 def readable(path: str) -> str:

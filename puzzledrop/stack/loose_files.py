@@ -1,6 +1,7 @@
 """Pairs a bucket's loose answer files with their puzzles, as in a folder."""
 
 from collections.abc import Container
+from dataclasses import replace
 from functools import partial
 
 from botocore.exceptions import BotoCoreError, ClientError
@@ -15,11 +16,13 @@ from solver import PuzzleError, files
 from solver.files import File, is_named_as_archive
 from solver.files.limits import MAX_ANSWER_BYTES
 from solver.judging import pairing, roles
+from solver.judging.cases import Case
 from solver.judging.roles import Role
 from solver.results import Rejected, Skipped
 
-# What a key's name makes of it: a puzzle with these answers, or a file to skip.
-NamedAs = tuple[File, ...] | Skipped
+# What a key's name makes of it: a puzzle with its answers, or a file to skip.
+NamedAs = Case | Skipped
+_ANSWER_ROLES = (Role.ANSWER, Role.PUZZLE_OR_ANSWER)
 
 
 def sort_out(
@@ -29,6 +32,8 @@ def sort_out(
     found: dict[str, NamedAs] = {}
     loose = {}
     to_read = []
+    # Without answer files nothing is `correct`, and a read of every small object is spared.
+    has_answers = any(roles.role(key.name) in _ANSWER_ROLES for key in keys)
     for key in keys:
         role = roles.role(key.name)
         if _is_hidden(stack, prefix, key.name):
@@ -38,15 +43,19 @@ def sort_out(
             loose[key.name] = file
             is_recent_answer = role is Role.ANSWER and (recent is None or key.name in recent)
             is_needed = is_recent_answer or role is Role.PUZZLE_OR_ANSWER
+            if role is Role.OTHER and has_answers and key.upload:
+                is_needed = not roles.is_source_code(key.name)
             if is_needed and file.size <= MAX_ANSWER_BYTES:
                 to_read.append(file)
     for file in in_order(files.loaded, to_read):
         loose[file.name] = file
 
     deleted = {key.name for key in keys if not key.upload}
-    batch = pairing.pair_files(list(loose.values()))
+    batch = pairing.pair_files(list(loose.values()), reads_any_file=has_answers)
     for case in batch.cases:
-        found[case.puzzle.name] = tuple(file for file in case.answers if file.name not in deleted)
+        answers = tuple(file for file in case.answers if file.name not in deleted)
+        unpaired = tuple(name for name in case.unpaired if name not in deleted)
+        found[case.puzzle.name] = replace(case, answers=answers, unpaired=unpaired)
     for entry in batch.skipped:
         found[entry.name] = entry
     return found

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from solver import PuzzleError
 from solver.files import File, limits
 from solver.judging import roles
-from solver.judging.pairing import Case
+from solver.judging.cases import Case
 from solver.judging.roles import Role
 
 _HEADER_BYTES = 256  # of one member, rounded up

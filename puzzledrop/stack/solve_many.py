@@ -15,7 +15,7 @@ from puzzledrop.stack.upload_and_wait import Outgoing, upload_and_wait
 from solver import PuzzleError
 from solver.files import File
 from solver.judging import verdicts
-from solver.judging.pairing import Case
+from solver.judging.cases import Case
 from solver.results import Document, NoResult, Rejected, Report, Result
 
 

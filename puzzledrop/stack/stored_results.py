@@ -20,7 +20,7 @@ from puzzledrop.stack.loose_files import NamedAs
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.stored_keys import StoredKey
 from puzzledrop.stack.threads import in_order
-from solver.judging import verdicts
+from solver.judging.cases import Case, judge
 from solver.results import Archive, Document, NoResult, Rejected, Report, Skipped
 
 _NEXT_STEP = "See `puzzledrop status`, or run `backfill`."
@@ -52,8 +52,11 @@ def reports(
 
 def _is_news(name: str, named_as: NamedAs | None, recent: Container[str]) -> bool:
     """A new answer to an old puzzle is news too."""
-    answers = named_as if isinstance(named_as, tuple) else ()
-    return name in recent or any(file.name in recent for file in answers)
+    names = [name]
+    if isinstance(named_as, Case):
+        names += [file.name for file in named_as.answers]
+        names += named_as.unpaired
+    return any(each in recent for each in names)
 
 
 def _with_time(report: Report, key: StoredKey) -> Report:
@@ -110,8 +113,8 @@ def _waiting(key: StoredKey, named_as: NamedAs | None, cause: str) -> Report:
 def _judged(document: Document, named_as: NamedAs | None) -> Report:
     if isinstance(document, Archive):
         return Report.of(document)
-    if isinstance(named_as, tuple):
-        return verdicts.compare(document, named_as)
+    if isinstance(named_as, Case):
+        return judge(document, named_as)
     if not isinstance(document, Rejected) or document.error.is_about_a_puzzle:
         return Report((document,))
     return Report(skipped=(named_as,)) if named_as else Report()

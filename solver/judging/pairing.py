@@ -1,140 +1,130 @@
-"""Which puzzle each answer file answers. Every file ends up in a case, or is accounted for.
+"""Which puzzle each answer file answers.
 
-An answer fits the puzzles of its own case name. Of several, it takes the one in the nearest
-folder, then the one whose folders end most like its own, and then the one spelled as it is.
+Every file ends up as a puzzle, as an answer to one, or as skipped. A skipped file that may hold an
+answer is `unchecked`, and is named in the cases that it may answer. The steps are:
+
+    roles.sort_out            which files are puzzles, and which are answers
+    matching.fitting_puzzles  which puzzles each answer's name fits
+    _lone_matches             a lone puzzle takes a lone answer
+    left_over                 whether a file that was not used may hold an answer
+    unpaired.by_folder        whose results must show such a file
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from solver.files import Entry, File
-from solver.judging import roles
+from solver.files.limits import MAX_ANSWER_BYTES
+from solver.judging import matching, roles, unpaired
 from solver.judging.answers import reads_as_answer
+from solver.judging.cases import Case
+from solver.judging.matching import folder_of, grouped
 from solver.judging.roles import Role
 from solver.results import Skipped
 
 NOT_NAMED = "not named as a puzzle or an answer"
-_DEEPEST = 16  # folders that are compared
-_Group = tuple[list[str], list[str]]  # the paths of puzzles, and of the answers that fit them all
+_ADVICE = "Name it like its input"
+_MOST_BYTES_OF_A_NOTE = 4 * MAX_ANSWER_BYTES  # an answer's limit is in characters
 
 
-class Case(NamedTuple):
-    puzzle: File
-    answers: tuple[File, ...] = ()
-
-
-class Batch(NamedTuple):
+@dataclass(frozen=True)
+class Batch:
     cases: tuple[Case, ...]
     skipped: tuple[Skipped, ...]
 
 
-def pair_files(entries: Sequence[Entry]) -> Batch:
-    """For files that hold both the puzzles and their answers. The cases keep their order."""
-    found = {entry: roles.role_of(entry) for entry in entries if isinstance(entry, File)}
-    if Role.PLAIN in found.values():
-        names = {f: roles.case_name(f.path) for f in found if found[f] in (Role.PUZZLE, Role.PLAIN)}
-        counts = Counter(names.values())
-        twins = [file for file in names if counts[names[file]] > 1]
-        real = {file for file in twins if found[file] is Role.PUZZLE or roles.holds_a_puzzle(file)}
-        answered = {names[file] for file in real}
-        found |= {f: Role.ANSWER for f in twins if f not in real and names[f] in answered}
-    # An answer may echo its input.
-    echoes = {
-        f for f in found if (found[f], roles.role(f.name)) == (Role.PUZZLE, Role.PUZZLE_OR_ANSWER)
-    }
-    if echoes:
-        inputs = [f for f in found if found[f] in (Role.PUZZLE, Role.PLAIN) and f not in echoes]
-        cases = {roles.case_name(file.path) for file in inputs}
-        found |= {file: Role.ANSWER for file in echoes if roles.case_name(file.path) in cases}
-    batch = pair(
-        {file: file.path for file in found if found[file] in (Role.PUZZLE, Role.PLAIN)},
-        {file: file.path for file in found if found[file] is Role.ANSWER},
-        "Name it like its input",
-    )
-    others = [Skipped(file.path, NOT_NAMED) for file in found if found[file] is Role.OTHER]
-    others += [entry for entry in entries if isinstance(entry, Skipped)]
-    return Batch(batch.cases, tuple(sorted([*batch.skipped, *others])))
+def pair_files(entries: Sequence[Entry], reads_any_file: bool = True) -> Batch:
+    """Pairs files that hold both the puzzles and their answers. The cases keep their order.
 
+    Unless it `reads_any_file`, one such as `notes.md` is skipped by its name alone.
+    """
+    role_of = roles.sort_out([entry for entry in entries if isinstance(entry, File)])
+    puzzles = {file: file.path for file, role in role_of.items() if role is Role.PUZZLE}
+    answers = {file: file.path for file, role in role_of.items() if role is Role.ANSWER}
+    others = [file for file, role in role_of.items() if role is Role.OTHER]
+    batch = pair(puzzles, answers, _ADVICE)
 
-def pair(puzzles: Mapping[File, str], answers: Mapping[File, str], advice: str) -> Batch:
-    """Each file comes with the path that it pairs by."""
-    paths = list(dict.fromkeys(puzzles.values()))
-    by_name = _grouped(paths if answers else [], last_name)
-    said = _grouped(dict.fromkeys(answers.values()), last_name)
-    groups = [(by_name[name], said[name]) for name in said if name in by_name]
-    for steps in (_folders, _endings, _stem):
-        groups = [smaller for group in groups for smaller in _narrowed(group, steps)]
-    fits = {path: some for some, fitting in groups for path in fitting}
-
-    strays = {file for file, path in answers.items() if path not in fits and counts_as_answer(file)}
-    real = _grouped((p for file, p in answers.items() if p in fits or file in strays), _folder)
-    in_folder = _grouped(paths, _folder)
-    for path in map(answers.__getitem__, strays):
-        is_nameless = not roles.case_name(path.rpartition("/")[2])
-        near = paths if len(real) == 1 else []
-        near = in_folder.get(_folder(path), near) if is_nameless else near
-        if len(near) == len(real[_folder(path)]) == 1:  # a lone puzzle takes a lone answer
-            fits[path] = near
-
-    taken, skipped = defaultdict(list), []
-    for file, path in answers.items():
-        if len(some := fits.get(path, [])) == 1:
-            taken[some[0]].append(file)
-        elif file in strays or (some and counts_as_answer(file)):
-            which = f"{len(some)} puzzles, such as {some[0]}" if some else "no puzzle"
-            skipped.append(Skipped(file.path, f"it fits {which}. {advice}", unchecked=True))
+    skipped = [entry for entry in entries if isinstance(entry, Skipped)]
+    skipped += batch.skipped
+    for file in others:
+        if reads_any_file:
+            skipped.append(left_over(file, NOT_NAMED))
         else:
-            skipped.append(Skipped(file.path, "it fits no one puzzle, and reads as no answer"))
-    cases = (Case(file, tuple(taken.get(path, ()))) for file, path in puzzles.items())
+            skipped.append(Skipped(file.path, NOT_NAMED))
+    skipped.sort()
+    cases = unpaired.by_folder(batch.cases, [entry.name for entry in skipped if entry.unchecked])
     return Batch(tuple(cases), tuple(skipped))
 
 
-def counts_as_answer(file: File) -> bool:
-    is_plain = roles.role(file.name) is Role.PLAIN
-    return roles.is_ans(file.name) or reads_as_answer(file, strictly=is_plain)
+def pair(puzzles: Mapping[File, str], answers: Mapping[File, str], advice: str) -> Batch:
+    """Gives each answer to the one puzzle that it fits. Each file pairs by the path given here."""
+    puzzle_paths = list(dict.fromkeys(puzzles.values()))
+    fits = matching.fitting_puzzles(puzzle_paths, list(dict.fromkeys(answers.values())))
+    in_earnest = [path for file, path in answers.items() if path in fits or may_be_an_answer(file)]
+    fits |= _lone_matches(puzzle_paths, in_earnest, fits)
+
+    taken = defaultdict(list)
+    skipped = []
+    for file, path in answers.items():
+        fitting = fits.get(path, ())
+        if len(fitting) == 1:
+            taken[fitting[0]].append(file)
+        else:
+            skipped.append(_without_a_puzzle(file, fitting, advice))
+    cases = [Case(file, tuple(taken.get(path, ()))) for file, path in puzzles.items()]
+    return Batch(tuple(cases), tuple(skipped))
 
 
-def last_name(path: str) -> str:
-    return "".join(roles.case_name(path)[-1:])
+def may_be_an_answer(file: File) -> bool:
+    """The less its name says so, the more its content must.
+
+    `9.ans` always may, `9.out` if it holds any text, and `notes.md` if it has an answer's form.
+    """
+    if roles.is_ans(file.name):
+        return True
+    if roles.role(file.name) in (Role.ANSWER, Role.PUZZLE_OR_ANSWER):
+        return reads_as_answer(file)
+    if file.size > _MOST_BYTES_OF_A_NOTE or roles.is_source_code(file.name):
+        return False
+    try:
+        return reads_as_answer(file, strictly=True) and not roles.holds_a_puzzle(file)
+    except OSError:  # nothing says that it is an answer
+        return False
 
 
-def _narrowed(group: _Group, steps: Callable[[str], list[str]]) -> Iterator[_Group]:
-    """Each answer keeps the puzzles that share the most of its first steps."""
-    puzzles, answers = group
-    known = {path: steps(path)[:_DEEPEST] for path in puzzles + answers if len(puzzles) > 1}
-    ahead = [(group, 0)]
-    while ahead:
-        (puzzles, answers), depth = ahead.pop()
-        if len(puzzles) > 1:
-            step = {path: "".join(known[path][depth : depth + 1]) for path in puzzles + answers}
-            closer, said = _grouped(puzzles, step.__getitem__), _grouped(answers, step.__getitem__)
-            ahead += [
-                ((closer[s], said.pop(s)), depth + 1) for s in list(said) if s and s in closer
-            ]
-            answers = [path for rest in said.values() for path in rest]
-        if answers:
-            yield puzzles, answers
+def left_over(file: File, reason: str) -> Skipped:
+    """Accounts for a file that is not named as an answer. A `mine.md` that says `238` is one."""
+    if may_be_an_answer(file):
+        advice = "Name it like its input, with .out at the end, or remove it"
+        return Skipped(file.path, f"it reads as an answer. {advice}", unchecked=True)
+    return Skipped(file.path, reason)
 
 
-def _grouped(paths: Iterable[str], key: Callable[[str], str]) -> dict[str, list[str]]:
-    groups: dict[str, list[str]] = {}
-    for path in paths:
-        groups.setdefault(key(path), []).append(path)
-    return groups
+def _lone_matches(
+    puzzles: Sequence[str], answers: Sequence[str], fits: Mapping[str, Sequence[str]]
+) -> dict[str, Sequence[str]]:
+    """A lone puzzle takes a lone answer, so `map.txt` takes `mine.out`.
+
+    An answer with no case name need only be alone in its folder: `ann/map.txt` takes
+    `ann/answer.txt`, whatever lies in `bob/`.
+    """
+    puzzles_in = grouped(puzzles, folder_of)
+    answers_in = grouped(answers, folder_of)
+    matches: dict[str, Sequence[str]] = {}
+    for folder, (answer, *further) in answers_in.items():
+        if further or answer in fits:
+            continue
+        has_case_name = bool(roles.case_name(answer.rpartition("/")[2]))
+        if not has_case_name and len(puzzles_in.get(folder, ())) == 1:
+            matches[answer] = puzzles_in[folder]
+        elif len(puzzles) == len(answers) == 1:
+            matches[answer] = puzzles
+    return matches
 
 
-def _folder(path: str) -> str:
-    return path.rpartition("/")[0]
-
-
-def _folders(path: str) -> list[str]:
-    return [*path.split("/")[:-1], "/"]
-
-
-def _endings(path: str) -> list[str]:
-    return [*reversed(roles.case_name(path)), "/"]
-
-
-def _stem(path: str) -> list[str]:
-    return [roles.stem(path.rpartition("/")[2])]
+def _without_a_puzzle(file: File, fitting: Sequence[str], advice: str) -> Skipped:
+    if not may_be_an_answer(file):
+        return Skipped(file.path, "it fits no one puzzle, and reads as no answer")
+    which = f"{len(fitting)} puzzles, such as {fitting[0]}" if fitting else "no puzzle"
+    return Skipped(file.path, f"it fits {which}. {advice}", unchecked=True)

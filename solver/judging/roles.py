@@ -7,7 +7,8 @@ Each of these is case `1`, once the words for "input" and "answer" are taken out
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 
 from solver import PuzzleError
@@ -48,6 +49,10 @@ _ANY_FOLDER_OF_CASES = re.compile(r"(?<![^/])(?:tests?|cases|puzzles|data)/")
 _WORD_STARTS = re.compile(r"(?<=[a-z])(?=(?:In|Out|Ans|Sol|Result|Solution)s?(?![a-z]))")
 _SPACING = re.compile(r"[ ._-]+")
 _NUMBER = re.compile(r"0*([0-9]+)")
+_SOURCE_ENDING = re.compile(
+    r"\.(?:py|c|cc|cpp|h|hpp|cs|java|kt|scala|js|mjs|ts|go|rs|rb|php|pl|lua|hs|ml|jl|r|swift|sh|bat"
+    r"|toml|cfg|ini|lock|mod|properties|gradle)"
+)
 _NUMBERED = re.compile(r"\.\d+[a-z]?")
 
 
@@ -88,6 +93,41 @@ def role_of(file: File) -> Role:
     return Role.PUZZLE if owners and holds_a_puzzle(file, owners) else named
 
 
+def sort_out(files: Sequence[File]) -> dict[File, Role]:
+    """Makes each file a puzzle, an answer or neither, in the light of the files around it."""
+    found = {file: role_of(file) for file in files}
+    found |= dict.fromkeys(_plainly_named_answers(found), Role.ANSWER)
+    found |= dict.fromkeys(_answers_that_echo(found), Role.ANSWER)
+    plain = [file for file in files if found[file] is Role.PLAIN]
+    return found | dict.fromkeys(plain, Role.PUZZLE)
+
+
+def _plainly_named_answers(found: Mapping[File, Role]) -> list[File]:
+    """`out/7.txt` is an answer if it holds no puzzle, and `in/7.txt` holds one."""
+    if Role.PLAIN not in found.values():
+        return []
+    names = {file: case_name(file.path) for file in _maybe_puzzles(found)}
+    counts = Counter(names.values())
+    twins = [file for file in names if counts[names[file]] > 1]
+    puzzles = {file for file in twins if found[file] is Role.PUZZLE or holds_a_puzzle(file)}
+    case_names = {names[file] for file in puzzles}
+    return [file for file in twins if file not in puzzles and names[file] in case_names]
+
+
+def _answers_that_echo(found: Mapping[File, Role]) -> list[File]:
+    """`output1.txt` is an answer beside `1.in`, even if it repeats the puzzle."""
+    puzzles = _maybe_puzzles(found)
+    echoes = {file for file in puzzles if role(file.name) is Role.PUZZLE_OR_ANSWER}
+    if not echoes:
+        return []
+    case_names = {case_name(file.path) for file in puzzles if file not in echoes}
+    return [file for file in echoes if case_name(file.path) in case_names]
+
+
+def _maybe_puzzles(found: Mapping[File, Role]) -> list[File]:
+    return [file for file in found if found[file] in (Role.PUZZLE, Role.PLAIN)]
+
+
 def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = registry.PUZZLES) -> bool:
     """With or without mistakes. One that cannot be read counts, so that it gets a result."""
     try:
@@ -106,6 +146,16 @@ def case_name(path: str) -> tuple[str, ...]:
     bare = _SPACING.sub(" ", _NOT_OF_THE_CASE.sub(" ", _ANY_FOLDER_OF_CASES.sub("", _plain(path))))
     by_value = _NUMBER.sub(r" \1 ", bare)
     return tuple(filter(None, (" ".join(part.split()) for part in by_value.split("/"))))
+
+
+def last_name(path: str) -> str:
+    """Gives `1` for both `tests/input01.txt` and `1/output.txt`."""
+    return "".join(case_name(path)[-1:])
+
+
+def is_source_code(path: str) -> bool:
+    """Says whether it is named as a program or its settings, where `part1 = 0` is no answer."""
+    return _SOURCE_ENDING.fullmatch(suffix(path).lower()) is not None
 
 
 def is_ans(path: str) -> bool:

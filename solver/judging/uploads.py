@@ -7,13 +7,12 @@ from typing import NamedTuple, Protocol
 
 from solver import PuzzleError
 from solver.files import Entry, File, archives, limits
-from solver.judging import pairing, roles, verdicts
+from solver.judging import cases, pairing, roles, verdicts
 from solver.judging.roles import Role
 from solver.puzzles import registry
 from solver.reading import decoding
 from solver.results import Archive, Document, Error, Rejected, Report, Source, documents
 
-CHOSEN = "chosen-files.tar.gz"  # an archive of files that someone chose one by one
 _PIECE = 64 << 10
 
 
@@ -48,21 +47,29 @@ def refusal_by_size(size: int | None, data: bytes) -> PuzzleError | None:
 
 
 def judge(
-    source: Source, data: bytes, before_each_puzzle: Callable[[], None] = lambda: None
+    source: Source,
+    data: bytes,
+    before_each_puzzle: Callable[[], None] = lambda: None,
+    is_wrapper: bool = False,
 ) -> Document:
-    """Judges what `read` gave. To give up on a long archive, raise from `before_each_puzzle`."""
+    """Judges what `read` gave. To give up on a long archive, raise from `before_each_puzzle`.
+
+    An archive `is_wrapper` if it only carries files that someone chose one by one.
+    """
     if refusal := refusal_by_size(source.size, data):
         return Rejected(source, Error.of(refusal))
     before_each_puzzle()
     if archives.is_archive(data):
-        return _judge_archive(source, data, before_each_puzzle)
+        return _judge_archive(source, data, before_each_puzzle, is_wrapper)
     return verdicts.solve(source, data)
 
 
-def _judge_archive(source: Source, data: bytes, before_each_puzzle: Callable[[], None]) -> Document:
+def _judge_archive(
+    source: Source, data: bytes, before_each_puzzle: Callable[[], None], is_wrapper: bool
+) -> Document:
     source = verdicts.with_hash(source, data)
     try:
-        entries = entries_of(source.name, data)
+        entries = entries_of(data, is_wrapper)
         _check_amount_of_work(entries)
         batch = pairing.pair_files(entries)
     except PuzzleError as error:
@@ -71,16 +78,16 @@ def _judge_archive(source: Source, data: bytes, before_each_puzzle: Callable[[],
     for case in batch.cases:
         before_each_puzzle()
         result = verdicts.solve_file(case.puzzle, upload=source)
-        reports.append(verdicts.compare(result, case.answers))
+        reports.append(cases.judge(result, case))
     report = Report.join(reports)
     return Archive(source, report.results, tuple(sorted(report.skipped)))
 
 
-def entries_of(name: str, data: bytes) -> list[Entry]:
+def entries_of(data: bytes, is_wrapper: bool) -> list[Entry]:
     """Unpacks an upload. Files that were chosen together are all judged, whatever their names."""
-    if not name.endswith(f"/{CHOSEN}"):
+    if not is_wrapper:
         return archives.unpack(data)
-    # This archive is only a wrapper, so it does not count as a level of nesting.
+    # A wrapper does not count as a level of nesting.
     return [_as_chosen(entry) for entry in archives.unpack(data, level=-1)]
 
 

@@ -96,6 +96,7 @@ def _combined(judged: list[Solved]) -> Solved:
 
 def without_verdict(result: Result) -> Result:
     """Gives the result as it was before `compare`."""
+    result = replace(result, unpaired=())
     if isinstance(result, Rejected):
         return result
     return replace(

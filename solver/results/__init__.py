@@ -80,6 +80,7 @@ class Solved:
     solver_version: str = field(default_factory=_this_version)
     reason: str | None = None  # why an answer is unchecked
     missing_parts: tuple[int, ...] = ()  # those that are required, and were left out
+    unpaired: tuple[str, ...] = ()  # answer files that fit no one puzzle, and may be its own
 
     @property
     def grade(self) -> Grade:
@@ -110,6 +111,7 @@ class Rejected:
     notes: tuple[str, ...] = ()
     hand_in: str | None = None
     solver_version: str = field(default_factory=_this_version)
+    unpaired: tuple[str, ...] = ()
 
 
 Result = Solved | Rejected
@@ -117,6 +119,10 @@ Result = Solved | Rejected
 
 def is_failure(result: Result) -> bool:
     return result.grade not in ("solved", "correct")
+
+
+def _unpaired_in(results: Iterable[Result]) -> set[str]:
+    return {name for result in results for name in result.unpaired}
 
 
 def failures_first(results: Iterable[Result]) -> list[Result]:
@@ -156,7 +162,12 @@ class Report:
             return cls((document,))
         inside = f"{document.source.name}/"
         skipped = tuple(replace(entry, name=inside + entry.name) for entry in document.skipped)
-        return cls(document.members, skipped)
+        results = []
+        for member in document.members:
+            if member.unpaired:
+                member = replace(member, unpaired=tuple(inside + name for name in member.unpaired))
+            results.append(member)
+        return cls(tuple(results), skipped)
 
     @classmethod
     def join(cls, reports: Iterable["Report"]) -> "Report":
@@ -186,9 +197,20 @@ class Report:
             return True
         return any(entry.unchecked for entry in self.skipped)
 
+    @property
+    def unchecked_files(self) -> list[Skipped]:
+        return [entry for entry in self.skipped if entry.unchecked]
+
+    def unchecked_in_no_result(self) -> list[Skipped]:
+        """Lists the unchecked files that no result names, such as a wrong answer key."""
+        named = _unpaired_in(self.results)
+        return [entry for entry in self.unchecked_files if entry.name not in named]
+
     def summary(self) -> Summary:
         grades = Counter(result.grade for result in self.results)
-        unchecked_files = sum(entry.unchecked for entry in self.skipped)
+        # An unpaired answer that made its puzzle unchecked is not counted a second time.
+        counted = _unpaired_in(result for result in self.results if result.verdict == "unchecked")
+        unchecked_files = sum(entry.name not in counted for entry in self.unchecked_files)
         return Summary(
             solved=len(self.results) - grades["rejected"],
             rejected=grades["rejected"],

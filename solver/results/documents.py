@@ -115,7 +115,12 @@ def _own_fields(document: Document) -> dict[str, Any]:
     if isinstance(document, Archive):
         return {"summary": document.summary, "notes": ()}
     if isinstance(document, Rejected):
-        return {"error": vars(document.error), "notes": document.notes, "hand_in": document.hand_in}
+        return {
+            "error": vars(document.error),
+            "notes": document.notes,
+            "unpaired": document.unpaired or None,
+            "hand_in": document.hand_in,
+        }
     return {
         "puzzle": document.puzzle,
         "answer": document.answer,
@@ -127,6 +132,7 @@ def _own_fields(document: Document) -> dict[str, Any]:
         "wrong_parts": document.wrong_parts or None,
         "missing_parts": document.missing_parts or None,
         "answer_files": [vars(file) for file in document.answer_files] or None,
+        "unpaired": document.unpaired or None,
         "hand_in": document.hand_in,
     }
 

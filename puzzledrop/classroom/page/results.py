@@ -2,6 +2,7 @@
 
 import threading
 
+from handlers import chosen_files
 from handlers.result_store import result_key
 from puzzledrop.classroom.page import objects, uploads, views
 from puzzledrop.classroom.page.visits import Visit
@@ -43,7 +44,7 @@ def _read_member(key: str, name: str) -> bytes | None:
         raise Refusal(429, "Another archive is being opened. Try again in a moment.")
     try:
         archive = objects.read("PUZZLE_BUCKET", key, range(MAX_PACKED_BYTES))
-        entries = entries_of(key, archive.body)
+        entries = entries_of(archive.body, chosen_files.is_their_archive(key))
         files = {entry.name: entry for entry in entries if isinstance(entry, File)}
         return files[name].read_as_puzzle() if name in files else None
     except PuzzleError:

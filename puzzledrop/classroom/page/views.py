@@ -31,8 +31,9 @@ def of_preview(preview: Preview) -> Fields:
 def _of_archive(archive: Archive, summary: Summary) -> Fields:
     listed = archive.report.abridged(_MAX_ROWS)
     totals = _totals(summary)
+    has_unchecked_files = bool(listed.unchecked_files)
     # A puzzle that came with its answer file is shown as a puzzle, and not as a list of one.
-    is_single = summary.puzzles == 1 and len(listed.results) == 1 and not summary.unchecked
+    is_single = summary.puzzles == 1 and len(listed.results) == 1 and not has_unchecked_files
     reasons = [f"{clipped(entry.name)}: {clipped(entry.reason)}" for entry in listed.skipped]
     return {
         "status": totals[0]["status"] if totals else "empty",
@@ -41,7 +42,7 @@ def _of_archive(archive: Archive, summary: Summary) -> Fields:
         "rows": [_of_result(result) for result in listed.results],
         "unlisted": summary.puzzles - len(listed.results),
         "is_single": is_single,
-        "unused": {"count": summary.unused, "reasons": reasons, "is_open": summary.unchecked > 0},
+        "unused": {"count": summary.unused, "reasons": reasons, "is_open": has_unchecked_files},
     }
 
 
@@ -50,9 +51,10 @@ def _totals(summary: Summary) -> list[Fields]:
     counts = {
         "wrong": summary.wrong,
         "unchecked": summary.unchecked,
+        "missing": summary.missing,
         "rejected": summary.rejected,
         "correct": summary.correct,
-        "solved": summary.without_verdict,
+        "solved": summary.without_verdict - summary.missing,
     }
     return [{"status": status, "count": count} for status, count in counts.items() if count]
 
@@ -72,15 +74,15 @@ def _of_result(result: Result) -> Fields:
 
 
 def _check(result: Result) -> Fields | None:
-    """Gives what the answer file says and each part's verdict, if there is such a file."""
-    if not isinstance(result, Solved) or result.expected is None:
+    """Gives what the answer file says and each part's verdict, if it was checked."""
+    if not isinstance(result, Solved) or result.verdict in (None, "unchecked"):
         return None
     part_numbers = range(1, len(result.parts) + 1)
     return {
         "said": result.expected,
         "verdicts": [result.verdict_on(part) for part in part_numbers],
         "wrong_parts": result.wrong_parts,
-        "is_clear": result.verdict == "correct" or bool(result.wrong_parts),
+        "is_clear": result.verdict != "wrong" or bool(result.wrong_parts),
     }
 
 

@@ -3,6 +3,8 @@ import { boards } from "./boards.js";
 import { make } from "./dom.js";
 import { player } from "./player.js";
 
+const HEADLINES = { correct: "Correct", wrong: "Wrong", missing: "A part is missing" };
+
 // `loadDrawing` takes the name of a file in the archive, or nothing for the upload itself.
 export function content(view, loadDrawing) {
   if (!view.rows) return puzzle(view, loadDrawing);
@@ -22,6 +24,7 @@ function puzzle(view, loadDrawing) {
 
 function outcome(view) {
   if (view.check) return [headline(view), ...checkedParts(view)];
+  if (view.status === "unchecked") return [make("p", "answer unchecked", "Unchecked"), make("p", "", view.text)];
   if (view.parts) return answer(view);
   return [make("p", "", view.text)];
 }
@@ -36,7 +39,7 @@ function answer({ puzzle, parts }) {
 }
 
 function headline({ status, parts, check }) {
-  let text = status === "correct" ? "Correct" : "Wrong";
+  let text = HEADLINES[status];
   if (parts.length > 1 && check.wrong_parts.length) {
     const noun = check.wrong_parts.length > 1 ? "parts" : "part";
     text += ` in ${noun} ${check.wrong_parts.join(" and ")}`;
@@ -46,7 +49,8 @@ function headline({ status, parts, check }) {
 
 function checkedParts({ parts, check }) {
   if (!check.is_clear) {
-    return [make("p", "", `“${check.said.join(" ")}” is not one clear answer. The answer is ${parts.join(" ")}.`)];
+    const fault = check.said.length ? `“${check.said.join(" ")}” is not one clear answer` : "The answer file is empty";
+    return [make("p", "", `${fault}. The answer is ${parts.join(" ")}.`)];
   }
   return check.verdicts.map((verdict, index) => {
     const label = parts.length > 1 ? `Part ${index + 1}: ` : "";
