@@ -9,6 +9,7 @@ from benchmarks import (
     command_line,
     exercises,
     function,
+    hand_ins,
     serving,
     solvers,
     sweep,
@@ -19,6 +20,7 @@ from benchmarks.measuring import PACKAGES, ROOT
 
 GROUPS = {
     "solvers": solvers.rows,
+    "hand_ins": hand_ins.rows,
     "command_line": command_line.rows,
     "waiting": waiting.rows,
     "cold_start": cold_start.rows,

@@ -56,7 +56,7 @@ def pair_hand_ins(
 def _pair_each(
     root: str, owned: Owned, puzzles: Mapping[File, str], loose_files_answer: bool
 ) -> Reading:
-    """Loose files that answer a puzzle are a hand-in under the root's name."""
+    """Loose files that may be answers are a hand-in under the root's name."""
     hand_ins = [_pair(name, owned[name], puzzles) for name in sorted(owned) if name != NOBODY]
     root_name = root.rpartition("/")[2]
     loose = _pair(root_name, owned.get(NOBODY, {}), puzzles if loose_files_answer else {})
@@ -65,9 +65,9 @@ def _pair_each(
         skipped += hand_in.skipped
     if any(case.answers for case in loose.cases.values()):
         hand_ins.insert(0, loose)
-    elif not hand_ins:
+    elif not hand_ins or any(entry.unchecked for entry in loose.skipped):
         unanswered = [Case(file) for file in puzzles]
-        hand_ins.append(_hand_in(root_name, unanswered, loose.skipped))
+        hand_ins.insert(0, _hand_in(root_name, unanswered, loose.skipped))
     return Reading(tuple(hand_ins), tuple(skipped))
 
 

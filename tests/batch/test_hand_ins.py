@@ -1,6 +1,7 @@
 """Answers for named files, `--answers`, and the counts of a class."""
 
 import json
+import re
 
 import pytest
 
@@ -13,11 +14,23 @@ both = pytest.mark.parametrize("command", ["solve", pytest.param("submit", marks
 INPUTS = {f"tests/{name}.in": data for name, (data, _) in class_export.PUZZLES.items()}
 
 
+def tallies(run):
+    """Gives each row's numbers that are not zero, by column."""
+    header, *lines = run.stdout.split("\n\n")[1].splitlines()
+    columns = re.split("  +", header)[1:]
+    rows = {}
+    for line in lines:
+        name, *numbers = line.rsplit(None, len(columns))
+        rows[name] = {title: int(n) for title, n in zip(columns, numbers, strict=True) if int(n)}
+    return rows
+
+
 def counts(run):
     """Gives each hand-in's numbers of correct, wrong, missing and rejected puzzles."""
-    table = run.stdout.split("\n\n")[1]
-    rows = [line.rsplit(None, 4) for line in table.splitlines()[1:]]
-    return {name: list(map(int, numbers)) for name, *numbers in rows}
+    rows = tallies(run)
+    assert not any("unchecked" in row for row in rows.values())
+    columns = ("correct", "wrong", "missing", "rejected")
+    return {name: [row.get(column, 0) for column in columns] for name, row in rows.items()}
 
 
 def verdicts(run):
@@ -87,7 +100,7 @@ def test_a_hand_in_keeps_its_groups_apart(puzzledrop, tmp_path):
         "h/bob/1.out": b"7",
     }
     run = puzzledrop("solve", write(tmp_path, files) / "t", "--answers", "h")
-    assert counts(run) == {"ann": [1, 0, 1, 0], "bob": [0, 0, 2, 0]}
+    assert tallies(run) == {"ann": {"correct": 1, "missing": 1}, "bob": {"unchecked": 2}}
     assert "h/bob/1.out: unchecked: it fits 2 puzzles" in run.stderr
 
 

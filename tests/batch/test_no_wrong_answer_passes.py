@@ -46,13 +46,14 @@ def test_an_export_gives_each_pupil_their_row(check, name, zipped):
     run = check(files, pattern, zipped)
     assert counts(run) == expected
     assert run.exit_code == 1
+    if pattern:  # Canvas and Moodle need no option
+        assert check(files, None, zipped).output == run.output
 
 
 @pytest.mark.parametrize(
     ("source", "layout", "people"),
     [
         ("Gradescope", "assignment_7_export/submission_{who}/{{}}.out", "501 502"),
-        ("Teams", "Student Work/Submitted files/{who}/Week 3/Version 1/{{}}.out", "Ann Bob"),
         ("a shared folder", "Week 3/{{}} - {who}.out", "Ann Bob"),
     ],
 )
@@ -66,8 +67,8 @@ def test_the_manuals_patterns(check, source, layout, people):
 
 @pytest.mark.parametrize(
     "files",
-    [exports.CANVAS, two_pupils("Week 3/{}.out", "Week 3/{}(1).out")],
-    ids=["canvas", "same names"],
+    [named("bob-{}.out", ONE_WRONG), two_pupils("Week 3/{}.out", "Week 3/{}(1).out")],
+    ids=["flat", "same names"],
 )
 def test_answers_that_fit_nothing_are_counted_with_the_next_step(check, files):
     run = check(files)

@@ -92,6 +92,18 @@ def test_the_page_is_sent_an_archives_state_and_counts(paused, ann, files, statu
     assert not view["is_single"]
 
 
+@pytest.mark.parametrize("files", [{"a.ans": b"7, I think"}, {"a.ans": b"7", "mine.md": b"8"}])
+def test_the_page_is_sent_why_an_answer_is_unchecked(paused, ann, files):
+    (upload,) = ann.drop({"all.zip": as_zip(files | {"a.in": SNAKE})})
+    paused.drain()
+    view = ann.ask("result", id=upload).json()
+    assert view["status"] == "unchecked"
+    assert view["totals"] == [{"status": "unchecked", "count": 1}]
+    (row,) = view["rows"]
+    assert row["check"] is None
+    assert row["text"].startswith(list(files)[-1])
+
+
 def test_a_wrong_expired_or_revoked_link_can_do_nothing(paused, invite, ann):
     (upload,) = ann.drop({"a.in": SUSHI})
     paused.drain()
