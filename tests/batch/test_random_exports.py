@@ -49,6 +49,8 @@ def test_one_wrong_answer_shows_in_the_status_and_in_its_owners_results(judged, 
         has_rejected = any(result["status"] == "rejected" for result in results)
         assert showing or has_rejected or f"{path}: unchecked" in run.stderr, seed
 
+        if with_inputs and not export.wrong_place.endswith(("/", ".zip")):
+            continue  # without --answers, only a folder or an archive has a row
         own = results_of(f"export/{export.wrong_place}", results)
         assert own or with_inputs, seed
         assert {result.get("verdict") for result in own} != {"correct"}, seed

@@ -76,8 +76,10 @@ def test_files_get_their_answers_which_survive_a_reload_and_can_be_downloaded(
         expect(snake.get_by_role("slider")).to_have_value("20")
         expect(typo.locator("pre")).to_have_text("4 | B?A")
         expect(typo.locator("mark")).to_have_text("?")
-        expect(packed.locator(".totals")).to_contain_text("1 wrong 1 correct")
-        expect(packed.locator(".rows li").first).to_contain_text("wrong z<i>.in: the file says <b>")
+        expect(packed.locator(".totals")).to_contain_text("1 unchecked 1 correct")
+        expect(packed.locator(".rows li").first).to_contain_text(
+            'unchecked z<i>.in: z<i>.ans: The line "<b>"'
+        )
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         page.reload()
 
@@ -231,7 +233,8 @@ def test_an_answer_file_or_an_archive_is_known_by_the_solvers_endings(page):
     expect(newest.locator(".answer")).to_have_text("Wrong in part 2")
     expect(newest).to_contain_text("Part 3: not answered.")
     choose(page, {"unsure.expected": b"7 or 8"})
-    expect(newest).to_contain_text("“7 or 8” is not one clear answer. The answer is 7 7 18.")
+    expect(newest.locator(".answer")).to_have_text("Unchecked")
+    expect(newest).to_contain_text('The line "7 or 8"')
 
     choose(page, {"all.tar.xz": as_zip({"a.in": SUSHI})})
     page.get_by_label("Your answer").fill("sushi")

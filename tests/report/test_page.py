@@ -25,7 +25,8 @@ def report(tmp_path_factory):
         for number in range(1297)
     }
     files |= {TAG: b"<b>Bold</b> title\n" + CYCLE, "typo.in": TYPO}
-    files |= {"z-wrong.in": CYCLE + b"\n", "z-wrong.ans": b"</script>"}
+    files |= {"z-wrong.in": CYCLE + b"\n", "z-wrong.ans": b"sushi"}
+    files |= {"snake-0.ans": b"</script>"}
     folder = tmp_path_factory.mktemp("report")
     (folder / "z").write_bytes(zip_of(files))
     subprocess.run([PUZZLEDROP, "solve", "z", "--html=r.html"], cwd=folder, capture_output=True)
@@ -57,10 +58,10 @@ def names(page):
 
 def test_totals_come_first_and_then_failures(page):
     expect(page.locator("#totals li")).to_have_text(
-        ["1300 puzzles", "1299 solved", "1 rejected", "1 wrong"]
+        ["1300 puzzles", "1299 solved", "1 rejected", "1 wrong", "1 unchecked"]
     )
     expect(page.locator("#failures li")).to_contain_text(
-        ["line 4, column 2", "the file says </script>; the answer is cykel"]
+        ['The line "</script>"', "line 4, column 2", "the file says sushi; the answer is cykel"]
     )
     expect(page.get_by_text("only the first 50 have replays, failures first")).to_be_visible()
 
@@ -117,7 +118,7 @@ def test_a_class_gets_its_counts_and_its_most_common_mistake(browser, puzzledrop
     rows = [row.split("\t") for row in page.locator("#groups tbody tr").all_inner_texts()]
     assert {name: [*map(int, numbers), 0] for name, *numbers in rows} == counts  # none rejected
     expect(page.locator("#hardest li").first).to_contain_text(
-        re.compile(r"samuraj.\s+14 say samurai")
+        re.compile(r"samuraj.\s+14 say sushi")
     )
     expect(page.get_by_text("30 files: not named as")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
