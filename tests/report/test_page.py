@@ -86,12 +86,12 @@ def test_sort_is_numeric_and_covers_the_rows_not_yet_shown(page):
 
 
 def test_a_row_opens_by_keyboard_to_its_error_or_its_picture(page):
-    names(page).first.press("Enter")
-    expect(page.locator("#row-1").get_by_text("but found '?'")).to_be_visible()
+    names(page).nth(1).press("Enter")
+    expect(page.locator("#row-2").get_by_text("but found '?'")).to_be_visible()
     page.locator("#failures a").last.press("Enter")
-    expect(page.locator("#row-2 .replay")).to_be_visible()
+    expect(page.locator("#row-3 .replay")).to_be_visible()
     page.keyboard.press("Space")
-    expect(page.locator("#row-2 .replay")).to_be_hidden()
+    expect(page.locator("#row-3 .replay")).to_be_hidden()
 
 
 def test_a_file_named_like_a_tag_is_shown_as_text(page):
