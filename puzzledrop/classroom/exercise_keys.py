@@ -30,8 +30,9 @@ class ExerciseKeys:
     def input(self, pupil: str) -> str:
         return f"{self.folder}inputs/{pupil}"
 
-    def upload(self, pupil: str, number: int) -> str:
-        return f"{self.folder}tries/{pupil}/{number}.zip"
+    def uploaded_tries(self, pupil: str) -> str:
+        """Gives the folder in which release 0.3.0 kept a pupil's tries and their results."""
+        return f"{self.folder}tries/{pupil}/"
 
     def progress(self, pupil: str) -> str:
         return self.progress_folder + pupil

@@ -1,46 +1,25 @@
 """Makes an exercise, reads its progress, and deletes it. `exercise_keys.py` says where it is."""
 
-import json
 import secrets
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from typing import Any
 
-from handlers.result_store import result_key
 from handlers.s3 import put_if_unchanged
 from puzzledrop.classroom import links, tries
 from puzzledrop.classroom.exercise_keys import ExerciseKeys
 from puzzledrop.classroom.links import Invitation
+from puzzledrop.classroom.pupil_inputs import PupilInput
+from puzzledrop.classroom.stored_rosters import Pupil, Roster
 from puzzledrop.classroom.tries import Try
 from puzzledrop.console import Console
 from puzzledrop.errors import CommandError
-from puzzledrop.practice import generated
 from puzzledrop.stack import buckets
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
 from puzzledrop.text import some_of
-from solver.puzzles import registry
-
-
-@dataclass(frozen=True)
-class Pupil:
-    name: str
-    id: str
-    link_keys: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class Roster:
-    puzzle: str
-    pupils: tuple[Pupil, ...] = ()
-    etag: str | None = None  # None until it is stored
-
-    def find(self, name: str) -> Pupil | None:
-        """Finds a pupil by name, in upper or lower case."""
-        wanted = name.casefold()
-        return next((pupil for pupil in self.pupils if pupil.name.casefold() == wanted), None)
 
 
 @dataclass(frozen=True)
@@ -89,7 +68,7 @@ def enrol(
 
 
 def _enrolled_pupil(roster: Roster, exercise: str, name: str) -> Pupil:
-    pupil = roster.find(name)
+    pupil = _find(roster, name)
     if not pupil:
         raise CommandError(f"{exercise} has no pupil named {name}.")
     return pupil
@@ -99,25 +78,27 @@ def _invite(
     stack: Stack, keys: ExerciseKeys, roster: Roster, expires: datetime, name: str
 ) -> _Invited:
     """Stores a new link for this pupil, and first an input if they have none."""
-    pupil = roster.find(name)
+    pupil = _find(roster, name)
     if not pupil:
         pupil = Pupil(name, id=secrets.token_hex(8))
-        own_input = _new_input(roster.puzzle)
+        own_input = PupilInput.new(roster.puzzle).encode()
         stack.s3.put_object(Bucket=stack.link_bucket, Key=keys.input(pupil.id), Body=own_input)
 
     token = links.new_pupil_token(keys.name)
     link_key = links.key_of(stack.prefix, token)
     invitation = Invitation(keys.name, expires, pupil=pupil.id, puzzle=roster.puzzle)
     stack.s3.put_object(Bucket=stack.link_bucket, Key=link_key, Body=invitation.encode())
-    return _Invited(replace(pupil, link_keys=[*pupil.link_keys, link_key]), token)
+    return _Invited(replace(pupil, link_keys=(*pupil.link_keys, link_key)), token)
 
 
-def _new_input(puzzle: str) -> bytes:
-    """The text is stored and not its seed, so that no upgrade can change it."""
-    seed = secrets.randbits(128)
-    count = registry.named(puzzle).cases_in_an_exercise
-    cases = [generated.random_case(puzzle, seed, number) for number in range(count)]
-    return json.dumps([case.puzzle.decode() for case in cases]).encode()
+def _find(roster: Roster, name: str) -> Pupil | None:
+    wanted = name.casefold()
+    return next((pupil for pupil in roster.pupils if pupil.name.casefold() == wanted), None)
+
+
+def right_answers(stack: Stack, name: str, pupil: Pupil) -> tuple[str, ...]:
+    key = ExerciseKeys(stack.prefix, name).input(pupil.id)
+    return PupilInput.decode(buckets.content(stack, stack.link_bucket, key) or b"").answers()
 
 
 def watch(stack: Stack, name: str) -> Iterator[tuple[Roster, list[list[Try]]]]:
@@ -130,11 +111,8 @@ def watch(stack: Stack, name: str) -> Iterator[tuple[Roster, list[list[Try]]]]:
         size = sizes.get(key, 0)
         known_size, found = known.get(key, (0, []))
         if size != known_size:
-            found = tries.decode(buckets.content(stack, stack.link_bucket, key))
-        if tries.is_waiting(found):  # the pupil has not come back for the verdict
-            upload = keys.upload(pupil.id, len(found))
-            result = buckets.result(stack, result_key(upload))
-            found = [*found[:-1], found[-1].judged(result)]
+            body = buckets.content(stack, stack.link_bucket, key)
+            found = tries.decode(body, partial(right_answers, stack, name, pupil))
         known[key] = (size, found)
         return found
 
@@ -175,14 +153,11 @@ def _read_roster(stack: Stack, keys: ExerciseKeys) -> Roster | None:
         reply = stack.s3.get_object(Bucket=stack.link_bucket, Key=keys.roster)
     except stack.s3.exceptions.NoSuchKey:
         return None
-    fields = json.load(reply["Body"])
-    pupils = tuple(Pupil(**pupil) for pupil in fields["pupils"])
-    return Roster(fields["puzzle"], pupils, reply["ETag"])
+    return Roster.decode(reply["Body"].read(), reply["ETag"])
 
 
 def _write_roster(stack: Stack, keys: ExerciseKeys, roster: Roster) -> None:
-    pupils = [asdict(pupil) for pupil in roster.pupils]
-    body = json.dumps({"puzzle": roster.puzzle, "pupils": pupils})
+    body = roster.encode()
     is_written = put_if_unchanged(
         stack.s3, roster.etag, Bucket=stack.link_bucket, Key=keys.roster, Body=body
     )

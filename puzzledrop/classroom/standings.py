@@ -26,6 +26,8 @@ class Part:
     @property
     def mistake(self) -> str:
         """Says which values of the last wrong try were wrong, and what they should be."""
+        if not self.answer:
+            return f"said {self.last_wrong}"
         said = self.last_wrong.split()
         mistakes = []
         for case, (value, right) in enumerate(zip(said, self.answer.split(), strict=True), 1):
@@ -87,7 +89,7 @@ def _part(number: int, history: Sequence[Try]) -> Part:
     if not wrong:
         return part
     last = wrong[-1]
-    return replace(part, last_wrong=last.said[number - 1], answer=last.answers[number - 1])
+    return replace(part, last_wrong=last.said[number - 1])
 
 
 def as_table(rows: Sequence[Standing], console: Console) -> list[str]:

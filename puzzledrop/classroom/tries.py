@@ -1,65 +1,63 @@
-"""A pupil's try: from what they typed to an archive for the solver, and to its verdict."""
+"""A pupil's try: what they typed, its verdict, and the record in which both are stored."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
 
-from puzzledrop.batch import zipping
 from puzzledrop.text import clipped
 from solver import PuzzleError
 from solver.judging import answers
 from solver.judging.answers import Unclear
-from solver.judging.judgement import describe_value
+from solver.judging.judgement import describe_value, is_same
 from solver.puzzles import registry
-from solver.results import Archive, Document, Solved
 
 
 @dataclass(frozen=True)
 class Try:
-    """This is stored, so it may only gain fields. A part's text has one value for each case."""
+    """This is stored, so it may only gain fields. It holds no answer but the pupil's own."""
 
     at: float
-    said: Sequence[str]  # by part, with "" for a part that was left out
-    sent_at: float  # when it was last uploaded
-    answers: Sequence[str] = ()  # the right ones, once it is judged. Never for the pupil
-    right: Sequence[int] = ()  # the numbers of the parts that are right
+    said: tuple[str, ...]  # by part, with one value for each case, or "" if it was left out
+    right: tuple[int, ...]  # the numbers of the parts that are right
 
     @property
-    def parts(self) -> list[int]:
-        return [part for part, text in enumerate(self.said, 1) if text]
+    def parts(self) -> tuple[int, ...]:
+        return tuple(part for part, text in enumerate(self.said, 1) if text)
 
     def verdict(self, part: int) -> str:
-        if part in self.right:
-            return "correct"
-        return "wrong" if self.answers else "waiting"
-
-    def judged(self, document: Document | None) -> "Try":
-        """Gives this try with the solver's verdicts. A part must be right in every case."""
-        if not isinstance(document, Archive):
-            return self
-        cases = [member for member in document.members if isinstance(member, Solved)]
-        if not cases:
-            return self
-        right = []
-        for part in self.parts:
-            if all(case.verdict_on(part) == "correct" for case in cases):
-                right.append(part)
-        values_by_part = zip(*(case.parts for case in cases), strict=True)
-        right_values = [" ".join(values) for values in values_by_part]
-        return replace(self, answers=right_values, right=right)
+        return "correct" if part in self.right else "wrong"
 
 
-def is_waiting(history: Sequence[Try]) -> bool:
-    """Says whether the last try has yet to be judged."""
-    return bool(history) and not history[-1].answers
+def judge(at: float, said: Sequence[str], right_answers: Sequence[str]) -> Try:
+    """A part is right only if it is right in every case."""
+    right = []
+    for part, text in enumerate(said, 1):
+        if text and not wrong_cases(text, right_answers[part - 1]):
+            right.append(part)
+    return Try(at, tuple(said), tuple(right))
+
+
+def wrong_cases(said: str, right: str) -> list[int]:
+    """Compares two texts of one part, and gives the numbers of the cases in which they differ."""
+    pairs = enumerate(zip(said.split(), right.split(), strict=True), 1)
+    return [case for case, (value, answer) in pairs if not is_same(value, answer)]
 
 
 def encode(history: Sequence[Try]) -> str:
-    return json.dumps({"tries": list(map(vars, history))})
+    return json.dumps({"tries": [asdict(each) for each in history]})
 
 
-def decode(body: bytes | None) -> list[Try]:
-    return [Try(**fields) for fields in json.loads(body)["tries"]] if body else []
+def decode(body: bytes | None, right_answers: Callable[[], Sequence[str]]) -> list[Try]:
+    """Release 0.3.0 stored a try before it was judged, with empty `answers`. It is judged here."""
+    if not body:
+        return []
+    history = []
+    for fields in json.loads(body)["tries"]:
+        if fields.get("answers") == []:
+            history.append(judge(fields["at"], fields["said"], right_answers()))
+        else:
+            history.append(Try(fields["at"], tuple(fields["said"]), tuple(fields["right"])))
+    return history
 
 
 def tidied(puzzle: str, part: int, typed: str) -> str:
@@ -81,17 +79,3 @@ def tidied(puzzle: str, part: int, typed: str) -> str:
     if wanted == 1 and values and not answer.is_one_unnumbered_value and len(answer.values) != part:
         raise PuzzleError("malformed", f"The box of part {part} holds part {len(answer.values)}.")
     return " ".join(values)
-
-
-def as_archive(puzzles: Sequence[str], said: Sequence[str] = ()) -> bytes:
-    """Packs the puzzles, and an answer file for each if anything is said."""
-    files = {f"{case:02}.in": text.encode() for case, text in enumerate(puzzles, 1)}
-    if said:
-        for index in range(len(puzzles)):
-            files[f"{index + 1:02}.ans"] = _answer_file(said, index)
-    return zipping.pack(files)
-
-
-def _answer_file(said: Sequence[str], index: int) -> bytes:
-    lines = [f"Part {part}: {text.split()[index]}\n" for part, text in enumerate(said, 1) if text]
-    return "".join(lines).encode()

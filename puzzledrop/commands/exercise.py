@@ -22,6 +22,7 @@ from solver.files.limits import MAX_PUZZLE_BYTES
 @click.option("--csv", type=options.OUTPUT_FILE, help="Write the links to this file.")
 @click.option("--revoke", multiple=True, metavar="PUPIL", help="End this pupil's earlier links.")
 @click.option("--delete", is_flag=True, help="Delete the exercise with all that it stored.")
+@click.option("--yes", is_flag=True, expose_value=False)
 @options.target
 def exercise(
     name: str,

@@ -1,9 +1,7 @@
 """An exercise, by its commands and the page's requests."""
 
-import base64
 import csv
 import io
-import json
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -11,49 +9,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from playwright.sync_api import expect
 
 from puzzledrop.classroom.page import pupils
 from puzzledrop.commands import board
-from puzzledrop.practice.generated import Generated
 from puzzledrop.stack import buckets
-from tests.support.browser import needs_chromium
-from tests.support.serving import serve
+from tests.support.classroom import Coach, answers_to
 from tests.support.visitor import Visitor
-
-
-def answers_to(data):
-    return Generated("", data).answer().decode().split()
-
-
-class Pupil(Visitor):
-    def download(self, what="input"):
-        return base64.b64decode(self.ask(what).json()["base64"])
-
-    def check(self, *parts):
-        return self.ask("check", parts=parts)
-
-    def verdicts(self):
-        return self.ask("link").json()["verdicts"]
-
-
-class Coach:
-    def __init__(self, puzzledrop, url):
-        self.puzzledrop = puzzledrop
-        self.url = url
-
-    def run(self, *arguments, **settings):
-        return self.puzzledrop(*arguments, "--endpoint-url", self.url, **settings)
-
-    def exercise(self, roster, *options, puzzle="pet_snake"):
-        return self.run("exercise", "w1", puzzle, "--roster=-", *options, input=roster)
-
-    def enrol(self, *arguments, **settings):
-        rows = csv.DictReader(io.StringIO(self.exercise(*arguments, **settings).stdout))
-        return {row["name"]: Pupil(row["link"]) for row in rows}
-
-    def board(self):
-        return list(map(json.loads, self.run("board", "w1", "--json").stdout.splitlines()))
 
 
 @pytest.fixture
@@ -258,47 +219,3 @@ def test_a_roster_is_read_as_it_was_saved_or_refused_with_the_cause(coach, roste
         assert list(coach.enrol(roster)) == outcome
     else:
         assert outcome in coach.exercise(roster).stderr
-
-
-@needs_chromium
-def test_a_class_of_three_in_a_browser_across_a_restart(browser, puzzledrop):
-    trouble = []
-
-    def visit(name, server):
-        page = browser.new_page()
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.goto(f"{server.link.partition('#')[0]}#{enrolled[name].token}")
-        with page.expect_download() as download:
-            page.get_by_text("Download your input").click()
-        return page, answers_to(download.value.path().read_bytes())
-
-    def answer(page, parts, verdicts):
-        for number, text in enumerate(parts, 1):
-            page.get_by_label(f"Part {number}").fill(text)
-        page.get_by_role("button", name="Check").click()
-        expect(page.locator("#parts .badge")).to_have_text(verdicts, timeout=30_000)
-
-    with serve("--data=data") as server:
-        enrolled = Coach(puzzledrop, server.url).enrol("Ann\nBjörn\n李雷")
-        page, hers = visit("Ann", server)
-        answer(page, hers[:1], ["correct", "", ""])
-        expect(page.get_by_text("Instead of dying")).to_be_visible()
-        expect(page.locator("[type=file], button:visible")).to_have_count(3)
-        page, his = visit("Björn", server)
-        answer(page, [his[0], "0"], ["correct", "wrong", ""])
-        expect(page.get_by_text("You can try again in")).to_be_visible()
-    with serve("--data=data") as server:
-        page, again = visit("Ann", server)
-        expect(page.locator("#parts .badge")).to_have_text(["correct", "", ""])
-        answer(page, [], ["correct", "", ""])
-        expect(page.get_by_text("Type an answer")).to_be_visible()
-        page.get_by_label("Part 2").fill(hers[1])
-        page.get_by_label("Part 3").fill(hers[2])
-        answer(page, [], ["correct"] * 3)
-        coach = Coach(puzzledrop, server.url)
-        rows = [(row["name"], row["solved"], row["tries"]) for row in coach.board()]
-        coach.run("exercise", "w1", "--delete")
-    assert rows == [("Ann", [1, 2, 3], 2), ("Björn", [1], 1), ("李雷", [], 0)]
-    assert again == hers
-    assert trouble == []
-    assert b"Bj" + b"\\u00f6rn" not in Path("data/puzzledrop.sqlite").read_bytes()

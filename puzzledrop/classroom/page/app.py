@@ -7,7 +7,7 @@ UPLOAD_URL, LINKS_END_WITH_SERVE              only for `serve`
 
 from typing import Any
 
-from puzzledrop.classroom.page import assets, pupils, results, uploads, visits, web
+from puzzledrop.classroom.page import assets, downloads, pupils, results, uploads, visits, web
 
 _FOR_VISITORS = {
     "/api/link": visits.describe_link,
@@ -19,8 +19,8 @@ _FOR_VISITORS = {
 _FOR_PUPILS = {
     "/api/link": pupils.progress,
     "/api/check": pupils.check,
-    "/api/input": pupils.own_input,
-    "/api/cases": pupils.hard_cases,
+    "/api/input": downloads.own_input,
+    "/api/cases": downloads.hard_cases,
 }
 
 

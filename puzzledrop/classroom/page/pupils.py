@@ -1,139 +1,132 @@
-"""What a pupil's link may do. No reply holds an answer, and nothing of theirs becomes an input."""
+"""Judges a pupil's try, and tells them how far they have come. No reply holds an answer."""
 
-import base64
-import json
 import math
-import os
 import time
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from handlers import clients
-from handlers.result_store import result_key
-from puzzledrop.batch import zipping
 from puzzledrop.classroom import tries
 from puzzledrop.classroom.exercise_keys import ExerciseKeys
 from puzzledrop.classroom.page import objects, visits
 from puzzledrop.classroom.page.visits import Visit
 from puzzledrop.classroom.page.web import Fields, Refusal
+from puzzledrop.classroom.pupil_inputs import PupilInput
+from puzzledrop.classroom.stored_rosters import Roster
 from puzzledrop.classroom.tries import Try
-from puzzledrop.practice import generated
 from solver import PuzzleError
 from solver.puzzles import registry
-from solver.results import documents
 
 PAUSE_SECONDS = 30
 MOST_TRIES = 500
-_RESEND_SECONDS = 30  # an upload can fail, and a new stack can miss its event
+_MOST_ATTEMPTS = 4  # a race is lost only to a right try or to one that starts a pause
 
 
 @dataclass(frozen=True)
-class _Pupil:
-    keys: ExerciseKeys
-    id: str
+class _Record:
+    key: str
     history: list[Try]
-    etag: str | None  # of that history
-
-    @classmethod
-    def of(cls, visit: Visit) -> "_Pupil":
-        keys = ExerciseKeys(objects.prefix(), visit.invitation.name)
-        pupil_id = str(visit.invitation.pupil)
-        found = objects.read("LINK_BUCKET", keys.progress(pupil_id))
-        return cls(keys, pupil_id, tries.decode(found.body), found.etag)
-
-    def puzzles(self) -> list[str]:
-        found = objects.read("LINK_BUCKET", self.keys.input(self.id))
-        return list(json.loads(found.body))
-
-    def record(self, history: list[Try]) -> bool:
-        """Of requests that race, only one succeeds. It uploads the last try if that is unjudged."""
-        if not objects.write(self.keys.progress(self.id), tries.encode(history), self.etag):
-            return False
-        if tries.is_waiting(history):
-            key = self.keys.upload(self.id, len(history))
-            body = tries.as_archive(self.puzzles(), history[-1].said)
-            clients.s3().put_object(Bucket=os.environ["PUZZLE_BUCKET"], Key=key, Body=body)
-        return True
+    etag: str | None
 
 
 def progress(visit: Visit, fields: Fields) -> Fields:
-    pupil = _Pupil.of(visit)
-    history = pupil.history
-    if tries.is_waiting(history):
-        key = result_key(pupil.keys.upload(pupil.id, len(history)))
-        document = documents.decode(objects.read("RESULTS_BUCKET", key).body)
-        last = history[-1].judged(document)
-        if last.answers or time.time() > last.sent_at + _RESEND_SECONDS:
-            history = [*history[:-1], replace(last, sent_at=time.time())]
-            pupil.record(history)
+    return _describe(visit, fields, _read_record(visit).history)
 
-    verdicts = dict.fromkeys(registry.named(visit.invitation.puzzle).part_numbers, "")
+
+def check(visit: Visit, fields: Fields) -> Fields:
+    """Of requests that race, one writes the record. The others meet its try and its pause."""
+    typed = _typed(visit.invitation.puzzle, fields.get("parts"))
+    for _ in range(_MOST_ATTEMPTS):
+        record = _read_record(visit)
+        if _is_the_last_try(typed, record.history):
+            return _describe(visit, fields, record.history)
+        said = _unsolved(typed, record.history)
+        _refuse_unless_allowed(said, record.history)
+
+        judged = tries.judge(time.time(), said, input_of(visit).answers())
+        history = [*record.history, judged]
+        if objects.write(record.key, tries.encode(history), record.etag):
+            return _describe(visit, fields, history)
+    raise Refusal(429, "Your try could not be stored. Try again in a moment.")
+
+
+def input_of(visit: Visit) -> PupilInput:
+    key = _keys(visit).input(str(visit.invitation.pupil))
+    return PupilInput.decode(_stored(key))
+
+
+def _keys(visit: Visit) -> ExerciseKeys:
+    return ExerciseKeys(objects.prefix(), visit.invitation.name)
+
+
+def _stored(key: str) -> bytes:
+    """Reads a part of the exercise, which the coach may have deleted since the link was read."""
+    body = objects.read("LINK_BUCKET", key).body
+    if not body:
+        raise Refusal(401, visits.NOT_VALID)
+    return body
+
+
+def _read_record(visit: Visit) -> _Record:
+    key = _keys(visit).progress(str(visit.invitation.pupil))
+    found = objects.read("LINK_BUCKET", key)
+    history = tries.decode(found.body, lambda: input_of(visit).answers())
+    return _Record(key, history, found.etag)
+
+
+def _describe(visit: Visit, fields: Fields, history: Sequence[Try]) -> Fields:
+    roster = Roster.decode(_stored(_keys(visit).roster))
+    pupil = roster.with_id(str(visit.invitation.pupil))
+    if not pupil:
+        raise Refusal(401, visits.NOT_VALID)
+
+    verdicts = dict.fromkeys(registry.named(roster.puzzle).part_numbers, "")
     for each in history:
         for part in each.parts:
             verdicts[part] = each.verdict(part)
     return visits.describe_link(visit, fields) | {
-        "puzzle": visit.invitation.puzzle,
+        "pupil": pupil.name,
+        "puzzle": roster.puzzle,
         "verdicts": list(verdicts.values()),
         "pause": _pause(history),
     }
 
 
-def check(visit: Visit, fields: Fields) -> Fields:
-    pupil = _Pupil.of(visit)
-    history = pupil.history
-    said = _said(visit.invitation.puzzle, fields.get("parts"), history)
-    if pause := _pause(history):
-        raise Refusal(409, f"After a wrong try there is a pause. Wait {pause} s.")
-    if len(history) >= MOST_TRIES:
-        raise Refusal(403, f"You have used all {MOST_TRIES} tries.")
-    after = [*history, Try(time.time(), said, time.time())]
-    if tries.is_waiting(history) or not pupil.record(after):
-        raise Refusal(409, "Your last try is still being judged.")
-    return {}
-
-
-def _said(puzzle: str, typed: object, history: list[Try]) -> list[str]:
-    """Tidies the text of each part, and leaves out the parts that are solved already."""
-    if not isinstance(typed, list) or len(typed) > len(registry.named(puzzle).part_numbers):
+def _typed(puzzle: str, boxes: object) -> tuple[str, ...]:
+    """Gives the tidied text of every part."""
+    part_count = len(registry.named(puzzle).part_numbers)
+    if not isinstance(boxes, list) or len(boxes) > part_count:
         raise Refusal(400, "The request needs a text for each part.")
+    try:
+        typed = [tries.tidied(puzzle, part, str(text)) for part, text in enumerate(boxes, 1)]
+    except PuzzleError as error:
+        raise Refusal(400, error.message) from None
+    return (*typed, *[""] * (part_count - len(typed)))
+
+
+def _unsolved(typed: Sequence[str], history: Sequence[Try]) -> tuple[str, ...]:
+    """Leaves out the parts that are solved, so that a right part stays right."""
     solved = {part for each in history for part in each.right}
-    said = []
-    for part, text in enumerate(typed, 1):
-        try:
-            said.append("" if part in solved else tries.tidied(puzzle, part, str(text)))
-        except PuzzleError as error:
-            raise Refusal(400, error.message) from None
+    return tuple("" if part in solved else text for part, text in enumerate(typed, 1))
+
+
+def _is_the_last_try(typed: Sequence[str], history: Sequence[Try]) -> bool:
+    """A request is sent again if its reply is lost, and that must not cost a try."""
+    return bool(history) and _unsolved(typed, history[:-1]) == history[-1].said
+
+
+def _refuse_unless_allowed(said: Sequence[str], history: Sequence[Try]) -> None:
     if not any(said):
         raise Refusal(400, "Type an answer to a part that you have not solved.")
-    return said
+    if len(history) >= MOST_TRIES:
+        raise Refusal(403, f"You have used all {MOST_TRIES} tries.")
+    pause = _pause(history)
+    if pause:
+        raise Refusal(409, f"After a wrong try there is a pause. Wait {pause} s.")
 
 
-def own_input(visit: Visit, fields: Fields) -> Fields:
-    puzzles = _Pupil.of(visit).puzzles()
-    if len(puzzles) == 1:
-        return _file("input.txt", puzzles[0].encode())
-    return _file("input.zip", tries.as_archive(puzzles))
-
-
-def hard_cases(visit: Visit, fields: Fields) -> Fields:
-    return _file("hard-cases.zip", _hard_cases(visit.invitation.puzzle))
-
-
-@cache
-def _hard_cases(puzzle: str) -> bytes:
-    cases = generated.hard_cases(puzzle, 1)
-    puzzles = {f"{case.name}.in": case.puzzle for case in cases}
-    answers = {f"{case.name}.ans": case.answer() for case in cases}
-    return zipping.pack(puzzles | answers)
-
-
-def _file(name: str, data: bytes) -> Fields:
-    return {"name": name, "base64": base64.b64encode(data).decode()}
-
-
-def _pause(history: list[Try]) -> int:
+def _pause(history: Sequence[Try]) -> int:
     """Gives the seconds that are left of the pause after a wrong try."""
-    if not history or tries.is_waiting(history):
+    if not history:
         return 0
     last = history[-1]
     if last.parts == last.right:

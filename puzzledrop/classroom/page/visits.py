@@ -14,7 +14,10 @@ from puzzledrop.classroom.page import objects
 from puzzledrop.classroom.page.web import Fields, Refusal
 from puzzledrop.stack.drop_keys import DROPS
 
-_NOT_VALID = "This link is not valid, or has been revoked. Ask for a new one."
+NOT_VALID = (
+    "This link is not valid. It is cut short, or has been revoked, or the stack's PuzzlePrefix "
+    "has changed since it was made. Ask for a new one."
+)
 
 
 @dataclass(frozen=True)
@@ -27,11 +30,11 @@ class Visit:
 def admit(fields: Fields) -> Visit:
     token = str(fields.get("link"))
     if not links.is_token(token):
-        raise Refusal(401, _NOT_VALID)
+        raise Refusal(401, NOT_VALID)
     link_key = links.key_of(objects.prefix(), token)
     invitation = Invitation.decode(objects.read("LINK_BUCKET", link_key).body)
     if not invitation:
-        raise Refusal(401, _NOT_VALID)
+        raise Refusal(401, NOT_VALID)
     if not invitation.is_live():
         raise Refusal(401, "This link has expired. Ask for a new one.")
 

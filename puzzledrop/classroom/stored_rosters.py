@@ -1,0 +1,39 @@
+"""Who takes part in an exercise, as it is stored. No other object has a pupil's name."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+
+
+@dataclass(frozen=True)
+class Pupil:
+    """This is stored, so it may only gain fields."""
+
+    name: str
+    id: str  # random, and a part of their keys
+    link_keys: tuple[str, ...] = ()
+    ids: Mapping[str, str] = field(default_factory=dict)  # what tells them apart, by its kind
+    columns: Mapping[str, str] = field(default_factory=dict)  # the roster's, to be passed on
+
+
+@dataclass(frozen=True)
+class Roster:
+    puzzle: str
+    pupils: tuple[Pupil, ...] = ()
+    page_url: str | None = None  # where the latest links lead
+    etag: str | None = None  # None until it is stored
+
+    @classmethod
+    def decode(cls, body: bytes, etag: str | None = None) -> "Roster":
+        fields = json.loads(body)
+        pupils = []
+        for pupil in fields["pupils"]:
+            pupils.append(Pupil(**pupil | {"link_keys": tuple(pupil["link_keys"])}))
+        return cls(fields["puzzle"], tuple(pupils), fields.get("page_url"), etag)
+
+    def encode(self) -> str:
+        pupils = [asdict(pupil) for pupil in self.pupils]
+        return json.dumps({"puzzle": self.puzzle, "pupils": pupils, "page_url": self.page_url})
+
+    def with_id(self, pupil_id: str) -> Pupil | None:
+        return next((pupil for pupil in self.pupils if pupil.id == pupil_id), None)
