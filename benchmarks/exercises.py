@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from benchmarks.measuring import Row, fastest, ms
-from puzzledrop.classroom import exercises, tries
-from puzzledrop.classroom.exercise_keys import ExerciseKeys
+from puzzledrop.classroom import enrolment, tries
+from puzzledrop.classroom.exercises import Exercise
+from puzzledrop.classroom.rosters import Entry
 from puzzledrop.console import SILENT
 from puzzledrop.stack.served import served_at
 from tests.support import serving
@@ -27,16 +28,14 @@ def rows() -> Iterator[Row]:
 
 def _board(url: str, size: int) -> Callable[[], str]:
     """Makes an exercise in which every pupil has tried, and gives a call that prints its board."""
-    stack = served_at(url)
     name = str(size)
-    names = [str(number) for number in range(size)]
-    exercises.enrol(stack, name, "pet_snake", names, days=1, revoked_names=(), console=SILENT)
+    exercise = Exercise(served_at(url), name)
+    entries = [Entry(f"Pupil {number}", {}, {}) for number in range(size)]
+    invited = enrolment.enrol(exercise, "pet_snake", entries, url, days=1, console=SILENT)
 
-    history = [tries.Try(at, ["1"] * 3, sent_at=at, answers=["2"] * 3) for at in range(_TRIES)]
-    roster, _ = next(exercises.watch(stack, name))
-    for pupil in roster.pupils:
-        key = ExerciseKeys(stack.prefix, name).progress(pupil.id)
-        stack.s3.put_object(Bucket=stack.link_bucket, Key=key, Body=tries.encode(history))
+    history = [tries.Try(at, said=("1", "1", "1"), right=()) for at in range(_TRIES)]
+    for each in invited:
+        exercise.write(exercise.keys.progress(each.pupil.id), tries.encode(history).encode())
 
     command = [serving.PUZZLEDROP, "board", name, "--json", "--endpoint-url", url]
     board = partial(subprocess.check_output, command, text=True)

@@ -1,165 +1,139 @@
-"""Makes an exercise, reads its progress, and deletes it. `exercise_keys.py` says where it is."""
+"""Reads, writes and deletes what an exercise stores. `exercise_keys.py` says where that is."""
 
-import secrets
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import partial
 from typing import Any
 
 from handlers.s3 import put_if_unchanged
-from puzzledrop.classroom import links, tries
+from puzzledrop.classroom import tries
 from puzzledrop.classroom.exercise_keys import ExerciseKeys
-from puzzledrop.classroom.links import Invitation
 from puzzledrop.classroom.pupil_inputs import PupilInput
 from puzzledrop.classroom.stored_rosters import Pupil, Roster
 from puzzledrop.classroom.tries import Try
-from puzzledrop.console import Console
 from puzzledrop.errors import CommandError
 from puzzledrop.stack import buckets
+from puzzledrop.stack.buckets import ListedObject
+from puzzledrop.stack.drop_keys import EXERCISES
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
-from puzzledrop.text import some_of
+
+
+def names(stack: Stack) -> list[str]:
+    """Lists the folders of the exercises. One that was cut short has no roster."""
+    folder = stack.prefix + EXERCISES
+    paginator = stack.s3.get_paginator("list_objects_v2")
+    found = []
+    for page in paginator.paginate(Bucket=stack.link_bucket, Prefix=folder, Delimiter="/"):
+        for item in page.get("CommonPrefixes", []):
+            found.append(item["Prefix"].removeprefix(folder).rstrip("/"))
+    return found
 
 
 @dataclass(frozen=True)
-class _Invited:
-    pupil: Pupil
-    token: str
+class Exercise:
+    stack: Stack
+    name: str
 
+    @property
+    def keys(self) -> ExerciseKeys:
+        return ExerciseKeys(self.stack.prefix, self.name)
 
-def enrol(
-    stack: Stack,
-    name: str,
-    puzzle: str,
-    names: Sequence[str],
-    days: float,
-    revoked_names: Sequence[str],
-    console: Console,
-) -> list[str]:
-    """Gives a new token for each name, and makes an input for each pupil who is new.
+    def roster_if_any(self) -> Roster | None:
+        s3 = self.stack.s3
+        try:
+            reply = s3.get_object(Bucket=self.stack.link_bucket, Key=self.keys.roster)
+        except s3.exceptions.NoSuchKey:
+            return None
+        return Roster.decode(reply["Body"].read(), reply["ETag"])
 
-    Earlier links go on working, except those of the revoked pupils. A pupil leaves the exercise
-    only by being both revoked and absent from `names`.
-    """
-    keys = ExerciseKeys(stack.prefix, name)
-    roster = _read_roster(stack, keys) or Roster(puzzle)
-    if roster.puzzle != puzzle:
-        raise CommandError(f"{name} is a {roster.puzzle} exercise. Choose another name.")
-    revoked = [_enrolled_pupil(roster, name, each) for each in revoked_names]
+    def roster(self) -> Roster:
+        roster = self.roster_if_any()
+        if not roster:
+            raise self.not_found()
+        return roster
 
-    invite = partial(_invite, stack, keys, roster, links.expiry_after(days))
-    invited = list(console.progress("Making inputs", in_order(invite, names), len(names)))
-    present = {each.pupil.id: each.pupil for each in invited}
+    def not_found(self) -> CommandError:
+        message = f"There is no exercise named {self.name}. `exercise --list` lists them."
+        if self.stack.name:
+            message += " One that was made under another PuzzlePrefix is found only under that."
+        return CommandError(message)
 
-    kept = {
-        pupil.id: pupil for pupil in roster.pupils if pupil.id in present or pupil not in revoked
-    }
-    absent = sorted(pupil.name for pupil in kept.values() if pupil.id not in present)
-    if absent:
-        console.warn(f"Not in this roster, but on the board until --revoke: {some_of(absent, 5)}")
-    pupils = kept | present
-    _write_roster(stack, keys, replace(roster, pupils=tuple(pupils.values())))
+    def write_roster(self, roster: Roster) -> None:
+        request = {"Bucket": self.stack.link_bucket, "Key": self.keys.roster}
+        if not put_if_unchanged(self.stack.s3, roster.etag, Body=roster.encode(), **request):
+            raise CommandError(f"Someone else has just changed {self.name}. Run this again.")
 
-    for pupil in revoked:
+    def write(self, key: str, body: bytes) -> None:
+        self.stack.s3.put_object(Bucket=self.stack.link_bucket, Key=key, Body=body)
+
+    def read(self, key: str) -> bytes | None:
+        return buckets.content(self.stack, self.stack.link_bucket, key)
+
+    def right_answers(self, pupil: Pupil) -> tuple[str, ...]:
+        body = self.read(self.keys.input(pupil.id))
+        if not body:
+            raise CommandError(f"The input of {pupil.name} is gone from {self.name}.")
+        return PupilInput.decode(body).answers()
+
+    def history(self, pupil: Pupil) -> list[Try]:
+        body = self.read(self.keys.progress(pupil.id))
+        return tries.decode(body, partial(self.right_answers, pupil))
+
+    def records(self) -> dict[str, ListedObject]:
+        """Lists the records of tries by the pupil's id. Only a pupil who has tried has one."""
+        folder = self.keys.progress_folder
+        listed = buckets.objects(self.stack, self.stack.link_bucket, folder)
+        return {item.key.removeprefix(folder): item for item in listed}
+
+    def end_links(self, pupil: Pupil) -> None:
         for key in pupil.link_keys:
-            stack.s3.delete_object(Bucket=stack.link_bucket, Key=key)
-    return [each.token for each in invited]
+            self._delete_below(self.stack.link_bucket, key)
 
+    def delete_data(self, pupil: Pupil) -> None:
+        """Deletes every version of the pupil's tries and input."""
+        self._delete_below(self.stack.link_bucket, self.keys.progress(pupil.id))
+        self._delete_below(self.stack.link_bucket, self.keys.input(pupil.id))
+        self._delete_below(self.stack.puzzle_bucket, self.keys.uploaded_tries(pupil.id))
+        self._delete_below(self.stack.results_bucket, self.keys.uploaded_tries(pupil.id))
 
-def _enrolled_pupil(roster: Roster, exercise: str, name: str) -> Pupil:
-    pupil = _find(roster, name)
-    if not pupil:
-        raise CommandError(f"{exercise} has no pupil named {name}.")
-    return pupil
+    def remove(self, pupil: Pupil) -> None:
+        """The pupil leaves the roster last, so that a removal that fails can be repeated."""
+        self.end_links(pupil)
+        self.delete_data(pupil)
+        roster = self.roster()
+        others = tuple(each for each in roster.pupils if each.id != pupil.id)
+        self.write_roster(replace(roster, pupils=others))
 
+        versions = self._versions(self.stack.link_bucket, self.keys.roster)
+        with_their_name = [version for version in versions if not version["IsLatest"]]
+        self._delete(self.stack.link_bucket, with_their_name)
 
-def _invite(
-    stack: Stack, keys: ExerciseKeys, roster: Roster, expires: datetime, name: str
-) -> _Invited:
-    """Stores a new link for this pupil, and first an input if they have none."""
-    pupil = _find(roster, name)
-    if not pupil:
-        pupil = Pupil(name, id=secrets.token_hex(8))
-        own_input = PupilInput.new(roster.puzzle).encode()
-        stack.s3.put_object(Bucket=stack.link_bucket, Key=keys.input(pupil.id), Body=own_input)
+    def is_stored(self) -> bool:
+        return bool(self._versions(self.stack.link_bucket, self.keys.folder))
 
-    token = links.new_pupil_token(keys.name)
-    link_key = links.key_of(stack.prefix, token)
-    invitation = Invitation(keys.name, expires, pupil=pupil.id, puzzle=roster.puzzle)
-    stack.s3.put_object(Bucket=stack.link_bucket, Key=link_key, Body=invitation.encode())
-    return _Invited(replace(pupil, link_keys=(*pupil.link_keys, link_key)), token)
+    def delete(self) -> None:
+        """Deletes every version of all that the exercise stored."""
+        # The links go first, so that no pupil adds a try meanwhile.
+        self._delete_below(self.stack.link_bucket, self.keys.links_folder)
+        self._delete_below(self.stack.puzzle_bucket, self.keys.folder)
+        self._delete_below(self.stack.link_bucket, self.keys.progress_folder)
+        self._delete_below(self.stack.results_bucket, self.keys.folder)
+        self._delete_below(self.stack.link_bucket, self.keys.folder)
 
+    def _delete_below(self, bucket: str, prefix: str) -> None:
+        self._delete(bucket, self._versions(bucket, prefix))
 
-def _find(roster: Roster, name: str) -> Pupil | None:
-    wanted = name.casefold()
-    return next((pupil for pupil in roster.pupils if pupil.name.casefold() == wanted), None)
+    def _versions(self, bucket: str, prefix: str) -> list[Any]:
+        versions: list[Any] = []
+        paginator = self.stack.s3.get_paginator("list_object_versions")
+        for page in paginator.paginate(Bucket=bucket, Prefix=prefix):
+            versions += page.get("Versions", [])
+            versions += page.get("DeleteMarkers", [])
+        return versions
 
+    def _delete(self, bucket: str, versions: list[Any]) -> None:
+        def delete_one(version: Any) -> None:
+            s3 = self.stack.s3
+            s3.delete_object(Bucket=bucket, Key=version["Key"], VersionId=version["VersionId"])
 
-def right_answers(stack: Stack, name: str, pupil: Pupil) -> tuple[str, ...]:
-    key = ExerciseKeys(stack.prefix, name).input(pupil.id)
-    return PupilInput.decode(buckets.content(stack, stack.link_bucket, key) or b"").answers()
-
-
-def watch(stack: Stack, name: str) -> Iterator[tuple[Roster, list[list[Try]]]]:
-    """Gives each pupil's tries, again and again. A round reads only the records that changed."""
-    keys = ExerciseKeys(stack.prefix, name)
-    known: dict[str, tuple[int, list[Try]]] = {}  # with its size, since a record only grows
-
-    def history(pupil: Pupil) -> list[Try]:
-        key = keys.progress(pupil.id)
-        size = sizes.get(key, 0)
-        known_size, found = known.get(key, (0, []))
-        if size != known_size:
-            body = buckets.content(stack, stack.link_bucket, key)
-            found = tries.decode(body, partial(right_answers, stack, name, pupil))
-        known[key] = (size, found)
-        return found
-
-    while roster := _read_roster(stack, keys):
-        sizes = buckets.keys(stack, stack.link_bucket, keys.progress_folder)
-        yield roster, list(in_order(history, roster.pupils))
-    raise CommandError(f"There is no exercise named {name}.")
-
-
-def delete(stack: Stack, name: str) -> int:
-    """Deletes every version of all that the exercise stored, and says how many that was."""
-    keys = ExerciseKeys(stack.prefix, name)
-    # The links go first, so that no pupil adds a try meanwhile.
-    count = _delete_folder(stack, stack.link_bucket, keys.links_folder)
-    count += _delete_folder(stack, stack.puzzle_bucket, keys.folder)
-    count += _delete_folder(stack, stack.link_bucket, keys.progress_folder)
-    count += _delete_folder(stack, stack.link_bucket, keys.folder)
-    count += _delete_folder(stack, stack.results_bucket, keys.folder)
-    return count
-
-
-def _delete_folder(stack: Stack, bucket: str, folder: str) -> int:
-    versions: list[Any] = []
-    paginator = stack.s3.get_paginator("list_object_versions")
-    for page in paginator.paginate(Bucket=bucket, Prefix=folder):
-        versions += page.get("Versions", [])
-        versions += page.get("DeleteMarkers", [])
-
-    def delete_version(version: Any) -> None:
-        stack.s3.delete_object(Bucket=bucket, Key=version["Key"], VersionId=version["VersionId"])
-
-    deleted = list(in_order(delete_version, versions))
-    return len(deleted)
-
-
-def _read_roster(stack: Stack, keys: ExerciseKeys) -> Roster | None:
-    try:
-        reply = stack.s3.get_object(Bucket=stack.link_bucket, Key=keys.roster)
-    except stack.s3.exceptions.NoSuchKey:
-        return None
-    return Roster.decode(reply["Body"].read(), reply["ETag"])
-
-
-def _write_roster(stack: Stack, keys: ExerciseKeys, roster: Roster) -> None:
-    body = roster.encode()
-    is_written = put_if_unchanged(
-        stack.s3, roster.etag, Bucket=stack.link_bucket, Key=keys.roster, Body=body
-    )
-    if not is_written:
-        raise CommandError(f"Someone else has just changed {keys.name}. Run this again.")
+        list(in_order(delete_one, versions))

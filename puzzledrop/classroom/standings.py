@@ -1,15 +1,16 @@
-"""How far each pupil has come, as data, a table, a grade sheet and a web page."""
+"""How far each pupil has come, in one exercise or in several."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from puzzledrop.classroom import exercises
+from puzzledrop.classroom import identity, tries
+from puzzledrop.classroom.exercises import Exercise
+from puzzledrop.classroom.stored_rosters import Pupil
 from puzzledrop.classroom.tries import Try
-from puzzledrop.console import Console
-from puzzledrop.report import html, spreadsheet, table
-from puzzledrop.stack.resources import Stack
-from puzzledrop.text import some_of
+from puzzledrop.stack.buckets import ListedObject
+from puzzledrop.stack.threads import in_order
+from puzzledrop.text import counted, some_of
 from solver.puzzles import registry
 
 
@@ -17,116 +18,130 @@ from solver.puzzles import registry
 class Part:
     """One pupil's work on one part. The fields' names are in the JSON and the CSV."""
 
-    verdict: str = ""  # correct, wrong or waiting, if it has been tried
+    verdict: str = ""  # correct or wrong, if it has been tried
     tries: int = 0
     time: str = ""  # of its latest try. A part that is right takes no more
     last_wrong: str = ""
-    answer: str = ""
-
-    @property
-    def mistake(self) -> str:
-        """Says which values of the last wrong try were wrong, and what they should be."""
-        if not self.answer:
-            return f"said {self.last_wrong}"
-        said = self.last_wrong.split()
-        mistakes = []
-        for case, (value, right) in enumerate(zip(said, self.answer.split(), strict=True), 1):
-            if value != right:
-                label = f"case {case} " if len(said) > 1 else ""
-                mistakes.append(f"{label}said {value} (it is {right})")
-        return some_of(mistakes, 3)
+    answer: str = ""  # only if the right answers were asked for
 
     @property
     def tries_in_words(self) -> str:
-        return "1 try" if self.tries == 1 else f"{self.tries} tries"
+        return counted(self.tries, "try", "tries")
 
     @property
     def short_time(self) -> str:
         """Gives the time without its year and seconds, as in `12-24 15:00`."""
         return f"{datetime.fromisoformat(self.time):%m-%d %H:%M}"
 
-    def __str__(self) -> str:
-        if not self.tries:
-            return "-"
-        return f"{self.verdict}, {self.tries_in_words}, {self.short_time}"
+    @property
+    def answer_and_mistake(self) -> str:
+        """Gives the right answer, and what is wrong in the last try if the part is unsolved."""
+        if self.verdict != "wrong":
+            return self.answer
+        said = self.last_wrong.split()
+        if len(said) == 1:
+            return f"{self.answer}, but said {self.last_wrong}"
+        cases = tries.wrong_cases(self.last_wrong, self.answer)
+        mistakes = [f"case {case} said {said[case - 1]}" for case in cases]
+        return f"{self.answer}, but {some_of(mistakes, 3)}"
 
 
 @dataclass(frozen=True)
 class Standing:
-    name: str
+    """One pupil's work on one exercise. The fields' names are in the JSON."""
+
     solved: tuple[int, ...]  # the numbers of the parts
     tries: int
     parts: tuple[Part, ...]
 
+
+@dataclass(frozen=True)
+class Row:
+    pupil: Pupil
+    standings: Mapping[str, Standing]  # by exercise, of those that the pupil takes part in
+
     @property
-    def mistakes(self) -> list[str]:
-        parts = enumerate(self.parts, 1)
-        return [f"part {n}: {part.mistake}" for n, part in parts if part.verdict == "wrong"]
+    def parts_solved(self) -> int:
+        return sum(len(standing.solved) for standing in self.standings.values())
+
+    @property
+    def tries(self) -> int:
+        return sum(standing.tries for standing in self.standings.values())
 
 
-def watch(stack: Stack, exercise: str) -> Iterator[list[Standing]]:
-    """Gives the standings as they are now, each time that it is asked."""
-    for roster, histories in exercises.watch(stack, exercise):
-        pupils = zip(roster.pupils, histories, strict=True)
-        yield [_standing(pupil.name, roster.puzzle, history) for pupil, history in pupils]
+@dataclass(frozen=True)
+class Board:
+    part_numbers: Mapping[str, Sequence[int]]  # by exercise
+    rows: tuple[Row, ...]
+
+    @property
+    def only_exercise(self) -> str | None:
+        first, *others = self.part_numbers
+        return None if others else first
+
+    @property
+    def labels(self) -> list[str]:
+        return identity.labels([row.pupil for row in self.rows])
+
+    def solvers(self, exercise: str, part: int) -> int:
+        return sum(part in row.standings[exercise].solved for row in self.rows)
 
 
-def _standing(name: str, puzzle: str, history: Sequence[Try]) -> Standing:
-    parts = tuple(_part(number, history) for number in registry.named(puzzle).part_numbers)
+def watch(exercises: Sequence[Exercise], show_answers: bool) -> Iterator[Board]:
+    """Gives the board as it is now, each time that it is asked."""
+    watchers = [_watch_one(exercise, show_answers) for exercise in exercises]
+    for board, *others in zip(*watchers, strict=True):
+        for other in others:
+            board = _joined(board, other)
+        yield board
+
+
+def _watch_one(exercise: Exercise, show_answers: bool) -> Iterator[Board]:
+    """A round reads only the records that changed."""
+    known: dict[tuple[str, ListedObject | None], Standing] = {}
+
+    def row_of(pupil: Pupil) -> Row:
+        record = records.get(pupil.id)
+        if (pupil.id, record) not in known:
+            history = exercise.history(pupil) if record else []
+            answers = exercise.right_answers(pupil) if show_answers else [""] * len(part_numbers)
+            known[pupil.id, record] = _standing(history, answers)
+        return Row(pupil, {exercise.name: known[pupil.id, record]})
+
+    while True:
+        roster = exercise.roster()
+        records = exercise.records()
+        part_numbers = registry.named(roster.puzzle).part_numbers
+        yield Board({exercise.name: part_numbers}, tuple(in_order(row_of, roster.pupils)))
+
+
+def _joined(board: Board, later: Board) -> Board:
+    """A pupil who cannot be told for sure gets a row of their own."""
+    rows = list(board.rows)
+    matches = identity.match([row.pupil for row in later.rows], [row.pupil for row in rows])
+    for place, row in enumerate(later.rows):
+        if place not in matches.places:
+            rows.append(row)
+            continue
+        earlier = rows[matches.places[place]]
+        pupil = earlier.pupil.updated(row.pupil.name, row.pupil.ids, row.pupil.columns)
+        rows[matches.places[place]] = Row(pupil, {**earlier.standings, **row.standings})
+    return Board({**board.part_numbers, **later.part_numbers}, tuple(rows))
+
+
+def _standing(history: Sequence[Try], answers: Sequence[str]) -> Standing:
+    parts = []
+    for number, answer in enumerate(answers, 1):
+        parts.append(replace(_part(number, history), answer=answer))
     solved = tuple(number for number, part in enumerate(parts, 1) if part.verdict == "correct")
-    return Standing(name, solved, len(history), parts)
+    return Standing(solved, len(history), tuple(parts))
 
 
 def _part(number: int, history: Sequence[Try]) -> Part:
-    tries = [each for each in history if number in each.parts]
-    if not tries:
+    tried = [each for each in history if number in each.parts]
+    if not tried:
         return Part()
-    latest = tries[-1]
-    local_time = datetime.fromtimestamp(latest.at).astimezone()
-    part = Part(latest.verdict(number), len(tries), local_time.isoformat(" ", "seconds"))
-
-    wrong = [each for each in tries if each.verdict(number) == "wrong"]
-    if not wrong:
-        return part
-    last = wrong[-1]
-    return replace(part, last_wrong=last.said[number - 1])
-
-
-def as_table(rows: Sequence[Standing], console: Console) -> list[str]:
-    names = [row.name for row in rows]
-    tries = [str(row.tries or "not started") for row in rows]
-    columns = [["name", *names], ["tries", *tries]]
-    for index in range(len(rows[0].parts)):
-        cells = [str(row.parts[index]) for row in rows]
-        columns.append([f"part {index + 1}", *cells])
-    mistakes = ["; ".join(row.mistakes) for row in rows]
-    if any(mistakes):
-        columns.append(["last wrong answer", *mistakes])
-    return table.aligned(columns, console)
-
-
-def as_csv(rows: Sequence[Standing]) -> str:
-    records = [_csv_record(row) for row in rows]
-    return spreadsheet.table(list(records[0]), records)
-
-
-def _csv_record(row: Standing) -> dict[str, object]:
-    record = {"name": row.name, "parts_solved": len(row.solved), "tries": row.tries}
-    for number, part in enumerate(row.parts, 1):
-        for field, value in asdict(part).items():
-            record[f"part{number}_{field}"] = value
-    return record
-
-
-def as_html(rows: Sequence[Standing], title: str, refresh_seconds: int | None) -> str:
-    part_numbers = range(1, len(rows[0].parts) + 1)
-    solvers = {part: sum(part in row.solved for row in rows) for part in part_numbers}
-    return html.render(
-        "standings",
-        "puzzledrop.classroom",
-        title=title,
-        refresh=refresh_seconds,
-        rows=rows,
-        started=sum(row.tries > 0 for row in rows),
-        solvers_by_part=solvers,
-    )
+    latest = tried[-1]
+    local_time = datetime.fromtimestamp(latest.at).astimezone().isoformat(" ", "seconds")
+    wrong = [each.said[number - 1] for each in tried if number not in each.right]
+    return Part(latest.verdict(number), len(tried), local_time, wrong[-1] if wrong else "")

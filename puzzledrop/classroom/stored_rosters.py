@@ -1,8 +1,8 @@
 """Who takes part in an exercise, as it is stored. No other object has a pupil's name."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,16 @@ class Pupil:
     link_keys: tuple[str, ...] = ()
     ids: Mapping[str, str] = field(default_factory=dict)  # what tells them apart, by its kind
     columns: Mapping[str, str] = field(default_factory=dict)  # the roster's, to be passed on
+
+    def renamed(self, name: str) -> "Pupil":
+        columns = {title: name if old == self.name else old for title, old in self.columns.items()}
+        return replace(self, name=name, columns=columns)
+
+    def updated(self, name: str, ids: Mapping[str, str], columns: Mapping[str, str]) -> "Pupil":
+        """What is not given stays, so that a plain list of names loses nobody's id."""
+        pupil = self.renamed(name)
+        other_ids = {kind: value for kind, value in pupil.ids.items() if kind not in ids}
+        return replace(pupil, ids={**ids, **other_ids}, columns={**pupil.columns, **columns})
 
 
 @dataclass(frozen=True)
@@ -37,3 +47,8 @@ class Roster:
 
     def with_id(self, pupil_id: str) -> Pupil | None:
         return next((pupil for pupil in self.pupils if pupil.id == pupil_id), None)
+
+    def with_pupils(self, pupils: Sequence[Pupil]) -> "Roster":
+        """Puts each in the place of the pupil with their id, or else at the end."""
+        by_id = {pupil.id: pupil for pupil in (*self.pupils, *pupils)}
+        return replace(self, pupils=tuple(by_id.values()))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 
-from puzzledrop.text import clipped
+from puzzledrop.text import clipped, counted
 from solver import PuzzleError
 from solver.judging import answers
 from solver.judging.answers import Unclear
@@ -67,7 +67,7 @@ def tidied(puzzle: str, part: int, typed: str) -> str:
     # In a box for several cases, it is the cases that may be numbered.
     places = wanted if wanted > 1 else len(kind.part_numbers)
     answer = answers.read(answers.plain(typed), kind.value, places)
-    count = "1 value" if wanted == 1 else f"{wanted} values"
+    count = counted(wanted, "value", "values")
     if isinstance(answer, Unclear):
         quote = clipped(answer.line, 40)
         form = f"It takes {count}, and a value is {describe_value(kind)}."

@@ -6,11 +6,12 @@ from dataclasses import asdict
 
 import click
 
-from puzzledrop.classroom import standings
-from puzzledrop.classroom.standings import Standing
+from puzzledrop.classroom import board_table, sheets, standings
+from puzzledrop.classroom.exercises import Exercise
+from puzzledrop.classroom.standings import Board, Row
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.report import safe_files
+from puzzledrop.report import html, safe_files
 from puzzledrop.report.outputs import Outputs
 from puzzledrop.stack.connecting import Target, connect
 
@@ -18,42 +19,58 @@ _WATCH_SECONDS = 3
 
 
 @click.command()
-@click.argument("name", type=options.as_link_name)
+@click.argument("name", metavar="NAME...", type=options.as_link_name, nargs=-1, required=True)
 @click.option("--watch", is_flag=True, help="Keep it fresh until Ctrl-C.")
+@click.option("--show-answers", is_flag=True, help="Show each pupil's right answers too.")
 @options.outputs
 @options.target
-def board(name: str, watch: bool, outputs: Outputs, target: Target) -> None:
-    """Print how far each pupil has come in an exercise."""
+def board(
+    name: tuple[str, ...], watch: bool, show_answers: bool, outputs: Outputs, target: Target
+) -> None:
+    """Print how far each pupil has come in an exercise, or in several."""
     outputs.check(())
     safe_files.check_kind(outputs.csv, "parts_solved")
-    title = outputs.title or name
     with connect(target) as stack:
-        rounds = standings.watch(stack, name)
+        exercises = [Exercise(stack, each) for each in dict.fromkeys(name)]
+        rounds = standings.watch(exercises, show_answers)
         if watch:
             with suppress(KeyboardInterrupt):
-                _show_changes(rounds, outputs, title)
+                _show_changes(rounds, outputs)
         else:
-            _show(next(rounds), outputs, title, watch=False)
+            _show(next(rounds), outputs, watch=False)
 
 
-def _show_changes(rounds: Iterator[list[Standing]], outputs: Outputs, title: str) -> None:
+def _show_changes(rounds: Iterator[Board], outputs: Outputs) -> None:
     shown = None
-    for rows in rounds:
-        if rows != shown:
-            _show(rows, outputs, title, watch=True)
-            shown = rows
+    for latest in rounds:
+        if latest != shown:
+            _show(latest, outputs, watch=True)
+            shown = latest
         time.sleep(_WATCH_SECONDS)
 
 
-def _show(rows: list[Standing], outputs: Outputs, title: str, watch: bool) -> None:
+def _show(board: Board, outputs: Outputs, watch: bool) -> None:
     if outputs.as_json:
-        click.echo("\n".join(json.dumps(asdict(row)) for row in rows))
+        for row in board.rows:
+            click.echo(json.dumps(_as_fields(row, board)))
     elif not outputs.takes_stdout:
         if watch:
             click.clear()
-        click.echo("\n".join(standings.as_table(rows, TERMINAL)))
+        click.echo("\n".join(board_table.lines(board, TERMINAL)))
     if outputs.csv:
-        safe_files.replace(outputs.csv, standings.as_csv(rows))
+        safe_files.replace(outputs.csv, sheets.grades(board))
     if outputs.html:
+        title = outputs.title or ", ".join(board.part_numbers)
         refresh = _WATCH_SECONDS if watch else None
-        safe_files.replace(outputs.html, standings.as_html(rows, title, refresh))
+        page = html.render(
+            "standings", "puzzledrop.classroom", title=title, refresh=refresh, board=board
+        )
+        safe_files.replace(outputs.html, page)
+
+
+def _as_fields(row: Row, board: Board) -> dict[str, object]:
+    who = {"name": row.pupil.name, "ids": row.pupil.ids}
+    by_exercise = {name: asdict(standing) for name, standing in row.standings.items()}
+    if board.only_exercise:
+        return {**who, **by_exercise[board.only_exercise]}
+    return {**who, "parts_solved": row.parts_solved, "tries": row.tries, "exercises": by_exercise}

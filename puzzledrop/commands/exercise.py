@@ -1,69 +1,213 @@
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import BinaryIO
 
 import click
+from click.core import ParameterSource
 
-from puzzledrop.classroom import exercises, invitations, rosters
+from puzzledrop.classroom import enrolment, exercises, identity, invitations, rosters, sheets
+from puzzledrop.classroom.exercises import Exercise
+from puzzledrop.classroom.roster_table import tidied
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
-from puzzledrop.report import safe_files, spreadsheet
+from puzzledrop.report import safe_files, table
 from puzzledrop.stack.connecting import Target, connect
+from puzzledrop.stack.resources import Stack
+from puzzledrop.text import counted, printable
 from solver.files.limits import MAX_PUZZLE_BYTES
+
+# What the command can do, and the other options that go with each. The first that is given counts.
+_JOBS = {
+    "--list": (),
+    "--delete": ("--yes",),
+    "--remove": ("--yes",),
+    "--roster": ("PUZZLE", "--name-column", "--id-column", "--days", "--csv", "--revoke", "--yes"),
+    "--rename": ("--yes",),
+    "--revoke": ("--yes",),
+}
+
+
+@dataclass(frozen=True)
+class _Enrolling:
+    puzzle: str | None
+    roster: BinaryIO | None
+    name_columns: tuple[str, ...]
+    id_column: str | None
+    days: float
+    csv: Path | None
+
+
+_enrolling: Callable[[options.Command], options.Command] = options.group(
+    "enrolling",
+    _Enrolling,
+    click.argument("puzzle", type=options.PUZZLE_TYPES, required=False),
+    click.option("--roster", type=click.File("rb"), help="One name a line, or an exported CSV."),
+    click.option(
+        "--name-column",
+        "name_columns",
+        multiple=True,
+        metavar="HEADER",
+        help="The roster's column of names. Repeat it to join several.",
+    ),
+    click.option("--id-column", metavar="HEADER", help="The column that tells pupils apart."),
+    options.days(30),
+    click.option("--csv", type=options.OUTPUT_FILE, help="Write the links to this new file."),
+)
 
 
 @click.command()
-@click.argument("name", type=options.as_link_name)
-@click.argument("puzzle", type=options.PUZZLE_TYPES, required=False)
-@click.option(
-    "--roster", type=click.File("rb"), help="One name a line, or CSV with a `name` column."
-)
-@options.days(30)
-@click.option("--csv", type=options.OUTPUT_FILE, help="Write the links to this file.")
+@click.argument("name", type=options.as_link_name, required=False)
+@_enrolling
 @click.option("--revoke", multiple=True, metavar="PUPIL", help="End this pupil's earlier links.")
+@click.option("--rename", nargs=2, multiple=True, metavar="OLD NEW", help="Correct a name.")
+@click.option("--remove", multiple=True, metavar="PUPIL", help="Delete a pupil and their tries.")
 @click.option("--delete", is_flag=True, help="Delete the exercise with all that it stored.")
-@click.option("--yes", is_flag=True, expose_value=False)
+@click.option("--yes", is_flag=True, help="Delete without asking.")
+@click.option("--list", "lists", is_flag=True, help="List the exercises.")
 @options.target
 def exercise(
-    name: str,
-    puzzle: str | None,
-    roster: BinaryIO | None,
-    days: float,
-    csv: Path | None,
+    name: str | None,
+    enrolling: _Enrolling,
     revoke: tuple[str, ...],
+    rename: tuple[tuple[str, str], ...],
+    remove: tuple[str, ...],
     delete: bool,
+    yes: bool,
+    lists: bool,
     target: Target,
 ) -> None:
     """Print a link for each pupil, to an input of their own whose answer stays hidden."""
-    if delete and not roster:
-        _delete(target, name)
+    _check_options()
+    revoked = [tidied(pupil) for pupil in revoke]
+    if not name:
+        with connect(target) as stack:
+            _list(stack)
         return
-    if delete or not puzzle or not roster:
-        raise CommandError("Give either a PUZZLE and --roster, or --delete.")
-    names = rosters.read(roster.read(MAX_PUZZLE_BYTES + 1))
-    revoked = [rosters.tidied(pupil) for pupil in revoke]
-    if csv:
-        safe_files.check(csv, [getattr(roster, "name", "-")])
-        safe_files.check_kind(csv, "link")
+    if enrolling.roster:
+        _enrol(target, name, enrolling, enrolling.roster, revoked)
+        return
+
     with connect(target) as stack:
-        page = invitations.page_url(stack, TERMINAL)
-        tokens = exercises.enrol(stack, name, puzzle, names, days, revoked, TERMINAL)
-    _write_links(names, [f"{page}#{token}" for token in tokens], csv)
+        chosen = Exercise(stack, name)
+        if delete:
+            _delete(chosen, yes)
+        elif remove:
+            _remove(chosen, [tidied(pupil) for pupil in remove], yes)
+        elif revoked:
+            enrolment.revoke(chosen, revoked)
+            click.echo(printable(f"Ended the links of {', '.join(revoked)}. Their tries stay."))
+        for old, new in rename:
+            done = enrolment.rename(chosen, tidied(old), rosters.checked_name(new))
+            click.echo(printable(done))
 
 
-def _delete(target: Target, name: str) -> None:
+def _check_options() -> None:
+    """Refuses a command line unless all of it serves one job."""
+    given = _given_options()
+    job = next((each for each in _JOBS if each in given), None)
+    if job is None or (job == "--roster" and "PUZZLE" not in given):
+        others = ", ".join(each for each in _JOBS if each != "--roster")
+        raise CommandError(f"Give either a PUZZLE and --roster, or one of {others}.")
+
+    fitting = [job, *_JOBS[job]]
+    if job != "--list":
+        fitting.append("NAME")
+        if "NAME" not in given:
+            raise CommandError("Give the exercise's NAME.")
+    for option in given:
+        if option not in fitting:
+            raise CommandError(f"{option} does not go with {job}. Nothing was changed.")
+
+
+def _given_options() -> list[str]:
+    """Lists the arguments and options on the command line, but not those that choose a stack."""
+    context = click.get_current_context()
+    of_the_target = {field.name for field in fields(Target)}
+    given = []
+    for parameter in context.command.params:
+        source = context.get_parameter_source(str(parameter.name))
+        if source is ParameterSource.COMMANDLINE and parameter.name not in of_the_target:
+            is_argument = isinstance(parameter, click.Argument)
+            given.append(parameter.human_readable_name if is_argument else parameter.opts[0])
+    return given
+
+
+def _enrol(
+    target: Target, name: str, enrolling: _Enrolling, roster: BinaryIO, revoked: list[str]
+) -> None:
+    data = roster.read(MAX_PUZZLE_BYTES + 1)
+    found = rosters.read(data, enrolling.name_columns, enrolling.id_column)
+    if enrolling.csv:
+        safe_files.check(enrolling.csv, [getattr(roster, "name", "-")])
+        safe_files.check_kind(enrolling.csv, "link")
+    for remark in found.remarks:
+        TERMINAL.warn(remark)
+
     with connect(target) as stack:
-        count = exercises.delete(stack, name)
-    if not count:
-        raise CommandError(f"There is no exercise named {name}.")
-    click.echo(f"Deleted {name}, which had {count} objects.")
-
-
-def _write_links(names: list[str], links: list[str], csv: Path | None) -> None:
-    rows = [{"name": name, "link": link} for name, link in zip(names, links, strict=True)]
-    text = spreadsheet.table(("name", "link"), rows)
-    if csv:
-        safe_files.replace(csv, text)
+        invited = enrolment.enrol(
+            Exercise(stack, name),
+            puzzle=str(enrolling.puzzle),
+            entries=found.entries,
+            page_url=invitations.page_url(stack, TERMINAL),
+            days=enrolling.days,
+            console=TERMINAL,
+            revoked=revoked,
+        )
+    text = sheets.links(invited)
+    if enrolling.csv:
+        safe_files.replace(enrolling.csv, text)
     else:
         # Only a spreadsheet needs the byte-order mark.
         safe_files.replace(safe_files.STDOUT, text.removeprefix("\ufeff"))
+
+
+def _list(stack: Stack) -> None:
+    rows = [["name", "puzzle", "pupils", "started"]]
+    for name in exercises.names(stack):
+        listed = Exercise(stack, name)
+        roster = listed.roster_if_any()
+        if roster:
+            rows.append([name, roster.puzzle, str(len(roster.pupils)), str(len(listed.records()))])
+    if len(rows) == 1:
+        TERMINAL.warn("There are no exercises.")
+        return
+    columns = [list(column) for column in zip(*rows, strict=True)]
+    click.echo("\n".join(table.aligned(columns, TERMINAL)))
+
+
+def _delete(chosen: Exercise, yes: bool) -> None:
+    if not chosen.is_stored():
+        raise chosen.not_found()
+    roster = chosen.roster_if_any()
+    pupils = counted(len(roster.pupils) if roster else 0, "pupil", "pupils")
+    started = len(chosen.records())
+    _confirm(f"{chosen.name}: the links and inputs of {pupils}, and the tries of {started}", yes)
+    chosen.delete()
+    click.echo(f"Deleted {chosen.name}.")
+
+
+def _remove(chosen: Exercise, names_or_ids: list[str], yes: bool) -> None:
+    roster = chosen.roster()
+    found = [enrolment.find(chosen, roster, each) for each in names_or_ids]
+    pupils = {pupil.id: pupil for pupil in found}.values()
+    losses = []
+    for pupil in pupils:
+        tries = counted(len(chosen.history(pupil)), "try", "tries")
+        losses.append(f"{identity.described(pupil)} with their links, input and {tries}")
+    _confirm("; ".join(losses), yes)
+
+    for pupil in pupils:
+        chosen.remove(pupil)
+        click.echo(printable(f"Removed {identity.described(pupil)}."))
+
+
+def _confirm(what: str, yes: bool) -> None:
+    TERMINAL.warn(f"This deletes {what}. It cannot be undone.")
+    if yes:
+        return
+    click.echo("Delete? [y/N]: ", nl=False, err=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise CommandError("Nothing was deleted. To delete without being asked, add --yes.")

@@ -7,7 +7,7 @@ from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
 from puzzledrop.stack.connecting import Target, connect
 from puzzledrop.stack.resources import Stack
-from puzzledrop.text import printable
+from puzzledrop.text import counted, printable
 
 
 @click.command()
@@ -65,8 +65,7 @@ def _revoke(stack: Stack, name: str) -> None:
     count = invitations.revoke(stack, name)
     if not count:
         raise CommandError(f"There is no link named {name}. --list shows the live ones.")
-    noun = "link" if count == 1 else "links"
-    click.echo(f"Revoked {count} {noun} named {name}.")
+    click.echo(f"Revoked {counted(count, 'link', 'links')} named {name}.")
 
 
 def _create(stack: Stack, name: str, days: float, quota: Quota) -> None:

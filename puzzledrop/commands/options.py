@@ -65,7 +65,7 @@ def _as_layout(context: click.Context, option: click.Parameter, text: str | None
     return text
 
 
-def _group(name: str, kind: type, *options: Callable[[Command], Command]) -> Any:
+def group(name: str, kind: type, *options: Callable[[Command], Command]) -> Any:
     """Adds the options to a command, which gets them as one dataclass, in the argument `name`."""
 
     def decorate(command: Command) -> Command:
@@ -83,7 +83,7 @@ def _group(name: str, kind: type, *options: Callable[[Command], Command]) -> Any
     return decorate
 
 
-outputs: Callable[[Command], Command] = _group(
+outputs: Callable[[Command], Command] = group(
     "outputs",
     Outputs,
     click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each row."),
@@ -91,7 +91,7 @@ outputs: Callable[[Command], Command] = _group(
     click.option("--html", type=OUTPUT_FILE, help="Also write a report as one web page."),
     click.option("--title", metavar="TEXT", help="The web page's heading."),
 )
-target: Callable[[Command], Command] = _group(
+target: Callable[[Command], Command] = group(
     "target",
     Target,
     click.option("--stack", metavar="NAME", help="A deployed stack."),

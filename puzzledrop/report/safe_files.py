@@ -1,4 +1,4 @@
-"""Writes a report or a picture, and never destroys a puzzle, an answer or the last report."""
+"""Writes a report or a picture, and never destroys a puzzle, an answer, a link or a report."""
 
 import errno
 import os
@@ -16,13 +16,13 @@ from solver.judging.roles import Role
 STDOUT = Path("-")
 
 # How the files that we write start. One of them may always be replaced.
-_OUR_CSV = rb'\xef\xbb\xbf"name","(?:archive|link|parts_solved)"'
+_OUR_CSV = rb'\xef\xbb\xbf(?:"[^\n]*,)?"name","(?:archive|parts_solved)"'
 _OUR_PICTURE = rb"<svg xmlns"
 _OUR_PAGE = rb'\s*<!doctype html>\n<html lang="en">\n<head>\n(?s:.{0,200})Content-Security-Policy'
 _OUR_FILE = re.compile(b"|".join([_OUR_CSV, _OUR_PICTURE, _OUR_PAGE]))
+_LINK = re.compile(rb"#[\w-]+\.(?:pupil\.)?[0-9a-f]{32}")
 
 _BYTES_TO_RECOGNISE_A_FILE = 64 * 1024
-_BYTES_OF_TWO_HEADINGS = 99
 _STDIN_DESCRIPTOR = 0
 
 
@@ -45,12 +45,13 @@ def check(path: Path, inputs: Sequence[str]) -> None:
 
 
 def check_kind(path: Path | None, column: str) -> None:
-    """Lets a CSV replace only an earlier one with this second column, and never a roster."""
+    """Lets a CSV replace only an earlier one with this column after `name`, and never a roster."""
     if not path or not path.is_file():
         return
-    start = disk.file_at(str(path), _BYTES_OF_TWO_HEADINGS).read()
+    start = disk.file_at(str(path), path.stat().st_size).load(_BYTES_TO_RECOGNISE_A_FILE)
     headings = f'"name","{column}"'.encode()
-    if start and headings not in start:
+    first_line, _, _ = start.partition(b"\n")
+    if start and headings not in first_line:
         raise CommandError(f"Refusing to replace {path}: it holds something else.")
 
 
@@ -91,6 +92,8 @@ def _why_to_keep(path: Path, inputs: Sequence[str]) -> str | None:
 
     file = disk.file_at(str(path), path.stat().st_size)
     start = file.load(_BYTES_TO_RECOGNISE_A_FILE)
+    if _LINK.search(start.replace(b"\0", b"")):  # a spreadsheet may have saved it as UTF-16
+        return "it holds links, which cannot be shown again"
     if not start or _OUR_FILE.match(start):
         return None
     if archives.is_archive(start):

@@ -43,7 +43,7 @@ def table(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
     # Excel splits on semicolons in much of the world, and quoting every text keeps one in a
     # name from starting a cell of its own.
     writer = csv.DictWriter(text, columns, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writeheader()
+    writer.writerow({column: _safe_cell(column) for column in columns})
     for row in rows:
         writer.writerow({column: _safe_cell(value) for column, value in row.items()})
     return _BYTE_ORDER_MARK + text.getvalue()

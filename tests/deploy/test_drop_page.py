@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from botocore.exceptions import ClientError
 from playwright.sync_api import expect
 
 from puzzledrop.practice.generated import Generated
@@ -51,9 +52,29 @@ def test_a_link_lets_a_visitor_drop_files_until_it_is_revoked(admin, page):
     page.keyboard.press("Enter")
     expect(page.locator("#parts .badge")).to_have_text(["correct", "wrong", ""], timeout=PATIENCE)
     row = json.loads(stack.operator.run("puzzledrop board w1 --json --stack puzzledrop"))
-    assert (row["name"], row["solved"], row["tries"]) == ("Ann", [1], 1)
-    stack.operator.run("puzzledrop exercise w1 --delete --stack puzzledrop")
+    assert row.items() >= {"name": "Ann", "solved": [1], "tries": 1}.items()
+
+    assert_closed_to_submitters(stack, "drops/.exercises/w1/tries/0/1.zip")
+    assert "w1" in stack.operator.run("puzzledrop exercise --list --stack puzzledrop")
+    stack.operator.run("puzzledrop exercise w1 --rename Ann Anna --stack puzzledrop")
+    stack.operator.run("puzzledrop exercise w1 --remove Anna --yes --stack puzzledrop")
+    stack.operator.run("puzzledrop exercise w1 --delete --yes --stack puzzledrop")
     assert ".exercises" not in str(stack.keys(stack.puzzles) + stack.keys(stack.results))
+
+
+def assert_closed_to_submitters(stack, new_key):
+    """Tries every object of the exercise, and a key that is not taken yet, in both buckets."""
+    keys = [key for key in stack.keys(stack.results) if ".exercises/" in key]
+    kinds = {key.split("/w1/")[1].split("/")[0] for key in keys if ".usage/" not in key}
+    assert kinds == {"roster", "inputs", "links"}
+    assert len(keys) == 4  # with the record of tries
+    s3 = stack.submitter.client("s3")
+    for bucket in (stack.puzzles, stack.results):
+        for key in [*keys, new_key]:
+            for request in (s3.get_object, s3.put_object, s3.delete_object):
+                with pytest.raises(ClientError, match="AccessDenied"):
+                    request(Bucket=bucket, Key=key)
+    stack.submitter.run("puzzledrop board w1 --stack puzzledrop", status=2)
 
 
 def test_an_existing_bucket_needs_the_manuals_cors_rule(admin, page):

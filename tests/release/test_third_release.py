@@ -20,7 +20,7 @@ from puzzledrop.cli import main
 from puzzledrop.local import embedded
 from tests.release.test_commands import FLAG
 from tests.release.test_results import lasting, released_fields
-from tests.support.driver import Driver, eventually
+from tests.support.driver import Driver
 from tests.support.samples import SUSHI, TYPO
 from tests.support.visitor import Visitor
 
@@ -146,17 +146,11 @@ def test_the_folders_pupils_keep_their_inputs_and_tries(reopened):
         pupil = Visitor(f"{reopened.page_url}#{fields['token']}")
         own_input = base64.b64decode(pupil.ask("input").json()["base64"])
         assert hashlib.sha256(own_input).hexdigest() == fields["input_sha256"]
-        assert settled_verdicts(pupil) == VERDICTS[name]
-
-
-def settled_verdicts(pupil):
-    eventually(lambda: "waiting" not in pupil.ask("link").json()["verdicts"])
-    return pupil.ask("link").json()["verdicts"]
+        assert pupil.ask("link").json()["verdicts"] == VERDICTS[name]
 
 
 def test_the_folders_exercise_is_on_the_board(reopened, puzzledrop):
     board = ("board", "week-1", "--endpoint-url", reopened.url)
-    eventually(lambda: "waiting" not in puzzledrop(*board).stdout)
     lines = puzzledrop(*board, "--json", "--csv", "grades.csv").stdout.splitlines()
     rows = {row["name"]: row for row in map(json.loads, lines)}
     assert {name: [part["verdict"] for part in rows[name]["parts"]] for name in rows} == VERDICTS

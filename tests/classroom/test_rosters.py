@@ -1,0 +1,158 @@
+import time
+from pathlib import Path
+
+import pytest
+
+from puzzledrop.classroom import rosters
+from puzzledrop.errors import CommandError
+
+EXPORTS = Path(__file__).parents[1] / "cases" / "rosters"
+
+
+def read(roster, *name_columns, id_column=None):
+    if isinstance(roster, Path):
+        roster = roster.read_bytes()
+    if isinstance(roster, str):
+        roster = roster.encode()
+    return rosters.read(roster, name_columns, id_column)
+
+
+def names(roster):
+    return [entry.name for entry in roster.entries]
+
+
+def ids(roster):
+    return [list(entry.ids.items()) for entry in roster.entries]
+
+
+@pytest.mark.parametrize(
+    ("roster", "expected"),
+    [
+        (" Ann  Lee \r\n\r\n李 雷\r\n".encode("utf-16"), ["Ann Lee", "李 雷"]),
+        ('Name\n"Lee, ""Ann"""\nRoe, Bob', ['Lee, "Ann"', "Roe, Bob"]),
+        ("\ufeffsep=;\nClass 7b;\nid;NAME \n1;Lee, Ann\n;\n2;A\u030asa\n", ["Lee, Ann", "Åsa"]),
+        ("Lee, Ann\nStudent, Test\nRoe, Bob", ["Lee, Ann", "Student, Test", "Roe, Bob"]),
+        ("Ann\nBob", ["Ann", "Bob"]),
+        ("Ann;\nBob;\n;", ["Ann", "Bob"]),
+        ("Smith, Ann\nRoe, Bob", ["Smith, Ann", "Roe, Bob"]),
+        ("Pupil 1\nPupil 2\nPupil 3", ["Pupil 1", "Pupil 2", "Pupil 3"]),
+        ("name\nCher\nAnn Lee\nBob Roe", ["Cher", "Ann Lee", "Bob Roe"]),
+        ("name\nAnn\nName\nBob", ["Ann", "Bob"]),
+        ("姓名\n李雷\n韩梅梅", ["李雷", "韩梅梅"]),
+        ("NOM;Prenom\nAulne;Anne", ["Anne Aulne"]),
+        ("Nombre,Apellido(s)\nAna,Aliso Paz", ["Ana Aliso Paz"]),
+        ("Фамилия\tИмя\nОльхова\tАнна", ["Анна Ольхова"]),
+        ("Name,First name\nAnn Lee,Ann", ["Ann Lee"]),
+        ("Name,House\nAnn Lee,Red", ["Ann Lee"]),
+        ("Name,Points,Class\nAnn,3,Red", ["Ann"]),
+        ("Student,Name\n4711,Ann", ["Ann"]),
+        ("Last Name,First Name,Email Address,Quiz\nPoints,,,10\nLee,Ann,a@x.org,7", ["Ann Lee"]),
+        (EXPORTS / "canvas.csv", ["Alder, Ann", "Birch, Bo"]),
+        (EXPORTS / "german-name-vorname.csv", ["Anna Erle", "Jörg Birke"]),
+        (EXPORTS / "github-classroom-linked.csv", ["Ann Alder", "Bo Birch"]),
+        (EXPORTS / "moodle-participants.csv", ["Ann Alder", "Bo Birch"]),
+        (EXPORTS / "same-name.csv", ["Ann Alder", "Ann Alder"]),
+        (EXPORTS / "swedish-namn.csv", ["Åsa Al", "Bo Björk"]),
+    ],
+)
+def test_a_roster_is_read_as_it_was_saved(roster, expected):
+    assert names(read(roster)) == expected
+
+
+@pytest.mark.parametrize(
+    ("roster", "cause"),
+    [
+        ("Åsa\nBob\n\na\u030asa \n", "Lines 1 and 4 both"),
+        ("name,id\nAnn,1\n,2", "Line 3 of the roster has no name"),
+        ("first,last\nAnn,Lee", 'no `name`.*"first", "last".*--name-column'),
+        ("Ann\nÅsa".encode("cp1252"), "Line 2 of the roster is not in UTF-8"),
+        ("name\n", "this has 0"),
+        ("", "this has 0"),
+        (EXPORTS / "excel-1252.csv", 'Windows-1252.*"CSV UTF-8"'),
+        ("Name;Taufname\nErle;Anna", '"Name", "Taufname".*--name-column'),
+        ("Last name,Email\nLee,a@x.org", "--name-column"),
+        ("Wer,Rolle\nAnn,Student\nBob,Student", '"Wer", "Rolle".*--name-column'),
+        ("Igama\nAnn Lee\nBob Roe", "may be a header.*--name-column"),
+        ("Nombre del alumno\nAna\nBea", "may be a header.*--name-column"),
+        ("Year 7\nAnn Lee\nBob Roe", "may be a header.*--name-column"),
+        ("Spring term\nName\nAnn Lee", "Line 2.*--name-column"),
+        ("name,id\nAnn,7\nBob,7", 'Lines 2 and 3 both have "7"'),
+        ("name,email\nAnn,A@x.org\nBob,a@x.org", "Lines 2 and 3 both"),
+        ("id,name\n7,Lee, Ann", "Line 2 of the roster has more columns"),
+        ('name,note\nAnn,"late\nBob,', "broken CSV"),
+        ("A" * 201, "over 200 characters"),
+    ],
+)
+def test_a_roster_is_refused_with_the_cause(roster, cause):
+    with pytest.raises(CommandError, match=cause):
+        read(roster)
+
+
+def test_canvas_keeps_what_its_import_needs_and_names_the_rows_left_out():
+    roster = read(EXPORTS / "canvas.csv")
+    assert ids(roster)[0] == [("id", "11"), ("sis user id", "S11"), ("sis login id", "aalder")]
+    assert roster.entries[0].columns == {
+        "Student": "Alder, Ann",
+        "ID": "11",
+        "SIS User ID": "S11",
+        "SIS Login ID": "aalder",
+        "Section": "7B",
+    }
+    remarks = " ".join(roster.remarks)
+    assert 'Line 3, "Points Possible", is left out' in remarks
+    assert 'Line 6, "Student, Test", is left out' in remarks
+    assert 'Names are taken from "Student".' in remarks
+
+
+def test_a_plain_list_has_no_ids_or_columns():
+    assert read("Ann").entries == (rosters.Entry("Ann", {}, {}),)
+
+
+def test_an_address_is_an_id_under_any_header():
+    roster = read("Name,Imeyili\nAnn,Ann@X.org")
+    assert ids(roster) == [[("email", "ann@x.org")]]
+    assert roster.entries[0].columns == {"Name": "Ann", "Imeyili": "Ann@X.org"}
+
+
+def test_siblings_may_share_an_address_if_they_have_ids():
+    roster = read("name,email,id\nAnn,a@x.org,7\nBob,a@x.org,9")
+    assert ids(roster) == [[("id", "7")], [("id", "9")]]
+
+
+def test_a_pupil_who_has_not_linked_a_github_account_stays():
+    roster = read("identifier,github_username,github_id,name\nAnn,ann,71,cat\nBob,,,")
+    assert ids(roster) == [[("github_id", "71"), ("identifier", "Ann")], [("identifier", "Bob")]]
+
+
+def test_small_numbers_are_ids_too():
+    entries = rosters.read(b"id,name\n2,Ann\n1,Ann").entries
+    assert [entry.ids for entry in entries] == [{"id": "2"}, {"id": "1"}]
+
+
+def test_the_options_name_any_columns():
+    roster = read("Isibongo;Igama;Kodi\nLee;Ann;k7", "igama", "Isibongo", id_column="Kodi")
+    assert names(roster) == ["Ann Lee"]
+    assert ids(roster) == [[("kodi", "k7")]]
+    assert names(read("Igama\nAnn Lee\nBob Roe", "Igama")) == ["Ann Lee", "Bob Roe"]
+    with pytest.raises(CommandError, match=r'no column "Kodi" for --id-column.*"name", "id"'):
+        read("name,id\nAnn,7", id_column="Kodi")
+
+
+def test_a_class_has_at_most_a_thousand_pupils():
+    pupils = [f"Pupil {number}" for number in range(1001)]
+    assert len(read("\n".join(pupils[:1000])).entries) == 1000
+    with pytest.raises(CommandError, match="this has 1001"):
+        read("\n".join(pupils))
+
+
+@pytest.mark.parametrize("filler", ["\t", " ", ";", '"', "a,", "\n"])
+def test_a_huge_line_is_refused_in_time(filler):
+    start = time.process_time()
+    with pytest.raises(CommandError):
+        read("name\nx" + filler * 100_000 + "x" * 201)
+    assert time.process_time() - start < 5
+
+
+def test_a_canvas_export_may_have_been_through_another_program():
+    roster = read('ID,SIS Login ID,Student\n12.0,ann,"Lee, Ann"\n99.0,0f,"Student, Test"')
+    assert ids(roster) == [[("id", "12"), ("sis login id", "ann")]]
