@@ -60,8 +60,9 @@ def serve(
         data=data,
     )
     with suppress(KeyboardInterrupt), starting as local:
-        link = own_link.prepare(local.stack, local.page_url)
-        click.echo(welcome.text(link, local.url, data))
+        link = own_link.prepare(local.stack, local.own_page_url)
+        class_url = local.page_url if page_address else None
+        click.echo(welcome.text(link, local.url, data, class_url))
         welcomed.set()
         while True:
             time.sleep(1)

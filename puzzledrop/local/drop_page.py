@@ -5,7 +5,7 @@ import hashlib
 import hmac
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from typing import IO, Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -26,6 +26,7 @@ UPLOAD_PATH = "upload"  # beside the page, so that a classroom needs no way to S
 LARGEST_FORM = MAX_PACKED_BYTES + (1 << 20)
 _PUZZLES = LOCAL_NAMES["PuzzleBucket"]
 _TIME_TO_ARRIVE = timedelta(minutes=30)  # S3 checks a form as it starts, and we as it ends
+_OWNERS_ONLY = "This link works only at the address that `serve` printed with it."
 
 
 def application(s3: Any, invoke: Invoke) -> WSGIApplication:
@@ -47,6 +48,25 @@ def application(s3: Any, invoke: Invoke) -> WSGIApplication:
         return response(environ, start_response)
 
     return serve
+
+
+def refusing(is_owners: Callable[[str], bool], invoke: Invoke) -> Invoke:
+    """Keeps the owner's link, which solves any input, from the function."""
+
+    def guarded(event: dict[str, Any]) -> Any:
+        if is_owners(_token_in(event)):
+            return web.as_json({"message": _OWNERS_ONLY}, 401)
+        return invoke(event)
+
+    return guarded
+
+
+def _token_in(event: dict[str, Any]) -> str:
+    """Reads the request just as the function does, so that no spelling of a token slips past."""
+    try:
+        return str(web.Request.of(event).fields().get("link"))
+    except web.Refusal:
+        return ""
 
 
 def _call_function(request: Request, invoke: Invoke) -> Response:

@@ -4,6 +4,7 @@ import socket
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -16,6 +17,7 @@ from puzzledrop.local import (
     lambda_api,
     moto_backend,
     moto_objects,
+    own_link,
     server,
     template,
 )
@@ -33,9 +35,14 @@ _LOOPBACK_FOR_ANY = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 @dataclass(frozen=True)
 class LocalStack:
     url: str
-    page_url: str
+    page_url: str  # for the links that are handed out
     stack: Stack  # by way of the functions' port
     poller: Poller
+
+    @property
+    def own_page_url(self) -> str:
+        """Gives the page's address beside the buckets, which is never the class's."""
+        return self.url + LOCAL_PAGE
 
 
 @dataclass(frozen=True)
@@ -68,7 +75,8 @@ def start(
     """Runs a stack. A process can run only one, as moto's state and the environment are global.
 
     Without `trigger`, messages stay in the queue until `poller.deliver_batch` is called.
-    At `page_address`, the drop page is served as well, and nothing else.
+    At `page_address`, the drop page is served as well, and nothing else. It refuses the
+    owner's link there.
     """
     resources = template.local_resources()
     with ExitStack() as exits:
@@ -87,7 +95,7 @@ def start(
         backlog = list(moto_objects.unanswered())
 
         # Until now, clients have waited for the stack to be whole.
-        _serve_clients(exits, ports, gateway, _page_site(resources, stack))
+        _serve_clients(exits, ports, gateway, resources, stack)
         poller = _poller(resources, stack, lambda_url)
         if trigger:
             exits.enter_context(poller.running(gateway.queued, backlog))
@@ -138,17 +146,15 @@ def _create_stack(resources: dict[str, Any], url: str, folder: DataFolder | None
     return served_at(url, tries=2)  # the queue does the patient retrying
 
 
-def _page_site(resources: dict[str, Any], stack: Stack) -> WSGIApplication:
-    invoke = function.in_process(resources[template.PAGE_FUNCTION])
-    return drop_page.application(stack.s3, invoke)
-
-
 def _serve_clients(
-    exits: ExitStack, ports: _Ports, gateway: Gateway, page: WSGIApplication
+    exits: ExitStack, ports: _Ports, gateway: Gateway, resources: dict[str, Any], stack: Stack
 ) -> None:
-    both = _with_page(gateway, page)
+    invoke = function.in_process(resources[template.PAGE_FUNCTION])
+    both = _with_page(gateway, drop_page.application(stack.s3, invoke))
     exits.enter_context(server.serving(ports.public.listener, both, _PAGE_THREADS))
     if ports.page:
+        invoke_for_class = drop_page.refusing(partial(own_link.is_its_token, stack), invoke)
+        page = drop_page.application(stack.s3, invoke_for_class)
         exits.enter_context(
             server.serving(ports.page.listener, page, _PAGE_THREADS, drop_page.LARGEST_FORM)
         )

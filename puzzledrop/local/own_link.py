@@ -1,5 +1,7 @@
 """The link to the drop page that `serve` makes for its own user."""
 
+import hmac
+
 from puzzledrop.classroom import invitations, links
 from puzzledrop.stack import buckets
 from puzzledrop.stack.resources import Stack
@@ -14,11 +16,21 @@ def prepare(stack: Stack, page_url: str) -> str:
 
     It is the same after a restart, since a browser's history belongs to its link.
     """
-    stored = buckets.content(stack, stack.link_bucket, _TOKEN_KEY)
-    token = stored.decode() if stored else ""
+    token = _stored_token(stack)
     key = links.key_of(stack.prefix, token)
     stack.s3.delete_object(Bucket=stack.link_bucket, Key=links.usage_key(key))
     if not invitations.if_live(stack, key):
         token = invitations.create(stack, _NAME, _DAYS)
         stack.s3.put_object(Bucket=stack.link_bucket, Key=_TOKEN_KEY, Body=token.encode())
     return f"{page_url}#{token}"
+
+
+def is_its_token(stack: Stack, token: str) -> bool:
+    if not token.startswith(f"{_NAME}."):  # so that a pupil's request costs no further read
+        return False
+    return hmac.compare_digest(token.encode(errors="replace"), _stored_token(stack).encode())
+
+
+def _stored_token(stack: Stack) -> str:
+    stored = buckets.content(stack, stack.link_bucket, _TOKEN_KEY)
+    return stored.decode() if stored else ""

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from urllib.parse import urlsplit
 
 import boto3
@@ -16,6 +16,16 @@ import requests
 from tests.support.driver import eventually
 from tests.support.samples import SNAKE, SUSHI, snake_that_eats, write
 from tests.support.serving import serve
+from tests.support.visitor import Visitor
+
+
+@contextmanager
+def serve_a_class(*options):
+    """Yields the process with its `class_url`, for which the welcome has two more lines."""
+    with serve("--page-host=127.0.0.1", "--page-port=0", *options) as server:
+        server.welcome += server.stdout.readline() + server.stdout.readline()
+        server.class_url = server.welcome.splitlines()[2].split()[-1]
+        yield server
 
 
 def test_it_answers_any_s3_client_and_stops_cleanly(puzzledrop):
@@ -34,6 +44,33 @@ def test_it_answers_any_s3_client_and_stops_cleanly(puzzledrop):
     if sys.platform != "win32":  # where a test cannot press Ctrl-C
         assert server.farewell.splitlines()[-1] == "Stopped."
         assert server.returncode == 0
+
+
+def test_the_owners_link_is_on_loopback_and_the_classs_address_refuses_it(puzzledrop):
+    for _start in range(2):
+        with serve_a_class("--data=data") as server:
+            assert server.link.startswith(f"{server.url}/_drop/#")
+            assert server.url.startswith("http://127.0.0.1:")
+            assert not server.class_url.startswith(f"{server.url}/")
+            assert "links that `exercise` and `invite` print" in server.welcome.splitlines()[2]
+            owner = Visitor(server.link)
+            assert owner.ask("link").ok
+
+            borrower = Visitor(f"{server.class_url}#{owner.token}")
+            for action in ("link", "sign", "result", "drawing", "download"):
+                reply = borrower.ask(action, files=[{"name": "a.in", "size": 1}])
+                assert reply.status_code == 401
+                assert "works only at" in reply.json()["message"]
+            fields = json.dumps({"link": owner.token, "visitor": owner.secret})
+            for body in (fields.encode("utf-16"), fields.replace("local", "\\u006cocal")):
+                assert requests.post(f"{owner.page}api/link", body, timeout=30).ok
+                assert (
+                    requests.post(f"{borrower.page}api/link", body, timeout=30).status_code == 401
+                )
+
+            guest = Visitor(puzzledrop("invite", "local", "--endpoint-url", server.url).stdout)
+            assert guest.page == server.class_url
+            assert guest.ask("link").ok
 
 
 def test_a_busy_port_gives_a_clear_error(puzzledrop):
@@ -99,9 +136,10 @@ def test_a_crowd_at_the_page_leaves_the_buckets_their_port():
     import resource
 
     resource.setrlimit(resource.RLIMIT_NOFILE, [resource.getrlimit(resource.RLIMIT_NOFILE)[1]] * 2)
-    with serve("--page-host=127.0.0.1", "--page-port=0") as server, ExitStack() as crowd:
+    with serve_a_class() as server, ExitStack() as crowd:
+        port = urlsplit(server.class_url).port
         resource.prlimit(server.pid, resource.RLIMIT_NOFILE, (1024, 1024))
         for _ in range(1050):
-            crowd.enter_context(socket.create_connection(("127.0.0.1", urlsplit(server.link).port)))
+            crowd.enter_context(socket.create_connection(("127.0.0.1", port)))
         assert requests.put(f"{server.url}/puzzles/a", SUSHI, timeout=30).ok
         assert server.stdout.readline().startswith("solved")
