@@ -3,10 +3,12 @@
 import json
 import os
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.classroom.bad_conditions import LIKE_SAFARI_15, RETRYING, refuse_once
 from tests.support.browser import needs_chromium
 from tests.support.packers import as_zip
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO, write
@@ -141,6 +143,54 @@ def test_a_busy_server_is_tried_again_unasked(page):
     expect(choose(page, {"a.in": SUSHI})["a.in"].locator(".answer")).to_have_text("sushi")
 
 
+def test_a_load_is_the_document_and_one_call(browser, server):
+    page = browser.new_page()
+    paths = []
+    page.on("request", lambda request: paths.append(urlsplit(request.url).path))
+    page.goto(server.link, wait_until="networkidle")
+    expect(page.locator("#link")).to_contain_text("This link is for local")
+    assert paths == ["/_drop/", "/_drop/api/link"]
+
+
+@pytest.mark.parametrize(
+    "path", ["api/link", "api/sign", "upload", "api/result", "api/drawing", "api/download"]
+)
+def test_any_call_may_be_refused_and_the_page_says_so(page, path):
+    expect(page.locator("#link")).to_contain_text("works until")
+    messages = refuse_once(page, path)
+    page.reload()
+    expect(page.locator("#link")).to_contain_text("works until")
+    card = choose_together(page, {"a.in": SNAKE})
+    expect(card.get_by_role("slider")).to_have_value("20")
+    with page.expect_download() as download:
+        card.get_by_text("Download JSON").click()
+    assert json.loads(download.value.path().read_bytes())["answer"] == "7"
+    assert messages == [RETRYING]
+    expect(page.locator("#retrying")).to_be_hidden()
+
+
+def test_it_works_without_what_safari_15_lacks(page):
+    page.add_init_script(LIKE_SAFARI_15)
+    page.reload()
+    assert page.evaluate("typeof AbortSignal.timeout") == "undefined"
+    card = choose_together(page, {"a.in": SNAKE, "a.out": b"7 8 18"})
+    expect(card.locator(".answer")).to_have_text("Wrong in part 2")
+    expect(card).not_to_contain_text("Note")
+    card.get_by_role("button", name="Next meal").click()
+    expect(card.locator(".state")).to_contain_text("It eats.")
+    card = choose_together(page, {"b.in": CYCLE})
+    expect(card.locator(".state")).to_contain_text("Step")
+
+
+def test_a_call_that_hangs_is_sent_again(page):
+    page.clock.install()
+    page.route("**/api/sign", lambda route: None, times=1)
+    with page.expect_request("**/api/sign"):
+        card = choose_together(page, {"a.in": SUSHI})
+    page.clock.fast_forward(61_000)
+    expect(card.locator(".answer")).to_have_text("sushi")
+
+
 def test_an_upload_that_hangs_fails_and_holds_up_no_other(page):
     page.clock.install()
     page.route("**/upload", lambda route: None, times=1)
@@ -177,6 +227,25 @@ def test_a_dropped_folder_gives_its_files(page, tmp_path):
     drag(page, tmp_path / "week")
     rows = ["solved week/a.in: sushi", "solved week/deep/b.in: cykel"]
     expect(page.locator(".rows li")).to_have_text(rows)
+
+
+def test_a_dropped_folder_that_is_empty_or_cannot_be_read_gets_a_message(page, tmp_path):
+    (tmp_path / "empty").mkdir()
+    drag(page, tmp_path / "empty")
+    expect(page.locator(".drop", has_text="empty")).to_contain_text("There is no file in it.")
+
+    write(tmp_path, {"locked/a.in": SUSHI})
+    page.evaluate(
+        """() => {
+          const reader = { readEntries: (_, fail) => fail(new Error("not readable")) };
+          DataTransferItem.prototype.webkitGetAsEntry = () => ({
+            isDirectory: true,
+            createReader: () => reader,
+          });
+        }"""
+    )
+    drag(page, tmp_path / "locked")
+    expect(page.locator(".drop", has_text="locked")).to_contain_text("could not read this folder")
 
 
 def test_files_chosen_together_get_the_verdicts_of_solve(page, server, puzzledrop, tmp_path):

@@ -1,5 +1,7 @@
 """No one gets in where they do not belong: the page's requests, without a browser."""
 
+import base64
+import hashlib
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -185,12 +187,36 @@ def test_another_site_is_refused_even_with_the_link(paused, ann):
     assert uploaded(paused) == []
 
 
+def hash_of_inline(tag, document):
+    (text,) = re.findall(f"<{tag}>(.*?)</{tag}>", document, re.DOTALL)
+    digest = hashlib.sha256(text.encode()).digest()
+    return f"'sha256-{base64.b64encode(digest).decode()}'"
+
+
 def test_the_pages_policy_admits_only_itself(ann):
-    headers = requests.get(ann.page, timeout=30).headers
-    policy = dict(rule.split(" ", 1) for rule in headers["Content-Security-Policy"].split("; "))
-    assert set(policy.values()) == {"'none'", "'self'", "data:"}
-    assert policy["default-src"] == "'none'"
-    assert headers["Referrer-Policy"] == "no-referrer"
+    reply = requests.get(ann.page, timeout=30)
+    rules = reply.headers["Content-Security-Policy"].split("; ")
+    assert dict(rule.split(" ", 1) for rule in rules) == {
+        "default-src": "'none'",
+        "script-src": hash_of_inline("script", reply.text),
+        "style-src": hash_of_inline("style", reply.text),
+        "img-src": "data:",
+        "connect-src": "'self'",
+        "base-uri": "'none'",
+        "form-action": "'none'",
+        "frame-ancestors": "'none'",
+    }
+    assert reply.headers["Referrer-Policy"] == "no-referrer"
+    assert requests.get(f"{ann.page}page.js", timeout=30).status_code == 404
+
+
+def test_the_script_has_no_syntax_that_safari_15_cannot_read(ann):
+    """Unlike a missing function, these cannot be taken out of Chromium for a test."""
+    document = requests.get(ann.page, timeout=30).text
+    look_behind = r"\(\?(?:<|&lt;)[=!]"
+    static_block = r"\bstatic\s*\{"
+    assert not re.search(look_behind, document)
+    assert not re.search(static_block, document)
 
 
 def test_a_classroom_gets_the_page_and_no_bucket(puzzledrop):

@@ -144,8 +144,9 @@ def test_a_plain_install_works_from_any_folder(tmp_path, install):
 
     with serve(program=program, cwd=tmp_path) as server:
         visitor = Visitor(server.link)
-        for name, sign in (("", "<textarea"), ("page.js", "function"), ("player.css", ".replay")):
-            assert sign in requests.get(visitor.page + name, timeout=30).text
+        document = requests.get(visitor.page, timeout=30).text
+        for sign in ("<textarea", "function openLink", "function player", ".replay"):
+            assert sign in document
         (upload,) = visitor.drop({"a.in": SNAKE})
         eventually(lambda: visitor.ask("result", id=upload).json().get("parts") == ["7", "7", "18"])
 

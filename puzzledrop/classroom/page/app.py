@@ -26,10 +26,9 @@ _FOR_PUPILS = {
 
 def handler(event: dict[str, Any], context: object) -> web.Reply:
     request = web.Request.of(event)
-    if request.method == "GET":
-        asset = assets.find(request.path)
-        if asset:
-            return web.reply(asset.text, asset.content_type, upload_origin=uploads.origin())
+    if request.method == "GET" and request.path == "/":
+        page = assets.document()
+        return web.reply(page.html, "text/html", allowed=page.policy(uploads.origin()))
     try:
         return web.as_json(_act(request))
     except web.Refusal as refusal:

@@ -15,19 +15,27 @@ def own_input(visit: Visit, fields: Fields) -> Fields:
     if len(cases) == 1:
         return _file("input.txt", cases[0].encode())
     files = {f"{number:02}.in": text.encode() for number, text in enumerate(cases, 1)}
-    return _file("input.zip", zipping.pack(files))
+    return _several("input.zip", files, fields)
 
 
 def hard_cases(visit: Visit, fields: Fields) -> Fields:
-    return _file("hard-cases.zip", _hard_cases(visit.invitation.puzzle))
+    return _several("hard-cases.zip", _hard_cases(visit.invitation.puzzle), fields)
 
 
 @cache
-def _hard_cases(puzzle: str) -> bytes:
-    cases = generated.hard_cases(puzzle, 1)
-    puzzles = {f"{case.name}.in": case.puzzle for case in cases}
-    answers = {f"{case.name}.ans": case.answer() for case in cases}
-    return zipping.pack(puzzles | answers)
+def _hard_cases(puzzle: str) -> dict[str, bytes]:
+    files = {}
+    for case in generated.hard_cases(puzzle, 1):
+        files[f"{case.name}.in"] = case.puzzle
+        files[f"{case.name}.ans"] = case.answer()
+    return files
+
+
+def _several(zip_name: str, files: dict[str, bytes], fields: Fields) -> Fields:
+    """Gives one zip, or a `.txt` for each file if the page's browser would block a zip."""
+    if fields.get("as_text"):
+        return {"files": [_file(f"{name}.txt", data) for name, data in files.items()]}
+    return _file(zip_name, zipping.pack(files))
 
 
 def _file(name: str, data: bytes) -> Fields:

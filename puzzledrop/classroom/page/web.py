@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,12 @@ Fields = dict[str, Any]  # a JSON object
 Reply = dict[str, Any]  # what the function returns to Lambda
 
 LARGEST_REQUEST = 128 << 10  # enough to sign for 100 long names
+_FORBIDDEN = (
+    "default-src 'none'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+)
 
 
 class Refusal(Exception):
@@ -72,13 +79,9 @@ def as_json(fields: Fields, status: int = 200) -> Reply:
     return reply(json.dumps(fields), "application/json", status)
 
 
-def reply(body: str, content_type: str, status: int = 200, upload_origin: str = "") -> Reply:
-    destinations = f"'self' {upload_origin}".rstrip()
-    policy = (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; "
-        f"connect-src {destinations}; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    )
+def reply(body: str, content_type: str, status: int = 200, allowed: Sequence[str] = ()) -> Reply:
+    """`allowed` has the only exceptions to a Content-Security-Policy that forbids everything."""
+    policy = "; ".join([*allowed, *_FORBIDDEN])
     headers = {
         "Content-Type": f"{content_type}; charset=utf-8",
         "Content-Security-Policy": policy,

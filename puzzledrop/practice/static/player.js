@@ -49,7 +49,7 @@ function stillPicture({ svg, text }) {
 
 // Rebuilds a row of the trace from the head's place and the last change to the rest of the state.
 function traceRow(path, part, move) {
-  const lastChange = part.changes.findLast(([since]) => since <= move);
+  const lastChange = part.changes.filter(([since]) => since <= move).pop(); // Safari 15 has no findLast
   return [move, ...path[move], ...lastChange.slice(3)];
 }
 

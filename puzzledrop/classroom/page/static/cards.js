@@ -55,6 +55,11 @@ export function send(chosen) {
   uploadOn(addCard(name), chosen);
 }
 
+// Says on a new card why something was not uploaded.
+export function refuse(name, message) {
+  addCard(name).fail(message);
+}
+
 // Brings back the card of an earlier upload, whose id is `DROP/FILE`.
 export function restore(id) {
   const name = id.slice(id.indexOf("/") + 1);

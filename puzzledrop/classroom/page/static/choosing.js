@@ -1,5 +1,5 @@
 // Takes files and text from the visitor, and shows what they have dropped before.
-import { restore, send } from "./cards.js";
+import { refuse, restore, send } from "./cards.js";
 import { byId, isShut, make } from "./dom.js";
 import { filesIn, named } from "./folders.js";
 import { forget, MAX_REMEMBERED, memory } from "./memory.js";
@@ -83,11 +83,24 @@ function isEdit(target) {
   return replaced < target.value.length;
 }
 
-async function onDrag(event) {
+function onDrag(event) {
   if (!event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
   document.body.classList.toggle("dragging", event.type === "dragover");
-  if (event.type === "drop") drop(await filesIn(event.dataTransfer));
+  if (event.type === "drop" && !isShut()) dropDragged(event.dataTransfer);
+}
+
+async function dropDragged(transfer) {
+  const name = transfer.files[0]?.name ?? "Dragged files";
+  let chosen;
+  try {
+    chosen = await filesIn(transfer);
+  } catch {
+    refuse(name, "The browser could not read this folder. Choose its files instead, or drop it as a zip.");
+    return;
+  }
+  if (chosen.length) drop(chosen);
+  else refuse(name, "There is no file in it.");
 }
 
 function onLeaving(event) {

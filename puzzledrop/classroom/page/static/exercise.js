@@ -1,10 +1,11 @@
 // A pupil's view: their input, a box for each part, and right or wrong.
-import { ask } from "./api.js";
-import { byId, isShut, make, saveAs } from "./dom.js";
+import { ask, askAboutLink } from "./api.js";
+import { byId, make } from "./dom.js";
+import { download } from "./downloads.js";
 import { sleep } from "./pacing.js";
 
+const CONFLICT = 409;
 const parts = []; // the box and the badge of each
-let latestRound = 0; // a call of `follow` ends when a newer one starts
 
 export function start(progress) {
   const { name, puzzle, verdicts } = progress;
@@ -15,7 +16,7 @@ export function start(progress) {
   byId("input").addEventListener("click", () => download("input"));
   byId("cases").addEventListener("click", () => download("cases"));
   byId("exercise").hidden = false;
-  follow(progress);
+  showProgress(progress);
 }
 
 function showOnlyRulesOf(puzzle) {
@@ -37,25 +38,21 @@ function addPart(number, puzzle) {
   parts.push({ box, badge });
 }
 
-// Waits until the try is judged and the pause is over. The server enforces both, whatever this does.
-async function follow(progress) {
-  latestRound++;
-  const round = latestRound;
-  let delay = 200;
-  while (round === latestRound && !isShut()) {
-    if (!progress) progress = await ask("link").catch(() => null);
-    if (progress) {
-      showVerdicts(progress.verdicts);
-      if (!progress.verdicts.includes("waiting")) return countDown(progress.pause, round);
-    }
-    progress = null;
-    await sleep(delay);
-    delay = Math.min(delay * 1.5, 5000);
-  }
+// A button that is really disabled would lose the keyboard's focus.
+const allowChecking = (isAllowed) => byId("try").setAttribute("aria-disabled", !isAllowed);
+const mayCheck = () => byId("try").getAttribute("aria-disabled") !== "true";
+
+// The server enforces the pause, whatever this does.
+async function showProgress({ verdicts, pause }) {
+  allowChecking(false);
+  showVerdicts(verdicts);
+  await countDown(pause);
+  const isDone = verdicts.every((verdict) => verdict === "correct");
+  byId("pause").textContent = isDone ? "You have solved it all." : "";
+  allowChecking(!isDone);
 }
 
 function showVerdicts(verdicts) {
-  byId("try").disabled = true;
   const spoken = [];
   for (const [index, verdict] of verdicts.entries()) {
     const { box, badge } = parts[index];
@@ -67,36 +64,38 @@ function showVerdicts(verdicts) {
   byId("spoken").textContent = spoken.join(" ");
 }
 
-async function countDown(seconds, round) {
+async function countDown(seconds) {
   const end = Date.now() + seconds * 1000;
-  while (round === latestRound && Date.now() < end) {
+  while (Date.now() < end) {
     const left = Math.ceil((end - Date.now()) / 1000);
     byId("pause").textContent = `You can try again in ${left} s.`;
     await sleep(250);
   }
-  const isDone = parts.every(({ box }) => box.readOnly);
-  byId("pause").textContent = isDone ? "You have solved it all." : "";
-  byId("try").disabled = isDone;
 }
 
 async function onCheck(event) {
   event.preventDefault();
-  byId("try").disabled = true;
+  if (!mayCheck()) return;
+  allowChecking(false);
   byId("trouble").textContent = "";
   try {
-    await ask("check", { parts: parts.map(({ box }) => box.value) });
+    showProgress(await ask("check", { parts: parts.map(({ box }) => box.value) }));
   } catch (error) {
-    byId("trouble").textContent = error.message;
+    await catchUp(error);
   }
-  follow(null);
 }
 
-async function download(action) {
+// The try may have counted although its reply was lost, or another tab may have made one.
+async function catchUp(error) {
+  byId("trouble").textContent = error.message;
+  let progress;
   try {
-    const { name, base64 } = await ask(action);
-    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-    saveAs(name, [bytes]);
-  } catch (error) {
-    byId("trouble").textContent = error.message;
+    progress = await askAboutLink();
+  } catch {
+    allowChecking(true);
+    return;
   }
+  const countdownExplainsIt = error.status === CONFLICT && progress.pause > 0;
+  if (countdownExplainsIt) byId("trouble").textContent = "";
+  showProgress(progress);
 }

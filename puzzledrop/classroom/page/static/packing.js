@@ -21,9 +21,14 @@ export async function pack(chosen) {
     throw new Refusal(`Choose at most ${MAX_FILES.toLocaleString("en")} files and ${MAX_MIB} MiB at a time.`);
   }
   const tar = await asTar(chosen);
-  const gzipped = tar.stream().pipeThrough(new CompressionStream("gzip"));
-  const blob = await new Response(gzipped).blob();
-  return new File([blob], PACKED_NAME);
+  return new File([await compressed(tar)], PACKED_NAME);
+}
+
+// Safari before 16.4 cannot compress. The solver knows a plain tar by its content, whatever its name.
+function compressed(blob) {
+  if (!window.CompressionStream) return blob;
+  const gzipped = blob.stream().pipeThrough(new CompressionStream("gzip"));
+  return new Response(gzipped).blob();
 }
 
 async function asTar(chosen) {

@@ -1,23 +1,25 @@
 // Starts the page, as the drop page or as a pupil's exercise.
-import { ask } from "./api.js";
+import { askAboutLink } from "./api.js";
 import * as choosing from "./choosing.js";
-import { byId, shut } from "./dom.js";
+import { byId, make, shut } from "./dom.js";
 import * as exercise from "./exercise.js";
 import { link } from "./memory.js";
 
 const isPupilsLink = link.includes(".pupil.");
 
-function describeLink({ name, expires }) {
-  const whose = isPupilsLink ? "yours alone" : `for ${name}`;
+function describeLink({ name, pupil, expires }) {
+  // In a `bdi`, a name that is written from the right does not reorder the sentence.
+  const owner = make("b", "", make("bdi", "", pupil || name));
+  const alone = pupil ? " alone" : "";
   let until = "the server stops";
   if (expires) until = new Date(expires).toLocaleDateString(undefined, { dateStyle: "medium" });
-  byId("link").textContent = `This link is ${whose}, and works until ${until}.`;
+  byId("link").replaceChildren("This link is for ", owner, `${alone}, and works until ${until}.`);
 }
 
 async function openLink() {
   let reply;
   try {
-    reply = await ask("link");
+    reply = await askAboutLink();
   } catch (error) {
     // Files can be dropped without this reply, but an exercise cannot be shown.
     if (isPupilsLink) shut(error.message);

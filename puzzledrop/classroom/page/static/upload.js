@@ -1,6 +1,7 @@
 // Signs for a file, and sends it straight to the bucket.
-import { ask, isTransient, Refusal } from "./api.js";
-import { backOff, limiter } from "./pacing.js";
+import { ask, Refusal } from "./api.js";
+import { limiter } from "./pacing.js";
+import { withRetries } from "./retrying.js";
 
 const MAX_ATTEMPTS = 3;
 const STALLED_SECONDS = 45;
@@ -34,14 +35,16 @@ async function signedForm({ name, size }, count) {
 }
 
 async function postWithRetries(form, file, onProgress) {
-  for (let attempt = 1; ; attempt++) {
+  async function send() {
     const status = await post(form, file, onProgress);
-    if (status >= 200 && status < 300) return;
-    await checkReadable(file);
-    if (status === 507) throw new Error("The server's disk is full. Tell the person who runs it.");
-    if (!isTransient(status) || attempt === MAX_ATTEMPTS) throw new Error("The upload did not get through.");
-    await backOff(attempt);
+    const isStored = status >= 200 && status < 300;
+    if (!isStored) await checkReadable(file);
+    return { status, isStored };
   }
+
+  const { status, isStored } = await withRetries(send, MAX_ATTEMPTS);
+  if (status === 507) throw new Error("The server's disk is full. Tell the person who runs it.");
+  if (!isStored) throw new Error("The upload did not get through.");
 }
 
 // Gives the reply's status.
