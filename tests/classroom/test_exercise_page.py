@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import zipfile
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from playwright.sync_api import expect
 from tests.classroom.bad_conditions import LIKE_SAFARI_15, RETRYING, refuse_once, throttled
 from tests.support.browser import CHROMIUM, needs_chromium
 from tests.support.classroom import Coach, answers_to
+from tests.support.driver import eventually
+from tests.support.samples import write
 from tests.support.serving import serve
 
 pytestmark = needs_chromium
@@ -42,11 +45,27 @@ def new_page(browser):
 
 
 @pytest.fixture
-def page_away_from_loopback(browser):
+def page_away_from_loopback(browser, tmp_path):
+    """Chromium saves to `downloads` by its own rules. Playwright's would let a zip through."""
+    preferences = {"download": {"default_directory": str(tmp_path / "downloads")}}
+    write(tmp_path, {"profile/Default/Preferences": json.dumps(preferences).encode()})
     rules = f"--host-resolver-rules=MAP {CLASSROOM_HOST} 127.0.0.1, MAP * ~NOTFOUND"
-    other = browser.browser_type.launch(executable_path=CHROMIUM, args=[rules, "--no-proxy-server"])
-    yield other.new_page()
-    other.close()
+    context = browser.browser_type.launch_persistent_context(
+        tmp_path / "profile", executable_path=CHROMIUM, args=[rules, "--no-proxy-server"]
+    )
+    page = context.new_page()
+    context.new_cdp_session(page).send("Browser.setDownloadBehavior", {"behavior": "default"})
+    yield page
+    context.close()
+
+
+def saved(page, label, name):
+    """Presses the button, and reads the file that Chromium saves."""
+    page.get_by_role("button", name=label, exact=True).click()
+    page.wait_for_timeout(150)  # Chromium ignores an eleventh download within a second
+    path = Path("downloads", name)
+    eventually(lambda: path.exists() and path.stat().st_size)
+    return path.read_bytes()
 
 
 def link_of(pupil):
@@ -151,7 +170,7 @@ def test_on_plain_http_a_pupil_gets_their_snake(coach, page_away_from_loopback):
     (ann,) = coach.enrol("Ann").values()
     page = page_away_from_loopback
     page.goto(link_of(ann).replace("127.0.0.1", CLASSROOM_HOST))
-    assert download(page) == ann.download()
+    assert saved(page, "Download your input", "input.txt") == ann.download()
 
 
 def test_on_plain_http_a_pupil_gets_ten_maps_and_the_hard_cases_as_texts(
@@ -166,15 +185,14 @@ def test_on_plain_http_a_pupil_gets_ten_maps_and_the_hard_cases_as_texts(
     maps = zipfile.ZipFile(io.BytesIO(ann.download()))
     expect(page.locator("#input-files button")).to_have_count(10)
     for name in maps.namelist():
-        assert download(page, f"{name}.txt") == maps.read(name)
+        assert saved(page, f"{name}.txt", f"{name}.txt") == maps.read(name)
 
     page.get_by_text("Download the hard cases").click()
     cases = zipfile.ZipFile(io.BytesIO(ann.download("cases")))
     expect(page.locator("#cases-files button")).to_have_count(len(cases.namelist()))
     for name in ("one-row.in", "one-row.ans"):
-        Path(f"{name}.txt").write_bytes(download(page, f"{name}.txt"))
-        assert Path(f"{name}.txt").read_bytes() == cases.read(name)
-    assert "one-row.in.txt: correct" in puzzledrop("solve", ".").output
+        assert saved(page, f"{name}.txt", f"{name}.txt") == cases.read(name)
+    assert "11 solved, 1 correct" in puzzledrop("solve", "downloads").output
 
 
 def test_a_corrected_name_a_latecomer_of_that_name_and_a_restart(new_page, puzzledrop):
