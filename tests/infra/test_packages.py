@@ -156,6 +156,6 @@ def test_a_plain_install_works_from_any_folder(tmp_path, install):
 
         pupil = Visitor(typed("exercise", "w1", "pet_snake", "--roster=-").split('"')[-2])
         assert pupil.ask("check", parts=["0"]).ok
-        eventually(lambda: "part 1: said 0" in typed("board", "w1", "--html=b.html"))
+        assert "wrong (1)" in typed("board", "w1", "--html=b.html")
         for verb in (["status", "--check"], ["backfill"], ["report"], ["redrive"]):
             typed(*verb)
