@@ -49,13 +49,15 @@ def enrol(
         raise CommandError(matches.doubts[0])
     roster = _without_links(exercise, roster, revoked)
 
+    mark = secrets.token_hex(4)
     pupils = []
     for place, entry in enumerate(entries):
         if place in matches.places:
             known = roster.pupils[matches.places[place]]
-            pupils.append(known.updated(entry.name, entry.ids, entry.columns))
+            pupil = known.updated(entry.name, entry.ids, entry.columns)
         else:
-            pupils.append(Pupil(entry.name, secrets.token_hex(8), (), entry.ids, entry.columns))
+            pupil = Pupil(entry.name, secrets.token_hex(8), (), entry.ids, entry.columns)
+        pupils.append(replace(pupil, rosters=(*pupil.rosters, mark)))
 
     invite = partial(_invite, exercise, roster, page_url, links.expiry_after(days))
     invited = list(console.progress("Making inputs", in_order(invite, pupils), len(pupils)))
@@ -140,6 +142,11 @@ def _merge(exercise: Exercise, roster: Roster, pupil: Pupil, double: Pupil) -> s
             f"Both {identity.described(pupil)} and {identity.described(double)} have tried, on "
             "different inputs. Choose another name, or --remove one of them first."
         )
+    if not set(pupil.rosters).isdisjoint(double.rosters):
+        raise CommandError(
+            f"{identity.described(pupil)} and {identity.described(double)} were in one roster, so "
+            "they are two pupils. Choose another name, or --remove one of them first."
+        )
     kept, spare = (double, pupil) if double.id in tried else (pupil, double)
     for key in spare.link_keys:
         invitation = Invitation.decode(exercise.read(key) or b"")
@@ -148,6 +155,7 @@ def _merge(exercise: Exercise, roster: Roster, pupil: Pupil, double: Pupil) -> s
 
     merged = pupil.updated(double.name, double.ids, double.columns)
     merged = replace(merged, id=kept.id, link_keys=(*pupil.link_keys, *double.link_keys))
+    merged = replace(merged, rosters=(*pupil.rosters, *double.rosters))
     others = tuple(each for each in roster.pupils if each.id != spare.id)
     exercise.write_roster(replace(roster, pupils=others).with_pupils([merged]))
     exercise.delete_data(spare)

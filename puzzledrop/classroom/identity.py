@@ -8,11 +8,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from difflib import get_close_matches
 from typing import Protocol
 
 _ROW_NUMBER = re.compile(r"\d{1,3}")
-_LEAST_LIKENESS = 0.5  # between a name and its correction, from 0 to 1
+_LEAST_LIKENESS = 0.5  # between a word of a name and its correction, from 0 to 1
 
 
 class Person(Protocol):
@@ -62,6 +62,11 @@ def has_id(person: Person, text: str) -> bool:
     return any(text.casefold() == value.casefold() for value in person.ids.values())
 
 
+def comparable(id_value: str) -> str:
+    """Evens out an id's letter case, and the leading zeros that a spreadsheet drops."""
+    return re.sub(r"^0+(?=\d+$)", "", id_value.casefold())
+
+
 def described(person: Person) -> str:
     """Gives the name, and the decisive id if there is one."""
     decisive = next(iter(person.ids.values()), None)
@@ -77,13 +82,13 @@ def labels(people: Sequence[Person]) -> list[str]:
 def _match_by_id(people: Sequence[Person], known: Sequence[Person]) -> dict[int, int]:
     places_by_id = defaultdict(list)
     for there, person in enumerate(known):
-        for kind_and_value in person.ids.items():
+        for kind_and_value in _ids(person).items():
             places_by_id[kind_and_value].append(there)
 
     places: dict[int, int] = {}
     taken: set[int] = set()
     for here, person in enumerate(people):
-        for kind, value in person.ids.items():
+        for kind, value in _ids(person).items():
             candidates = [there for there in places_by_id[kind, value] if there not in taken]
             same = [there for there in candidates if _shared_kinds(person, known[there])[0] == kind]
             if len(same) == 1:
@@ -122,6 +127,11 @@ def _match_by_name(
                 f"It is not clear which {name} is the one who is enrolled already. "
                 "Run this first with a roster that has only that one."
             )
+        elif found and _have_other_ids(people[here], known[found[0]]):
+            doubts.append(
+                f"{described(people[here])} may or may not be {described(known[found[0]])}, whose "
+                "id had another header. Give the roster the earlier column of ids too."
+            )
         elif found:
             places[here] = found[0]
     return Matches(places, tuple(doubts))
@@ -130,12 +140,28 @@ def _match_by_name(
 def _may_be_another(person: Person, holder: Person, unsettled_names: set[str]) -> bool:
     """Tells a corrected name from an id that has passed to someone else, as a row's number does."""
     kinds = _shared_kinds(person, holder)
-    if any(person.ids[kind] != holder.ids[kind] for kind in kinds):
+    if any(_ids(person)[kind] != _ids(holder)[kind] for kind in kinds):
         return True
     if not all(_ROW_NUMBER.fullmatch(person.ids[kind]) for kind in kinds):
         return False
-    likeness = SequenceMatcher(None, _name(person), _name(holder)).ratio()
-    return likeness < _LEAST_LIKENESS or _name(person) in unsettled_names
+    return not _is_correction(_name(person), _name(holder)) or _name(person) in unsettled_names
+
+
+def _is_correction(name: str, other: str) -> bool:
+    """Compares word by word, since `Bob Lee` is no correction of `Ann Lee`."""
+    fewer, more = sorted([re.findall(r"\w+", name), re.findall(r"\w+", other)], key=len)
+    return all(get_close_matches(word, more, cutoff=_LEAST_LIKENESS) for word in fewer)
+
+
+def _have_other_ids(person: Person, other: Person) -> bool:
+    """Says whether both have an id that is no address, and none of their ids is the same."""
+    if not (person.ids.keys() - {"email"} and other.ids.keys() - {"email"}):
+        return False
+    return set(_ids(person).values()).isdisjoint(_ids(other).values())
+
+
+def _ids(person: Person) -> dict[str, str]:
+    return {kind: comparable(value) for kind, value in person.ids.items()}
 
 
 def _shared_kinds(person: Person, other: Person) -> list[str]:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from puzzledrop.classroom.roster_headers import Meaning, meaning
+from puzzledrop.classroom.roster_headers import Meaning, is_other_topic, meaning
 from puzzledrop.classroom.roster_table import Row, Table, listed, quoted, tidied
 from puzzledrop.errors import CommandError
+
+_NO_ID = re.compile(r"(?i)[-\u2013\u2014?.]*|#?n/a|none|null|tbd|unknown")
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,8 @@ class IdColumn:
 
     def value(self, row: Row) -> str:
         cell = row.cell(self.index)
+        if _NO_ID.fullmatch(cell):
+            return ""
         if self.key == "email":
             return cell.casefold()
         return re.sub(r"^(\d+)\.0$", r"\1", cell)  # pandas writes 12 as 12.0 in a column with gaps
@@ -37,6 +41,8 @@ def name_columns(table: Table, asked: Sequence[str]) -> list[int]:
     if len(first) == 1 and has_surname:
         return first + last
     if len(name) == 1 and not first and has_surname:
+        if _is_whole_name(table, name[0], last[-1]):
+            return name
         return name + last
     if len(name) == 1 and len(first) == 1 and not last:
         if _is_whole_name(table, name[0], first[0]):
@@ -44,6 +50,8 @@ def name_columns(table: Table, asked: Sequence[str]) -> list[int]:
         return first + name
     if len(full) == 1 and not name:
         return full
+    if len(full) == len(name) == 1 and _are_equal(table, full[0], name[0]):
+        return full  # as in a file of links
     if len(name) == 1 and not (full or first or last) and not _may_be_half(table, name[0]):
         return name
     raise CommandError(
@@ -105,14 +113,18 @@ def _is_github_classroom(table: Table) -> bool:
     return bool(_headed(table, "identifier") and _headed(table, "github_username"))
 
 
-def _is_whole_name(table: Table, name: int, first: int) -> bool:
-    """Says whether most cells of `Name` hold the first name already, and more."""
+def _is_whole_name(table: Table, name: int, half: int) -> bool:
+    """Says whether most cells of `Name` hold the other column's half already, and more."""
     whole = 0
     for row in table.rows:
         words = set(row.cell(name).replace(",", " ").split())
-        if set(row.cell(first).split()) < words and row.cell(first):
+        if set(row.cell(half).split()) < words and row.cell(half):
             whole += 1
-    return whole > len(table.values(first)) / 2
+    return whole > len(table.values(half)) / 2
+
+
+def _are_equal(table: Table, column: int, other: int) -> bool:
+    return all(row.cell(column) == row.cell(other) for row in table.rows)
 
 
 def _may_be_half(table: Table, name: int) -> bool:
@@ -121,7 +133,8 @@ def _may_be_half(table: Table, name: int) -> bool:
     if sum(" " in each for each in names) > len(names) / 2:
         return False
     for column, header in enumerate(table.header):
-        if meaning(header) is None and any(map(_could_be_a_name, table.values(column))):
+        is_unknown = meaning(header) is None and not is_other_topic(header)
+        if is_unknown and any(map(_could_be_a_name, table.values(column))):
             return True
     return False
 
@@ -131,9 +144,11 @@ def _could_be_a_name(cell: str) -> bool:
 
 
 def _addresses(table: Table) -> list[int]:
-    """Finds columns that give every row an e-mail address of its own, whatever their header."""
+    """Finds columns that give every row an e-mail address of its own, under any other header."""
     columns = []
-    for column in range(len(table.header)):
+    for column, header in enumerate(table.header):
+        if is_other_topic(header):
+            continue
         cells = table.values(column)
         addresses = {cell.casefold() for cell in cells if re.fullmatch(r"[^\s@]+@[^\s@]+", cell)}
         if len(addresses) == len(table.rows):

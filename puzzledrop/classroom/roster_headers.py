@@ -21,7 +21,11 @@ _HEADERS = {
     Meaning.FULL_NAME: """
         full name, student, students, student name, student names, student's name, pupil, pupils,
         pupil name, pupil names, learner, learner name, participant, participant name,
-        name of student, first name / last name, first name / surname, vollständiger Name, Schüler,
+        name of student, first name / last name, first name / surname, last name / first name,
+        participants, learners, child, children, vollständiger Name, Name / Vorname, Vorname / Name,
+        Nachname / Vorname, Vorname / Nachname, Teilnehmer, Teilnehmer/in, Teilnehmende, Kinder,
+        deltagare, deltaker, deelnemer, deelnemers, leerlingen, elever, oppilaat, uczniowie, tanuló,
+        žák, participante, participantes, estudiantes, étudiants, alunni, studenti, Schüler,
         Schülerin, Schüler/in, Schülername, nom complet, élève, élèves, étudiant, nom et prénom,
         nom prénom, prénom nom, nombre completo, nombre y apellidos, apellidos y nombre, alumno,
         alumnos, estudiante, nome completo, aluno, alunos, nome e cognome, cognome e nome, studente,
@@ -40,7 +44,8 @@ _HEADERS = {
     Meaning.LAST_NAME: """
         last name, surname, family name, student last name, Nachname, Familienname, Zuname,
         nom de famille, apellido, apellidos, primer apellido, segundo apellido, apellido paterno,
-        apellido materno, cognoms, sobrenome, apelido, cognome, achternaam, efternamn, etternavn,
+        apellido materno, cognoms, sobrenome, apelido, cognome, tussenvoegsel, achternaam,
+        efternamn, etternavn,
         efternavn, sukunimi, perekonnanimi, vezetéknév, příjmení, priezvisko, nazwisko, prezime,
         priimek, uzvārds, pavardė, soyad, soyadı, nama belakang, фамилия, прізвище, επώνυμο, 姓,
         성, اسم العائلة, שם משפחה, นามสกุล""",
@@ -63,6 +68,11 @@ _HEADERS = {
 
 # These hint at a header or a title, but prove nothing: Jina and Ime are also given names.
 _HINTS = "jina, ime, ad, emri, first, last, roster, list, liste, lista, Klassenliste"
+# A column with one of these words holds no part of the pupil's name, nor their own address.
+_OTHER_TOPICS = """
+    note, notes, comment, comments, remark, remarks, house, role, status, level, grade, gender, sex,
+    language, school, club, room, link, teacher, tutor, coach, mentor, parent, parents, guardian,
+    contact, Bemerkung, Geschlecht, Lehrer, Lehrkraft, Eltern, remarque, professeur, profesor"""
 _ENDINGS = ("name", "namen", "namn", "naam", "navn", "姓名", "氏名")
 
 
@@ -86,10 +96,15 @@ def _meanings() -> dict[str, Meaning]:
 
 _MEANINGS = _meanings()
 _HINT_KEYS = {_key(hint) for hint in _HINTS.split(",")}
+_OTHER_TOPIC_KEYS = {_key(topic) for topic in _OTHER_TOPICS.split(",")}
 
 
 def meaning(header: str) -> Meaning | None:
     return _MEANINGS.get(_key(header))
+
+
+def is_other_topic(header: str) -> bool:
+    return not _OTHER_TOPIC_KEYS.isdisjoint(_words(header))
 
 
 def has_header_word(text: str) -> bool:

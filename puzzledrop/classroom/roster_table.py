@@ -43,6 +43,17 @@ class Table:
         return [row.cell(column) for row in self.rows if row.cell(column)]
 
 
+@dataclass(frozen=True)
+class _Candidate:
+    """A row that may be the header, if the text is split at this delimiter."""
+
+    delimiter: str
+    index: int
+    is_asked_for: bool
+    weight: int
+    width: int
+
+
 def tidied(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", name)).split())
 
@@ -75,27 +86,47 @@ def _rows(text: str, delimiter: str, strict: bool = False) -> Iterator[Row]:
             yield row
 
 
-def _is_header(row: Row, text: str, wanted: set[str]) -> bool:
-    if any(cell.casefold() in wanted for cell in row.filled):
-        return True
-    meanings = [meaning(cell) for cell in row.filled]
-    if len(meanings) == 2 and None in meanings and ", ".join(row.filled) in text:
-        return False  # `Student, Test` is a name in a plain list
-    return any(each in NAMES for each in meanings)
-
-
 def _several_columns(text: str, wanted: set[str]) -> Table | None:
+    """The header is the row with the most known cells, since a title may have one too."""
+    candidates = []
     for delimiter in _DELIMITERS:
         top = list(islice(_rows(text, delimiter), _ROWS_TO_FIND_A_HEADER))
-        # A header is wider than all above it, so the role in `Ann,Student` makes no header.
-        widest = 1
         for index, row in enumerate(top):
-            if len(row.filled) <= widest:
-                continue
-            widest = len(row.filled)
-            if _is_header(row, text, wanted):
-                return _table(list(_rows(text, delimiter, strict=True)), index)
-    return None
+            is_asked_for = any(cell.casefold() in wanted for cell in row.filled)
+            if len(row.cells) > 1 and (is_asked_for or _may_be_a_header(top, index, text)):
+                width = len(row.filled)
+                candidates.append(_Candidate(delimiter, index, is_asked_for, _weight(row), width))
+    if not candidates:
+        return None
+    best = max(candidates, key=lambda each: (each.is_asked_for, each.weight, each.width))
+    return _table(list(_rows(text, best.delimiter, strict=True)), best.index)
+
+
+def _weight(row: Row) -> int:
+    """Counts the known cells. `name` counts twice, since it is never a title or a role."""
+    known = [cell.casefold() for cell in row.filled if meaning(cell)]
+    return len(known) + known.count("name")
+
+
+def _may_be_a_header(rows: Sequence[Row], index: int, text: str) -> bool:
+    row = rows[index]
+    columns = [column for column, cell in enumerate(row.cells) if meaning(cell) in NAMES]
+    if not columns:
+        return False
+    if len(row.cells) == 2 and ";" in row.cell(1):
+        return False  # `Name, Vorname;Klasse` was split at the wrong delimiter
+    if _weight(row) > 1:
+        return True
+
+    # One known word may be a pupil's role, as in `Ann,Student`, or a part of their name.
+    if len(row.filled) == 1 or any("@" in cell for cell in row.cells):
+        return False
+    if len(row.filled) == 2 and ", ".join(row.filled) in text:
+        return False  # `Student, Test` is a name in a plain list
+    if any(len(above.filled) >= len(row.filled) for above in rows[:index]):
+        return False
+    others = [other for other in rows if other.cells != row.cells]
+    return not any(other.cell(columns[0]) == row.cell(columns[0]) for other in others)
 
 
 def _table(rows: Sequence[Row], header_index: int) -> Table:
@@ -125,7 +156,8 @@ def _one_column(text: str, wanted: set[str]) -> Table:
         if _heads_a_list(row.cell(0)):
             raise CommandError(
                 f"Line {row.line} of the roster, {quoted(row.cell(0))}, looks like a header. "
-                "If the names start below it, give it as --name-column. If not, delete it."
+                "If the names start below it, give it as --name-column. If it is a pupil, put a "
+                "line that says `name` at the top."
             )
     if _stands_out(rows[0].cell(0), [row.cell(0) for row in rows[1:]]):
         raise CommandError(
@@ -154,7 +186,8 @@ def _stands_out(first: str, others: Sequence[str]) -> bool:
         return True
     if "," not in first and all("," in other for other in others):
         return True
-    full_names = [other for other in others if " " in other]
+    # An initial, as in `Bob B.`, tells namesakes apart in a list of first names.
+    full_names = [other for other in others if re.search(r" \w\w", other)]
     return " " not in first and len(full_names) > len(others) * 3 / 4
 
 

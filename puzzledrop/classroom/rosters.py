@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from puzzledrop.classroom import roster_columns, roster_table
+from puzzledrop.classroom import identity, roster_columns, roster_table
 from puzzledrop.classroom.roster_columns import IdColumn
+from puzzledrop.classroom.roster_headers import meaning
 from puzzledrop.classroom.roster_table import Row, Table, listed, quoted, tidied
 from puzzledrop.errors import CommandError
 from solver import PuzzleError
@@ -86,6 +87,8 @@ def _reasons_to_leave_out(table: Table, ids: Sequence[IdColumn]) -> dict[Row, st
     for row in table.rows:
         if [cell.casefold() for cell in row.filled] == header:
             reasons[row] = "it repeats the header"
+        elif len(row.filled) > 1 and all(map(meaning, row.filled)):
+            reasons[row] = "it is a second header"
         elif is_canvas and _CANVAS_TEST_STUDENT.intersection(row.cells):
             reasons[row] = "it is Canvas's test student"
 
@@ -122,7 +125,8 @@ def _telling_apart(table: Table, ids: Sequence[IdColumn]) -> list[IdColumn]:
                 header = quoted(table.header[column.index])
                 raise CommandError(
                     f"Lines {first.line} and {second.line} both have {quoted(column.value(first))} "
-                    f"as {header}. Give each pupil their own, or choose another --id-column."
+                    f"as {header}. Give each pupil their own, or choose another --id-column, "
+                    "which may be the column of names."
                 )
         if table.values(column.index) and not repeats:
             kept.append(column)
@@ -133,7 +137,7 @@ def _repeats(table: Table, column: IdColumn) -> list[tuple[Row, Row]]:
     seen: dict[str, Row] = {}
     repeats = []
     for row in table.rows:
-        value = column.value(row)
+        value = identity.comparable(column.value(row))
         first = seen.setdefault(value, row)
         if value and first is not row:
             repeats.append((first, row))

@@ -14,6 +14,7 @@ class Pupil:
     link_keys: tuple[str, ...] = ()
     ids: Mapping[str, str] = field(default_factory=dict)  # what tells them apart, by its kind
     columns: Mapping[str, str] = field(default_factory=dict)  # the roster's, to be passed on
+    rosters: tuple[str, ...] = ()  # a random mark of each roster file that listed them
 
     def renamed(self, name: str) -> "Pupil":
         columns = {title: name if old == self.name else old for title, old in self.columns.items()}
@@ -38,7 +39,9 @@ class Roster:
         fields = json.loads(body)
         pupils = []
         for pupil in fields["pupils"]:
-            pupils.append(Pupil(**pupil | {"link_keys": tuple(pupil["link_keys"])}))
+            pupil["link_keys"] = tuple(pupil["link_keys"])
+            pupil["rosters"] = tuple(pupil.get("rosters", ()))
+            pupils.append(Pupil(**pupil))
         return cls(fields["puzzle"], tuple(pupils), fields.get("page_url"), etag)
 
     def encode(self) -> str:

@@ -54,6 +54,8 @@ def test_revoking_ends_links_and_keeps_the_results(coach, with_roster):
         ("name,id\nBo Roe,S81734", "name,id\nAnn Lee,S81734"),
         ("name,email\nAn,ann@example.org", "E-mail;Name\nANN@example.org;Ann Lee"),
         ("name,id,email\nAnn Lee,7,a@example.org", "name,id,email\nAnn Lee,7,b@example.org"),
+        ("name,id\nAnn Lee,004711", "name,id\nAnn Lee,4711"),
+        ("name,id\nAnn Lee,4711", "name,student id\nAnn Lee,4711"),
         ("ann lee", "name,id\nAnn Lee,7"),
         ("name,id\nAnn Lee,7", "Ann Lee"),
     ],
@@ -83,6 +85,8 @@ def test_a_latecomer_of_the_same_name_is_a_pupil_of_their_own(coach):
     ("before", "after", "cause"),
     [
         ("name,id\nAnn,1\nBob,2", "name,id\nZed,1", "Zed (1) has the id of Ann"),
+        ("name,id\nAnn Alder,1", "name,id\nBob Alder,1", "Bob Alder (1) has the id of Ann"),
+        ("name,id\nAnn,17", "name,student id\nAnn,42", "Ann (42) may or may not be Ann (17)"),
         ("name,id\nAnna,1\nAnne,2", "name,id\nAnne,1\nAnna,2", "Anne (1) has the id of Anna"),
         ("name,id,email\nAnn,8173,a@b.se", "name,id,email\nAnna,8173,c@b.se", "has the id of Ann"),
         ("name,id\nAnn,1\nAnn,2", "Ann", "Several pupils are named Ann"),
@@ -129,6 +133,24 @@ def test_two_who_have_both_tried_are_never_made_one(paused, coach):
     kept = stored(paused)
     assert "Both Ann and Bob" in coach.run("exercise", "w1", "--rename", "Ann", "Bob").stderr
     assert stored(paused) == kept
+
+
+def test_two_from_one_roster_are_never_made_one(paused, coach):
+    ann, _ = coach.enrol("Ann\nBob").values()
+    solve(ann)
+    coach.enrol("Bob")
+    kept = stored(paused)
+    assert "two pupils" in coach.run("exercise", "w1", "--rename", "Ann", "Bob").stderr
+    assert stored(paused) == kept
+
+
+def test_a_pupil_whose_address_has_changed_can_be_made_one_again(coach):
+    (ann,) = coach.enrol("name,email\nAnn,old@example.org").values()
+    solve(ann)
+    coach.enrol("name,email\nAnn,new@example.org")
+    coach.run("exercise", "w1", "--rename", "old@example.org", "new@example.org")
+    assert grades(coach) == [("Ann", 3)]
+    assert coach.board()[0]["ids"] == {"email": "new@example.org"}
 
 
 def test_removing_a_pupil_deletes_all_that_is_theirs_and_nothing_else(paused, coach):

@@ -47,6 +47,19 @@ def ids(roster):
         ("Name,Points,Class\nAnn,3,Red", ["Ann"]),
         ("Student,Name\n4711,Ann", ["Ann"]),
         ("Last Name,First Name,Email Address,Quiz\nPoints,,,10\nLee,Ann,a@x.org,7", ["Ann Lee"]),
+        (",name\n0,Ann\n1,Bob", ["Ann", "Bob"]),
+        ("Class,7b\nName,Points\nAnn,3", ["Ann"]),
+        ("Students,7b\nName,Email\nAnn,a@x.org", ["Ann"]),
+        ("Students,7b\nName,Points\nAnn,3", ["Ann"]),
+        ("name,email\nNamn,E-post\nAnn,a@x.org", ["Ann"]),
+        ("name,surname\nAnn Lee,Lee", ["Ann Lee"]),
+        ("name,notes\nAnn,late\nBob,", ["Ann", "Bob"]),
+        ("name, house\nAnn Lee, Red", ["Ann Lee"]),
+        ("name,link,Student,ID\nAnn,x,Ann,1", ["Ann"]),
+        ("Name, Vorname;Klasse\nErle, Anna;7b", ["Erle, Anna"]),
+        ("Voornaam;Tussenvoegsel;Achternaam\nJan;de;Els\nJan;;Els", ["Jan de Els", "Jan Els"]),
+        ("Ann\nBob B.\nBob C.", ["Ann", "Bob B.", "Bob C."]),
+        ("name,id\nAnn,N/A\nBob,-\nCy,3", ["Cy"]),
         (EXPORTS / "canvas.csv", ["Alder, Ann", "Birch, Bo"]),
         (EXPORTS / "german-name-vorname.csv", ["Anna Erle", "Jörg Birke"]),
         (EXPORTS / "github-classroom-linked.csv", ["Ann Alder", "Bo Birch"]),
@@ -72,6 +85,8 @@ def test_a_roster_is_read_as_it_was_saved(roster, expected):
         ("Name;Taufname\nErle;Anna", '"Name", "Taufname".*--name-column'),
         ("Last name,Email\nLee,a@x.org", "--name-column"),
         ("Wer,Rolle\nAnn,Student\nBob,Student", '"Wer", "Rolle".*--name-column'),
+        ("Ann Lee,Student\nBob Roe,Student", "put a header above it"),
+        ("Ann Lee,Student,a@x.org\nBob Roe,Teacher,b@x.org", "put a header above it"),
         ("Igama\nAnn Lee\nBob Roe", "may be a header.*--name-column"),
         ("Nombre del alumno\nAna\nBea", "may be a header.*--name-column"),
         ("Year 7\nAnn Lee\nBob Roe", "may be a header.*--name-column"),
@@ -112,6 +127,15 @@ def test_an_address_is_an_id_under_any_header():
     roster = read("Name,Imeyili\nAnn,Ann@X.org")
     assert ids(roster) == [[("email", "ann@x.org")]]
     assert roster.entries[0].columns == {"Name": "Ann", "Imeyili": "Ann@X.org"}
+
+
+def test_a_teachers_address_is_no_id():
+    assert ids(read("Name,Teacher's e-mail\nAnn,roe@x.org")) == [[]]
+
+
+def test_siblings_who_share_an_address_may_be_told_apart_by_name():
+    roster = read("name,email\nAnn,a@x.org\nBob,a@x.org", id_column="name")
+    assert ids(roster) == [[("name", "Ann")], [("name", "Bob")]]
 
 
 def test_siblings_may_share_an_address_if_they_have_ids():
