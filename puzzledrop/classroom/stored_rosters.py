@@ -38,7 +38,9 @@ class Roster:
     def decode(cls, body: bytes, etag: str | None = None) -> "Roster":
         fields = json.loads(body)
         pupils = []
-        for pupil in fields["pupils"]:
+        for stored in fields["pupils"]:
+            # A later release's command may have stored more than this page's function knows.
+            pupil = {name: stored[name] for name in stored.keys() & Pupil.__annotations__.keys()}
             pupil["link_keys"] = tuple(pupil["link_keys"])
             pupil["rosters"] = tuple(pupil.get("rosters", ()))
             pupils.append(Pupil(**pupil))
