@@ -21,6 +21,8 @@ from solver.reading import characters, decoding
 
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _MOST_LINES_OF_A_NOTE = 5
+# Those of Linux, Windows, and macOS for one kind of processor and for several.
+_STARTS_OF_PROGRAMS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 class Answer(NamedTuple):
@@ -66,10 +68,21 @@ def reads_as_answer(file: File, strictly: bool = False) -> bool:
     try:
         text = text_of(file)
     except PuzzleError as error:
-        return not strictly and error.code != "not_text"
+        if error.code == "not_text":
+            return not strictly and _ends_in_out(file) and not is_a_program(file)
+        return not strictly
     if not strictly:
         return bool(text.strip())
     return any(_looks_like_an_answer(text, kind) for kind in registry.PUZZLES)
+
+
+def is_a_program(file: File) -> bool:
+    """`a.out` may be one. Any other `.out` file that is no text may hide an answer."""
+    return _ends_in_out(file) and file.load(4).startswith(_STARTS_OF_PROGRAMS)
+
+
+def _ends_in_out(file: File) -> bool:
+    return file.name.lower().endswith(".out")
 
 
 def _looks_like_an_answer(text: str, kind: PuzzleType) -> bool:

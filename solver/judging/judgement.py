@@ -14,7 +14,23 @@ _LONGEST_QUOTE = 60
 _NUMBER = re.compile(r"(?P<sign>-?)0*(?P<whole>[0-9]+?)(?:\.(?P<fraction>[0-9]+))?")
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,. '](?=\d{3}(?!\d))")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_LEADING_NUMBER = re.compile(r"(?m)^ *[(\[]?([1-9])[)\] ,;.]+(?=\d)")
+_FRACTION_ALONE = re.compile(r"(?m)^ *\d+\.\d*[1-9]\d* *$")
 _SURELY_A_PART = re.compile(r"(?i)\W*part(?![a-z])")
+
+
+class _Rereading(NamedTuple):
+    mark: re.Pattern[str]
+    meaning: str  # what takes the mark's place
+    why: str  # completes a sentence about the line that has the mark
+
+
+_REREADINGS = (
+    _Rereading(_THOUSANDS_MARK, "", "may hold one number with a separator in it"),
+    _Rereading(_DECIMAL_COMMA, ".", "may hold one number with a separator in it"),
+    _Rereading(_LEADING_NUMBER, r"\1: ", "may start with a part's number"),
+    _Rereading(_FRACTION_ALONE, "", "may be a running time"),
+)
 
 
 class Judgement(NamedTuple):
@@ -42,6 +58,9 @@ def judge(
         return _unchecked(doubt, kind) if doubt else Judgement("wrong", said, wrong, missing)
     if not said:
         return Judgement("wrong", missing_parts=missing)
+    doubt = _doubt_of_right(answer, kind)
+    if doubt:
+        return _unchecked(doubt, kind)
     return Judgement("missing" if missing else "correct", said, missing_parts=missing)
 
 
@@ -86,6 +105,18 @@ def _by_part(answer: Answer, right: Sequence[str], required: Collection[int]) ->
     return ("",) * (part - 1) + (value,)
 
 
+def _doubt_of_right(answer: Answer, kind: PuzzleType) -> Unclear | None:
+    """Finds a line that answers a part anew, as `Part 1: 239 (corrected)` does."""
+    for numbered in answer.lines:
+        label = re.escape(numbered.label.rstrip(" :="))
+        again = re.compile(rf"(?i){label} *[:=] *(?P<value>{kind.value})")
+        for line in answer.passed_over:
+            found = again.match(line.text)
+            if found and not is_same(found["value"], numbered.values[0]):
+                return Unclear(line.text, f"gives part {numbered.parts[0]} a second value")
+    return None
+
+
 def _doubt_of_wrong(
     text: str, answer: Answer, wrong: Sequence[int], kind: PuzzleType, right: Sequence[str]
 ) -> Unclear | None:
@@ -102,13 +133,13 @@ def _doubt_of_wrong(
             if is_same(first.values[0], value):
                 return Unclear(first.text, f"may be meant as part {part}")
 
-    for mark, meaning in ((_THOUSANDS_MARK, ""), (_DECIMAL_COMMA, ".")):
+    for mark, meaning, why in _REREADINGS:
         marked = [line for line in answer.lines if mark.search(line.text)]
         if not marked:
             continue
         other = answers.read(mark.sub(meaning, text), kind.value, len(right))
-        if isinstance(other, Answer) and _may_be_right(other, right):
-            return Unclear(marked[0].text, "may hold one number with a separator in it")
+        if isinstance(other, Answer) and other.values and _may_be_right(other, right):
+            return Unclear(marked[0].text, why)
     return None
 
 

@@ -10,6 +10,7 @@ answer is `unchecked`, and is named in the cases that it may answer. The steps a
     unpaired.by_folder        whose results must show such a file
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -95,6 +96,9 @@ def may_be_an_answer(file: File) -> bool:
 
 def left_over(file: File, reason: str) -> Skipped:
     """Accounts for a file that is not named as an answer. A `mine.md` that says `238` is one."""
+    if roles.is_answer_in_a_document(file.name):
+        reason = "it is named as an answer, but is a document. Save it as plain text, or remove it"
+        return Skipped(file.path, reason, unchecked=True)
     if may_be_an_answer(file):
         advice = "Name it like its input, with .out at the end, or remove it"
         return Skipped(file.path, f"it reads as an answer. {advice}", unchecked=True)
@@ -118,9 +122,16 @@ def _lone_matches(
         has_case_name = bool(roles.case_name(answer.rpartition("/")[2]))
         if not has_case_name and len(puzzles_in.get(folder, ())) == 1:
             matches[answer] = puzzles_in[folder]
-        elif len(puzzles) == len(answers) == 1:
+        elif len(puzzles) == len(answers) == 1 and not _are_of_one_series(puzzles[0], answer):
             matches[answer] = puzzles
     return matches
+
+
+def _are_of_one_series(puzzle: str, answer: str) -> bool:
+    """`case2.out` answers another puzzle than `case1.in`, even if that one is absent."""
+    puzzle_series = re.sub("[0-9]+", "#", roles.last_name(puzzle))
+    answer_series = re.sub("[0-9]+", "#", roles.last_name(answer))
+    return puzzle_series == answer_series
 
 
 def _without_a_puzzle(file: File, fitting: Sequence[str], advice: str) -> Skipped:

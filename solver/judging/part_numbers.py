@@ -15,6 +15,7 @@ _SPELLED = {
 }
 _BY_WORD = {word: number for number, words in _SPELLED.items() for word in words.split()}
 _BY_LETTERS = {"i": 1, "ii": 2, "iii": 3, "a": 1, "b": 2, "c": 3}  # only as a label's last word
+_SIGN = re.compile(r"[<>^]")  # `B<A` is a row of a map or a comparison, and names no part A
 _LONGEST_SPELLED_LABEL = 2  # words
 
 
@@ -31,7 +32,8 @@ def numbers_in(label: str) -> list[int | None]:
 def _spelled_in(label: str) -> list[int | None]:
     words = re.findall(r"[^\W_]+", label.casefold())
     numbers: list[int | None] = [_BY_WORD[word] for word in words if word in _BY_WORD]
-    if len(words) > 1 and words[-1] in _BY_LETTERS:
+    is_a_phrase = len(words) > 1 and not _SIGN.search(label)
+    if is_a_phrase and words[-1] in _BY_LETTERS:
         numbers.append(_BY_LETTERS[words[-1]])
     if len(words) <= _LONGEST_SPELLED_LABEL:
         return numbers

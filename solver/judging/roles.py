@@ -53,6 +53,8 @@ _SOURCE_ENDING = re.compile(
     r"\.(?:py|c|cc|cpp|h|hpp|cs|java|kt|scala|js|mjs|ts|go|rs|rb|php|pl|lua|hs|ml|jl|r|swift|sh|bat"
     r"|toml|cfg|ini|lock|mod|properties|gradle)"
 )
+_DOCUMENT_ENDINGS = (".rtf", ".doc", ".docx", ".odt", ".pages", ".pdf")
+_SURELY_AN_ANSWER = re.compile(_words("output|answer", "out|ans|utdata", "out|ans"))
 _NUMBERED = re.compile(r"\.\d+[a-z]?")
 
 
@@ -156,6 +158,12 @@ def last_name(path: str) -> str:
 def is_source_code(path: str) -> bool:
     """Says whether it is named as a program or its settings, where `part1 = 0` is no answer."""
     return _SOURCE_ENDING.fullmatch(suffix(path).lower()) is not None
+
+
+def is_answer_in_a_document(path: str) -> bool:
+    """`1.out.rtf` and `answers.docx` are. `solution.pdf` is more likely an explanation."""
+    name = _plain(path.rpartition("/")[2])
+    return name.endswith(_DOCUMENT_ENDINGS) and _SURELY_AN_ANSWER.search(name) is not None
 
 
 def is_ans(path: str) -> bool:

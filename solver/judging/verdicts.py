@@ -55,7 +55,7 @@ def compare(result: Result, files: Sequence[File], required: Collection[int] = (
         try:
             text = answers.text_of(file)
         except solver.PuzzleError as error:
-            if _is_a_program(file, error):
+            if error.code == "not_text" and answers.is_a_program(file):
                 skipped.append(Skipped(file.path, f"it cannot be read as an answer. {error}"))
                 continue
             found = Judgement("unchecked", reason=f"It cannot be read. {error}")
@@ -65,10 +65,6 @@ def compare(result: Result, files: Sequence[File], required: Collection[int] = (
     if judged:
         result = _combined(judged)
     return Report((result,), tuple(skipped))
-
-
-def _is_a_program(file: File, error: solver.PuzzleError) -> bool:
-    return error.code == "not_text" and file.name.lower().endswith(".out")  # as in a.out
 
 
 def _with_judgement(result: Solved, found: Judgement, name: str) -> Solved:

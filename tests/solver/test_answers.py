@@ -84,6 +84,16 @@ def test_numbered_parts_in_any_language_and_order_get_a_true_verdict():
         ("238\n16\n1.248", "unchecked"),
         ("1,248", "unchecked"),
         ("238,0", "unchecked"),
+        ("[1] 238", "unchecked"),
+        ("[1] 239", "wrong"),
+        ("1;238", "unchecked"),
+        ("1.238\n2.16\n3.1248", "unchecked"),
+        ("238\n16\n0.003", "unchecked"),
+        ("239\n0.003", "wrong"),
+        ("238\n17.0", "wrong"),
+        ("238.5", "wrong"),
+        ("Part 1: 238\nPart 2: 16\nPart 3: 1248\nPart 1: 239 (corrected)", "unchecked"),
+        ("Part 1: 238\nPart 2: 16\nPart 3: 1248\nPart 1: done after 2500 moves", "correct"),
         ("x != 238", "unchecked"),
         ("x >= 238", "unchecked"),
         ("238\nNone (3 ms)", "unchecked"),
@@ -94,6 +104,30 @@ def test_numbered_parts_in_any_language_and_order_get_a_true_verdict():
 )
 def test_what_has_a_second_fair_reading_is_unchecked(text, verdict):
     assert verdicts(PUZZLES["snake"], [text]) == {text: verdict}
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "verdict"),
+    [
+        ("1.out", b"\0\0\0\1cykel", "unchecked"),
+        ("1.out", b"\x7fELF\2\1\1\0\0\0", None),
+        ("2.out", b"samuraj", None),
+        ("1.out.rtf", rb"{\rtf1 cykel}", None),
+    ],
+    ids=["no text", "a program", "another case's", "a document"],
+)
+def test_a_file_that_cannot_be_compared_is_never_wrong(name, data, verdict):
+    (member,) = judge(as_zip({"1.in": SUSHI, name: data}))["members"]
+    assert member.get("verdict") == verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [("2.out", 1), ("1.out.rtf", 1), ("Answers.docx", 1), ("solution.pdf", 0), ("about.pdf", 0)],
+)
+def test_an_answer_that_was_not_compared_gives_status_1(puzzledrop, tmp_path, name, status):
+    write(tmp_path, {"work/1.in": SUSHI, f"work/{name}": b"{\\rtf1 cykel}"})
+    assert puzzledrop("solve", "work").exit_code == status
 
 
 @pytest.mark.parametrize(
