@@ -26,6 +26,7 @@ GROUPS = {
     "cold_start": cold_start.rows,
     "function": function.rows,
     "serving": serving.rows,
+    "burst": serving.burst_rows,
     "exercises": exercises.rows,
     "sweep": sweep.rows,
     "whole_bucket": whole_bucket.rows,

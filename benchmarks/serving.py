@@ -3,18 +3,23 @@
 import os
 import re
 import sqlite3
+import subprocess
+import sys
 import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import psutil
 import requests
 
-from benchmarks.measuring import Row, ms
+from benchmarks.measuring import ROOT, Row, ms
+from puzzledrop.stack.served import local_clients
 from tests.support import serving, visitor
 from tests.support.driver import eventually as _eventually
 from tests.support.packers import as_zip as _as_zip
@@ -24,6 +29,20 @@ Visitor: Any = visitor.Visitor
 eventually: Any = _eventually
 as_zip: Any = _as_zip
 SNAKE = (EXAMPLES / "snake-full-size.in").read_bytes()
+_BASELINE_RELEASE = "dd9f43e"
+_BURST = 400
+
+
+def burst_rows() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as release:
+        archive = subprocess.check_output(["git", "archive", _BASELINE_RELEASE], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=release, check=True)
+        theirs = _cpu_for_a_burst(Path(release))
+    ours = _cpu_for_a_burst(ROOT)
+    ratio = ours / theirs
+    what = f"CPU for a burst of {_BURST} snakes"
+    measured = f"{ms(ours)}; release {_BASELINE_RELEASE} {ms(theirs)}"
+    yield Row(what, measured, f"{ratio:.2f}x CPU", "0.6 or less", ratio <= 0.6)
 
 
 def rows() -> Iterator[Row]:
@@ -84,6 +103,34 @@ def _drop(server: Any, data: bytes, number: int = 0) -> str:
     ann.post(form, data).raise_for_status()
     eventually(lambda: ann.ask("result", id=form["id"]).json()["status"] != "waiting", 300, 0.2)
     return str(form["id"])
+
+
+def _cpu_for_a_burst(checkout: Path) -> float:
+    """Counts from the first upload to the last result, with ten at once as the AWS CLI sends."""
+    serve: Any = serving.serve
+    program = (sys.executable, "-m", "puzzledrop")  # it takes the code from its working folder
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serve("--data", folder, program=program, cwd=checkout) as server,
+        ThreadPoolExecutor(10) as pool,
+    ):
+        s3 = local_clients(server.url)("s3")
+        before = _cpu_seconds(server)
+        for number in range(_BURST):
+            pool.submit(s3.put_object, Bucket="puzzles", Key=f"{number}.in", Body=SNAKE)
+        results = (line for line in server.stdout if line.startswith("solved"))
+        assert len(set(islice(results, _BURST))) == _BURST
+        return _cpu_seconds(server) - before
+
+
+def _cpu_seconds(server: Any) -> float:
+    """Adds up user and system time, of `serve` and of every process that it has started."""
+    parent = psutil.Process(server.pid)
+    family = [parent, *parent.children(recursive=True)]
+    times = [process.cpu_times() for process in family]
+    running = sum(each.user + each.system for each in times)
+    ended = sum(each.children_user + each.children_system for each in times)
+    return running + ended
 
 
 def _seconds_to_start(files: int) -> float:

@@ -19,13 +19,14 @@ from puzzledrop.local import (
     moto_objects,
     own_link,
     server,
+    signed_form,
     template,
 )
 from puzzledrop.local.data_folder import DataFolder
 from puzzledrop.local.gateway import Gateway
 from puzzledrop.local.poller import Poller
 from puzzledrop.stack.resources import Stack
-from puzzledrop.stack.served import LOCAL_LINK_BUCKET, LOCAL_PAGE, local_clients, served_at
+from puzzledrop.stack.served import LOCAL_LINK_BUCKET, LOCAL_PAGE, served_at
 
 _PAGE_THREADS = 8
 _PRIVATE_THREADS = 3 * _PAGE_THREADS
@@ -96,7 +97,7 @@ def start(
 
         # Until now, clients have waited for the stack to be whole.
         _serve_clients(exits, ports, gateway, resources, stack)
-        poller = _poller(resources, stack, lambda_url)
+        poller = _poller(resources, lambda_url)
         if trigger:
             exits.enter_context(poller.running(gateway.queued, backlog))
         yield LocalStack(ports.public.url, ports.page_url, stack, poller)
@@ -140,10 +141,11 @@ def _event_source_mapping(resources: dict[str, Any]) -> dict[str, Any]:
 
 
 def _create_stack(resources: dict[str, Any], url: str, folder: DataFolder | None) -> Stack:
-    template.create(resources, local_clients(url))
+    stack = served_at(url, tries=2)  # the queue does the patient retrying
+    template.create(resources, stack.client)
     if folder:
         folder.load()
-    return served_at(url, tries=2)  # the queue does the patient retrying
+    return stack
 
 
 def _serve_clients(
@@ -156,18 +158,18 @@ def _serve_clients(
         invoke_for_class = drop_page.refusing(partial(own_link.is_its_token, stack), invoke)
         page = drop_page.application(stack.s3, invoke_for_class)
         exits.enter_context(
-            server.serving(ports.page.listener, page, _PAGE_THREADS, drop_page.LARGEST_FORM)
+            server.serving(ports.page.listener, page, _PAGE_THREADS, signed_form.LARGEST_FORM)
         )
 
 
-def _poller(resources: dict[str, Any], stack: Stack, lambda_url: str | None) -> Poller:
+def _poller(resources: dict[str, Any], lambda_url: str | None) -> Poller:
     properties = resources[template.FUNCTION]
     if lambda_url:
         invoke = invoke_long = function.in_sam(properties, lambda_url)
     else:
         invoke = function.in_process(properties)
         invoke_long = function.in_own_process(properties)
-    return Poller(stack, _event_source_mapping(resources), invoke, invoke_long)
+    return Poller(_event_source_mapping(resources), invoke, invoke_long)
 
 
 def _with_page(gateway: WSGIApplication, page_site: WSGIApplication) -> WSGIApplication:

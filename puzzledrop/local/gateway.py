@@ -15,7 +15,7 @@ from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
 from puzzledrop.local import moto_backend
-from puzzledrop.local.moto_backend import MOTO_LOCK, Place
+from puzzledrop.local.moto_backend import MOTO_LOCK, DirectQueue, Place
 from puzzledrop.local.server import CasePreservingHeader
 from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_PAGE
 from solver.results.documents import ENOUGH_FOR_A_PREVIEW
@@ -24,6 +24,7 @@ from solver.results.documents import ENOUGH_FOR_A_PREVIEW
 MAX_QUEUE_DEPTH = 50
 _LONGEST_HOLD_SECONDS = 10
 _LARGE_BODY = 4 << 20
+_QUEUE = DirectQueue(LOCAL_NAMES["UploadQueue"])
 _PUZZLES = f"/{LOCAL_NAMES['PuzzleBucket']}"
 _RESULTS = f"/{LOCAL_NAMES['ResultsBucket']}/"
 _ANYONE = "AWS4-HMAC-SHA256 Credential=local/20260101/us-east-1/s3/aws4_request"
@@ -170,7 +171,7 @@ def _adds_to_queue(request: Request, path: str) -> bool:
 
 def _wait_for_room_in_queue() -> None:
     give_up_at = time.monotonic() + _LONGEST_HOLD_SECONDS
-    while moto_backend.queue_length(LOCAL_NAMES["UploadQueue"]) > MAX_QUEUE_DEPTH:
+    while _QUEUE.length() > MAX_QUEUE_DEPTH:
         if time.monotonic() > give_up_at:
             return
         time.sleep(0.05)

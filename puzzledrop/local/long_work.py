@@ -3,8 +3,7 @@
 from handlers import events
 from handlers.events import Upload
 from puzzledrop.local import moto_objects
-from puzzledrop.local.moto_backend import MOTO_LOCK
-from puzzledrop.stack.queues import Message
+from puzzledrop.local.moto_backend import MOTO_LOCK, Message
 from solver import PuzzleError
 from solver.files import File, archives
 from solver.files.limits import MAX_PUZZLE_BYTES
@@ -13,7 +12,7 @@ _BYTES_PER_ENTRY = 1024  # even an empty file takes time, so each counts as this
 
 
 def is_long(message: Message) -> bool:
-    uploads = events.parse(message["Body"]) or ()
+    uploads = events.parse(message.body) or ()
     return any(_is_long_upload(upload) for upload in uploads)
 
 

@@ -3,13 +3,17 @@
 `tests/local/test_moto_backend.py` fails if a new version of moto moves any of them.
 """
 
+import json
 import mmap
 import re
 import threading
+import time
+import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import Any, Literal
 from unittest.mock import patch
 from urllib.parse import quote
 from wsgiref.types import WSGIApplication
@@ -20,7 +24,9 @@ from moto.moto_server.utilities import RegexConverter
 from moto.s3 import notifications
 from moto.s3.models import FakeKey, S3Backend, s3_backends
 from moto.s3.responses import S3Response
-from moto.sqs.models import Queue, sqs_backends
+from moto.sqs import models as sqs_models
+from moto.sqs.exceptions import InvalidParameterValue, QueueDoesNotExist, ReceiptHandleIsInvalid
+from moto.sqs.models import SQSBackend, sqs_backends
 
 from puzzledrop.stack.served import LOCAL_REGION
 
@@ -58,17 +64,100 @@ def services() -> Iterator[dict[str, WSGIApplication]]:
         # For each page of a listing, moto would copy the whole bucket, and keep the copy.
         patch.object(FakeKey, "__deepcopy__", lambda key, memo: key, create=True),
         patch.object(S3Response, "serialized", _serialize_with_encoded_keys),
+        patch.object(notifications, "_send_sqs_message", _queue_event),
+        patch.object(SQSBackend, "is_message_valid_based_on_retention_period", _is_retained),
     ):
         try:
-            yield {name: werkzeug_app.create_backend_app(name) for name in ("s3", "sqs")}
+            yield {"s3": _application("s3"), "sqs": _application("sqs")}
         finally:
             s3_backends[ACCOUNT]["aws"].reset()
             sqs_backends[ACCOUNT][LOCAL_REGION].reset()
 
 
-def queue_length(name: str) -> int:
-    queue: Queue | None = sqs_backends[ACCOUNT][LOCAL_REGION].queues.get(name)
-    return queue.approximate_number_of_messages if queue else 0
+@cache
+def _application(service: Literal["s3", "sqs"]) -> WSGIApplication:
+    """It holds no data, so one serves each stack that this process starts."""
+    with patch.object(werkzeug_app, "DISABLE_GLOBAL_CORS", True):  # browsers never get this far
+        return werkzeug_app.create_backend_app(service)
+
+
+@dataclass(frozen=True)
+class Message:
+    id: str
+    receipt: str
+    body: str
+    attributes: dict[str, str]
+
+
+@dataclass(frozen=True)
+class DirectQueue:
+    """One of moto's queues, without HTTP, which would cost more than all of the queue's work.
+
+    Once a client has deleted the queue, it counts as empty and takes nothing.
+    """
+
+    name: str
+
+    def length(self) -> int:
+        """Counts the messages that nobody has received. moto's own count walks the queue."""
+        with MOTO_LOCK:
+            queue = _sqs().queues.get(self.name)
+            return len(queue._messages) - len(queue.pending_messages) if queue else 0
+
+    def send(self, body: str) -> None:
+        with MOTO_LOCK:
+            _add_message(_sqs().queues.get(self.name), body)
+
+    def receive(self, most: int) -> list[Message]:
+        """Hides and gives some messages. Those with no tries left become dead letters."""
+        with MOTO_LOCK:
+            queue: Any = _sqs().queues.get(self.name)
+            if not queue:
+                return []
+            received = _sqs().receive_message(self.name, most, 0, queue.visibility_timeout)
+        return [_as_message(message) for message in received]
+
+    def delete(self, message: Message) -> None:
+        with MOTO_LOCK, suppress(QueueDoesNotExist, ReceiptHandleIsInvalid):  # it was purged
+            _sqs().delete_message(self.name, message.receipt)
+
+    def release(self, message: Message, seconds: int) -> None:
+        """Shows the message again after so long. If SQS refuses, it comes back in its own time."""
+        with MOTO_LOCK, suppress(QueueDoesNotExist, ReceiptHandleIsInvalid, InvalidParameterValue):
+            _sqs().change_message_visibility(self.name, message.receipt, seconds)
+
+
+def _sqs() -> SQSBackend:
+    return sqs_backends[ACCOUNT][LOCAL_REGION]
+
+
+def _queue_event(account: str, event: Any, queue_name: str, region: str) -> None:
+    """Sends one of S3's notifications."""
+    _add_message(sqs_backends[account][region].queues.get(queue_name), json.dumps(event))
+
+
+def _add_message(queue: Any, body: str) -> None:
+    """moto's `send_message` would walk the whole queue three times, to read one attribute."""
+    if queue:
+        message = sqs_models.Message(str(uuid.uuid4()), body)
+        message.mark_sent(queue.delay_seconds)
+        queue.add_message(message)
+
+
+def _is_retained(backend: Any, queue_name: str, message: Any) -> bool:
+    """To read this one attribute, moto would walk the whole queue nine times for each message."""
+    age = time.time() - message.sent_timestamp / 1000
+    return bool(age < backend.get_queue(queue_name).message_retention_period)
+
+
+def _as_message(received: Any) -> Message:
+    attributes = {
+        "ApproximateReceiveCount": str(received.approximate_receive_count),
+        "SentTimestamp": str(received.sent_timestamp),
+        "SenderId": received.sender_id,
+        "ApproximateFirstReceiveTimestamp": str(received.approximate_first_receive_timestamp),
+    }
+    return Message(received.id, received.receipt_handle, received.body, attributes)
 
 
 def _match_line_ends_too(converter: Any, url_map: Any, pattern: str) -> None:

@@ -4,6 +4,7 @@ Lambda would start more copies of the function for long work. Here long work has
 so that it holds up no small file.
 """
 
+import hashlib
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,23 +13,20 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from botocore.exceptions import BotoCoreError, ClientError
-
 from handlers import events
 from handlers.events import Upload
 from puzzledrop.local import long_work
 from puzzledrop.local.function import Invoke
 from puzzledrop.local.log import warn
-from puzzledrop.stack import queues
-from puzzledrop.stack.resources import Stack
-from puzzledrop.stack.served import LOCAL_REGION
+from puzzledrop.local.moto_backend import DirectQueue, Message
+from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_REGION
 
+_QUEUE = DirectQueue(LOCAL_NAMES["UploadQueue"])
 _LANES = 2  # of each kind
 
 
 @dataclass
 class Poller:
-    stack: Stack
     mapping: dict[str, Any]  # the properties of the function's SQS event in the template
     invoke: Invoke
     invoke_long: Invoke
@@ -50,26 +48,22 @@ class Poller:
         finally:
             lanes.stop()
 
-    def receive(self) -> list[queues.Message]:
-        reply = self.stack.sqs.receive_message(
-            QueueUrl=self.stack.queue_url,
-            MaxNumberOfMessages=self.mapping["BatchSize"],
-            MessageSystemAttributeNames=["All"],
-        )
-        return reply.get("Messages", [])
+    def receive(self) -> list[Message]:
+        return _QUEUE.receive(self.mapping["BatchSize"])
 
-    def deliver(self, messages: list[queues.Message], invoke: Invoke) -> None:
+    def deliver(self, messages: list[Message], invoke: Invoke) -> None:
         """Failed messages go back to the queue, which makes dead letters of them in the end."""
         if not messages:
             return
         failed = self._failed_ids(messages, invoke)
-        done = [message for message in messages if message["MessageId"] not in failed]
-        again = [message for message in messages if message["MessageId"] in failed]
-        queues.delete(self.stack, self.stack.queue_url, done)
-        queues.release(self.stack, self.stack.queue_url, again, self.retry_seconds)
+        for message in messages:
+            if message.id in failed:
+                _QUEUE.release(message, self.retry_seconds)
+            else:
+                _QUEUE.delete(message)
 
-    def _failed_ids(self, messages: list[queues.Message], invoke: Invoke) -> set[str]:
-        everything = {message["MessageId"] for message in messages}
+    def _failed_ids(self, messages: list[Message], invoke: Invoke) -> set[str]:
+        everything = {message.id for message in messages}
         try:
             reply = invoke({"Records": [self._record(message) for message in messages]})
         except Exception as error:
@@ -82,14 +76,14 @@ class Poller:
         # Lambda fails the whole batch if the reply names an unknown message.
         return failed if failed <= everything else everything
 
-    def _record(self, message: queues.Message) -> dict[str, Any]:
+    def _record(self, message: Message) -> dict[str, Any]:
         return {
-            "messageId": message["MessageId"],
-            "receiptHandle": message["ReceiptHandle"],
-            "body": message["Body"],
-            "attributes": message["Attributes"],
+            "messageId": message.id,
+            "receiptHandle": message.receipt,
+            "body": message.body,
+            "attributes": message.attributes,
             "messageAttributes": {},
-            "md5OfBody": message["MD5OfBody"],
+            "md5OfBody": hashlib.md5(message.body.encode(), usedforsecurity=False).hexdigest(),
             "eventSource": "aws:sqs",
             "eventSourceARN": self.mapping["Queue"],
             "awsRegion": LOCAL_REGION,
@@ -103,7 +97,7 @@ class _Lanes:
         self._poller = poller
         self._queued = queued
         self._backlog = map(events.body_for, backlog)  # threads can share a map, but no generator
-        self._long_messages: SimpleQueue[queues.Message] = SimpleQueue()
+        self._long_messages: SimpleQueue[Message] = SimpleQueue()
         self._stopping = threading.Event()
         self._short_lanes = [self._lane(self._take_short) for _ in range(_LANES)]
         self._long_lanes = [self._lane(self._take_long) for _ in range(_LANES)]
@@ -124,12 +118,7 @@ class _Lanes:
 
     def _repeat(self, take: Callable[[], None]) -> None:
         while not self._stopping.is_set():
-            try:
-                take()
-            except (BotoCoreError, ClientError) as error:
-                is_stopping = self._stopping.wait(timeout=0.5)
-                if not is_stopping:
-                    warn(f"The queue could not be read: {error}")
+            take()
 
     def _take_short(self) -> None:
         self._queued.clear()
@@ -140,7 +129,7 @@ class _Lanes:
             self._queue_some_of_the_backlog()
             self._queued.wait(timeout=0.5)
 
-    def _deliver_or_pass_on(self, messages: list[queues.Message]) -> None:
+    def _deliver_or_pass_on(self, messages: list[Message]) -> None:
         short_messages = []
         for message in messages:
             if long_work.is_long(message):
@@ -150,8 +139,9 @@ class _Lanes:
         self._poller.deliver(short_messages, self._poller.invoke)
 
     def _queue_some_of_the_backlog(self) -> None:
-        bodies = list(islice(self._backlog, queues.BATCH))
-        queues.send(self._poller.stack, bodies)
+        for body in islice(self._backlog, self._poller.mapping["BatchSize"]):
+            _QUEUE.send(body)
+            self._queued.set()
 
     def _take_long(self) -> None:
         try:

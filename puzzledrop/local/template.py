@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from puzzledrop.local.moto_backend import ACCOUNT
+from puzzledrop.local.moto_backend import ACCOUNT, DirectQueue
 from puzzledrop.stack.served import LOCAL_FUNCTION, LOCAL_LINK_BUCKET, LOCAL_NAMES, LOCAL_REGION
 
 FUNCTION = LOCAL_FUNCTION
@@ -41,6 +42,7 @@ def load() -> dict[str, Any]:
     return template
 
 
+@cache
 def local_resources() -> dict[str, Any]:
     """Gives each resource's properties, with local names in place of references."""
     template = load()
@@ -75,18 +77,20 @@ def create(resources: dict[str, Any], client: Callable[[str], Any]) -> None:
     s3 = client("s3")
     sqs = client("sqs")
     _create_queue(sqs, LOCAL_NAMES["DeadLetterQueue"], resources["DeadLetterQueue"])
-    queue_url = _create_queue(sqs, LOCAL_NAMES["UploadQueue"], resources["UploadQueue"])
+    _create_queue(sqs, LOCAL_NAMES["UploadQueue"], resources["UploadQueue"])
     s3.create_bucket(Bucket=LOCAL_LINK_BUCKET)
     for bucket in ("ResultsBucket", "PuzzleBucket"):
         _create_bucket(s3, LOCAL_NAMES[bucket], resources[bucket])
     # S3's test event would die in the queue while `sam local start-lambda` is not yet up.
-    sqs.purge_queue(QueueUrl=queue_url)
+    # A purge would keep users from making their own for a minute.
+    uploads = DirectQueue(LOCAL_NAMES["UploadQueue"])
+    for test_event in uploads.receive(most=10):
+        uploads.delete(test_event)
 
 
-def _create_queue(sqs: Any, name: str, properties: dict[str, Any]) -> str:
-    """Makes the queue, and gives its URL."""
+def _create_queue(sqs: Any, name: str, properties: dict[str, Any]) -> None:
     attributes = {attribute: json.dumps(value) for attribute, value in properties.items()}
-    return str(sqs.create_queue(QueueName=name, Attributes=attributes)["QueueUrl"])
+    sqs.create_queue(QueueName=name, Attributes=attributes)
 
 
 def _create_bucket(s3: Any, name: str, properties: dict[str, Any]) -> None:

@@ -14,7 +14,7 @@ import requests
 from handlers import clients
 from puzzledrop.classroom import invitations
 from puzzledrop.classroom.page import objects
-from puzzledrop.local import drop_page, embedded
+from puzzledrop.local import embedded, signed_form
 from puzzledrop.stack import buckets
 from tests.support.driver import Driver, eventually, hooked
 from tests.support.packers import as_zip
@@ -163,7 +163,7 @@ def test_a_form_is_good_for_one_key_one_size_and_a_short_time(paused, ann, monke
         def now(cls, zone):
             return datetime.now(zone) + timedelta(minutes=36)
 
-    monkeypatch.setattr(drop_page, "datetime", Later)
+    monkeypatch.setattr(signed_form, "datetime", Later)
     assert ann.post(form, SUSHI).status_code == 403
     assert uploaded(paused) == []
 
