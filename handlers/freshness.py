@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
-import solver
+from solver.puzzles import registry
 from solver.results import Document, Source
 
 UNREADABLE = "unreadable"  # the error code for an upload that S3 will not give out
@@ -75,7 +75,7 @@ def freshness(result: Stamp | None, upload: Source, solver_version: str | None =
         if result.upload.etag != upload.etag:
             return Freshness.STALE
 
-    if result.solver_version != (solver_version or solver.__version__):
+    if result.solver_version != (solver_version or registry.version()):
         return Freshness.OTHER_SOLVER
     if result.is_unreadable:
         return Freshness.UNREADABLE

@@ -105,7 +105,10 @@ def test_the_command_line_imports_nothing_that_is_not_installed_with_it():
 
 
 def test_the_solver_has_no_io_clock_or_environment():
-    assert not imported_by("solver") & {"os", "sys", "pathlib", "time", "datetime", "socket"}
+    for path in (ROOT / "solver").rglob("*.py"):
+        used = imported_by(path) & {"os", "sys", "pathlib", "time", "datetime", "socket"}
+        finds_packages = path.name == "entry_points.py"
+        assert used == ({"os", "sys", "pathlib"} if finds_packages else set()), path
     sources = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "solver").rglob("*.py"))
     assert not re.search(r"(?<![\w.])(open|print|input)\(", sources)
 

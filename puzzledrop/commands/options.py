@@ -21,7 +21,7 @@ Command = Callable[..., None]
 
 ANY_PATH = click.Path(readable=False, allow_dash=True)  # for the shell's completion
 OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
-PUZZLE_TYPES = click.Choice([puzzle_type.name for puzzle_type in registry.PUZZLES])
+PUZZLE_TYPES = click.Choice([puzzle_type.name for puzzle_type in registry.types()])
 
 
 class Amount(click.FloatRange):

@@ -130,7 +130,7 @@ def _maybe_puzzles(found: Mapping[File, Role]) -> list[File]:
     return [file for file in found if found[file] in (Role.PUZZLE, Role.PLAIN)]
 
 
-def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = registry.PUZZLES) -> bool:
+def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = ()) -> bool:
     """With or without mistakes. One that cannot be read counts, so that it gets a result."""
     try:
         text = detection.read(file.load(min(file.size, MAX_PUZZLE_BYTES)))
@@ -138,7 +138,7 @@ def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = registry.PUZZLES) -
         return error.code not in ("empty", "not_text", "unknown_puzzle")
     except OSError:
         return True
-    confidences = (detection.confidence_in(kind, text) for kind in types)
+    confidences = (detection.confidence_in(kind, text) for kind in types or registry.types())
     return any(found for found in confidences if not isinstance(found, PuzzleError))
 
 

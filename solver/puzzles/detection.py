@@ -62,7 +62,7 @@ def confidence_in(puzzle_type: PuzzleType, text: Text) -> Confidence | PuzzleErr
 def _detect(text: Text) -> Attempt:
     best_failure = None
     best_confidence = Confidence.NONE
-    for puzzle_type in registry.PUZZLES:
+    for puzzle_type in registry.types():
         confidence = confidence_in(puzzle_type, text)
         if isinstance(confidence, PuzzleError):  # it counts only if no other type knows the file
             best_failure = best_failure or Attempt(puzzle_type, text, confidence)
@@ -98,12 +98,12 @@ def _unknown_puzzle(text: Text) -> PuzzleError:
         finding = f"This looks like {looks_like}, not a puzzle."
     else:
         finding = "This does not look like a puzzle."
-    expected = " or ".join(puzzle_type.expected for puzzle_type in registry.PUZZLES)
+    expected = " or ".join(puzzle_type.expected for puzzle_type in registry.types())
     return PuzzleError("unknown_puzzle", f"{finding} Expected {expected}.")
 
 
 def _is_answer(source: str) -> bool:
     """Says whether the text is one to three values that could answer some puzzle."""
-    value = "|".join(puzzle_type.value for puzzle_type in registry.PUZZLES)
+    value = "|".join(puzzle_type.value for puzzle_type in registry.types())
     start = source.strip()[:100]
     return bool(re.fullmatch(rf"(?i)(?:(?:{value})(?:\s+|\Z)){{1,3}}", start))

@@ -1,11 +1,11 @@
-"""What a puzzle's module provides."""
+"""What a puzzle type provides, whether it is built in or comes from a package."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
 from solver.model import Details, NotOffered
-from solver.pictures import Jumps, Picture, TraceRow
+from solver.pictures import Jumps, Narration, Picture, TraceRow
 from solver.puzzles.rng import Rng
 from solver.reading.text import Text
 
@@ -22,25 +22,92 @@ class Confidence(IntEnum):
 
 @dataclass(frozen=True)
 class PuzzleType:
+    """A kind of puzzle. The first four fields are enough, and each further one adds a feature.
+
+    A package names one in an entry point of the group `puzzledrop.puzzles`. Its functions must
+    give the same result for the same arguments, on any machine and in any thread.
+    """
+
     name: str
-    expected: str  # ends the sentence "Expected ..."
+    """Up to 40 of a-z, 0-9 and _, starting with a letter. Results and commands use it."""
+
+    expected: str
+    """The end of the sentence "Expected ...", such as "a maze (rows of # . S E)"."""
+
     confidence: Callable[[Text], Confidence]
-    # The answer, details and notes. It raises PuzzleError, with any code, for a bad file.
+    """Says how much a file looks like this type. It may be asked about any text at all."""
+
     solve: Callable[[Text], tuple[str, Details, list[str]]]
-    extensions: tuple[str, ...] = ()  # besides .in and .txt
-    value: str = r"-?\d+(?:\.\d+)?"  # a pattern for one part's answer, right or wrong
-    parts: tuple[str, ...] = ()  # the details that an answer file lists, if there are several
+    """Gives the answer, details that fit in JSON, and notes. A bad file raises PuzzleError."""
+
+    extensions: tuple[str, ...] = ()
+    """Endings such as ".maze" that count as puzzles in a folder, besides .in and .txt."""
+
+    value: str = r"-?\d+(?:\.\d+)?"
+    """A pattern for one part's answer, right or wrong, by which answer files are read.
+
+    It matches no spaces, and letter case does not count. The default is a number.
+    """
+
+    parts: tuple[str, ...] = ()
+    """The keys of the details that an answer file lists, if there are several answers."""
+
     draw: Callable[[Text, int | None, int], tuple[Picture, list[str]]] | None = None
-    # A header, the start as move 0, and a row for each move.
+    """Takes the text, a step (None for the end) and a part, and gives a picture and notes.
+
+    It turns on `show`, and the pictures in reports and on the page. For a step that does not
+    exist, it raises NotOffered.
+    """
+
     trace: Callable[[Text, int], Iterator[TraceRow]] | None = None
-    jumps: Callable[[list[TraceRow], int], Jumps] | None = None  # in the trace's rows, for a replay
+    """Takes the text and a part, and yields a header, the start as move 0, and each move.
+
+    A row has the move's number, a place in two values, and any further state. It turns on
+    `show --trace` and `--compare`.
+    """
+
+    jumps: Callable[[list[TraceRow], int], Jumps] | None = None
+    """Takes a trace's rows and its part, and gives the moves on which each event happens.
+
+    With `draw` and `trace`, it turns on the replay, which has a button for each event. A row's
+    place must then be its row and column from 1, or x and y from 0 if the picture is a board.
+    """
+
     hard_cases: Callable[[Rng], Iterator[tuple[str, bytes]]] | None = None
+    """Yields cases that catch mistakes, each with a name that suits a file, such as "one-row".
+
+    It turns on `generate` and `check`, and the download of hard cases in an exercise.
+    """
+
     random_case: Callable[[Rng], bytes] | None = None
-    cases_in_an_exercise: int = 1  # more, if one answer could be guessed
-    # A sentence for each way in which this valid puzzle differs from the real inputs.
+    """Makes one input of real size. It turns on `generate --count` and exercises.
+
+    A pupil's input is made anew each time, so changing this changes a running exercise.
+    """
+
+    cases_in_an_exercise: int = 1
+    """How many inputs each pupil gets. Choose more than one if an answer could be guessed."""
+
     unlike_real_inputs: Callable[[Text], list[str]] | None = None
-    # A sentence on why the real judge would refuse output of this form, or else None.
+    """Gives `check` a sentence for each way in which a valid puzzle differs from real inputs."""
+
     judges_objection: Callable[[str], str | None] | None = None
+    """Gives `check` a sentence on why the real judge would refuse this output, or else None."""
+
+    title: str = ""
+    """The heading of its rules on the page. The default is the name."""
+
+    rules: tuple[str, ...] = ()
+    """The paragraphs of its rules on the page. They are plain text, with `code` in backticks."""
+
+    example: str = ""
+    """A small puzzle, which the page shows with the rules and offers to solve."""
+
+    narrate: Callable[[Jumps, int], Narration] | None = None
+    """Takes a part's jumps and its number, and gives the replay its own words.
+
+    Without it, the replay uses the names in the trace's header and those of the events.
+    """
 
     @property
     def part_numbers(self) -> range:

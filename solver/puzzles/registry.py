@@ -1,33 +1,136 @@
-"""The puzzle types. A new one needs its module and one line at the end of this list."""
+"""The puzzle types: the built-in ones, and then those of installed packages, by name.
 
+Packages are loaded on first use, since they import `solver` themselves.
+"""
+
+import hashlib
+import threading
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from solver.puzzles import pet_snake, treasure_map
+import solver
+from solver.puzzles import entry_points, pet_snake, treasure_map, validation
+from solver.puzzles.entry_points import EntryPoint, Failure
 from solver.puzzles.puzzle_type import PuzzleType
 
-PUZZLES: list[PuzzleType] = [
-    treasure_map.PUZZLE,
-    pet_snake.PUZZLE,
-]
+BUILT_IN: tuple[PuzzleType, ...] = (treasure_map.PUZZLE, pet_snake.PUZZLE)
+
+
+class UnknownType(ValueError):
+    """No puzzle type of this name is installed."""
+
+
+@dataclass
+class _Packages:
+    types: list[PuzzleType] = field(default_factory=list)
+    origins: dict[str, str] = field(default_factory=dict)  # each type's package and its version
+    failures: list[Failure] = field(default_factory=list)
+
+
+_loaded: _Packages | None = None
+_loading = threading.RLock()  # a package may call the solver while it is imported
+
+
+def types() -> tuple[PuzzleType, ...]:
+    return (*BUILT_IN, *added())
+
+
+def added() -> tuple[PuzzleType, ...]:
+    return tuple(_packages().types)
+
+
+def failures() -> tuple[Failure, ...]:
+    """Lists the packages whose types are left out, with the causes. Each prints as one line."""
+    return tuple(_packages().failures)
+
+
+def origins() -> dict[str, str]:
+    """Gives the package and version of each added type, by the type's name."""
+    return dict(_packages().origins)
+
+
+def version() -> str:
+    """Gives the version that results carry: the solver's, and a digest of any added types."""
+    packages = _packages()
+    if not packages.origins:
+        return solver.__version__
+    digest = hashlib.sha256(repr(sorted(packages.origins.items())).encode()).hexdigest()
+    return f"{solver.__version__}+{digest[:12]}"
+
+
+def find(name: str) -> PuzzleType | None:
+    for puzzle_type in types():
+        if puzzle_type.name == name:
+            return puzzle_type
+    return None
 
 
 def named(name: str) -> PuzzleType:
-    for puzzle_type in PUZZLES:
-        if puzzle_type.name == name:
-            return puzzle_type
-    known = ", ".join(puzzle_type.name for puzzle_type in PUZZLES)
-    raise ValueError(f"There is no puzzle type {name!r}. The types are {known}.")
+    puzzle_type = find(name)
+    if puzzle_type is None:
+        known = ", ".join(each.name for each in types())
+        raise UnknownType(f"There is no puzzle type {name!r}. The types are {known}.")
+    return puzzle_type
 
 
 def parts_of(puzzle: str, answer: str, details: Mapping[str, Any]) -> tuple[str, ...]:
     """Gives a solution's answers, in the order that an answer file lists them."""
-    for puzzle_type in PUZZLES:
-        if puzzle_type.name == puzzle and puzzle_type.parts:
-            return tuple(str(details.get(name)) for name in puzzle_type.parts)
+    puzzle_type = find(puzzle)
+    if puzzle_type and puzzle_type.parts:
+        return tuple(str(details.get(name)) for name in puzzle_type.parts)
     return tuple(answer.split())
 
 
 def owners_of(name: str) -> list[PuzzleType]:
     """Lists the types whose own extension this file has."""
-    return [kind for kind in PUZZLES if name.lower().endswith(kind.extensions)]
+    return [kind for kind in types() if name.lower().endswith(kind.extensions)]
+
+
+def forget_packages() -> None:
+    """Makes the next use look for packages again."""
+    global _loaded
+    with _loading:
+        _loaded = None
+
+
+def _packages() -> _Packages:
+    global _loaded
+    with _loading:
+        if _loaded is None:
+            _loaded = _Packages()
+            _load_into(_loaded)
+        return _loaded
+
+
+def _load_into(packages: _Packages) -> None:
+    found = list(entry_points.find())
+    packages.failures += [each for each in found if isinstance(each, Failure)]
+    entries = [each for each in found if isinstance(each, EntryPoint)]
+    for entry in sorted(entries, key=lambda entry: (entry.name, entry.distribution)):
+        origin = f"{entry.distribution} {entry.version}"
+        loaded = _load(entry, packages.origins)
+        if isinstance(loaded, PuzzleType):
+            packages.types.append(loaded)
+            packages.origins[loaded.name] = origin
+        else:
+            packages.failures.append(Failure(origin, loaded))
+
+
+def _load(entry: EntryPoint, taken: Mapping[str, str]) -> PuzzleType | str:
+    """Gives the type, or a sentence on why it is left out."""
+    try:
+        loaded = entry.load()
+    except (Exception, SystemExit) as error:
+        message = " ".join(str(error).split())
+        return f"Importing {entry.target} raised {type(error).__name__}: {message}"
+    if not isinstance(loaded, PuzzleType):
+        return f"{entry.target} is a {type(loaded).__name__}, and no PuzzleType."
+    fault = validation.fault_in(loaded)
+    if fault:
+        return fault
+    if any(loaded.name == kind.name for kind in BUILT_IN):
+        return f"The name {loaded.name} is that of a built-in type."
+    if loaded.name in taken:
+        return f"The name {loaded.name} is in use by {taken[loaded.name]}."
+    return loaded

@@ -16,10 +16,6 @@ Grade = Verdict | Literal["solved", "rejected"]
 _NO_PUZZLE_FOUND = ("empty", "not_text", "unknown_puzzle", "too_large", "bad_archive", "unreadable")
 
 
-def _this_version() -> str:
-    return solver.__version__
-
-
 @dataclass(frozen=True)
 class Source:
     name: str
@@ -77,7 +73,7 @@ class Solved:
     wrong_parts: tuple[int, ...] = ()
     answer_files: tuple[AnswerFile, ...] = ()
     hand_in: str | None = None
-    solver_version: str = field(default_factory=_this_version)
+    solver_version: str = field(default_factory=registry.version)
     reason: str | None = None  # why an answer is unchecked
     missing_parts: tuple[int, ...] = ()  # those that are required, and were left out
     unpaired: tuple[str, ...] = ()  # answer files that fit no one puzzle, and may be its own
@@ -110,7 +106,7 @@ class Rejected:
     error: Error
     notes: tuple[str, ...] = ()
     hand_in: str | None = None
-    solver_version: str = field(default_factory=_this_version)
+    solver_version: str = field(default_factory=registry.version)
     unpaired: tuple[str, ...] = ()
 
 
@@ -231,7 +227,7 @@ class Archive:
     source: Source
     members: tuple[Result, ...]
     skipped: tuple[Skipped, ...]
-    solver_version: str = field(default_factory=_this_version)
+    solver_version: str = field(default_factory=registry.version)
 
     @property
     def report(self) -> Report:

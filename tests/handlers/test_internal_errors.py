@@ -16,14 +16,14 @@ CLASS = zip_of({f"{number:03}.in": CYCLE if number == 57 else SUSHI for number i
 
 def plant(monkeypatch, field, error):
     """Makes the map's `solve` or `confidence` raise on one map."""
-    maps, *others = registry.PUZZLES
+    maps, *others = registry.BUILT_IN
 
     def faulty(text):
         if text.source == CYCLE.decode():
             raise error
         return getattr(maps, field)(text)
 
-    monkeypatch.setattr(registry, "PUZZLES", [replace(maps, **{field: faulty}), *others])
+    monkeypatch.setattr(registry, "BUILT_IN", [replace(maps, **{field: faulty}), *others])
 
 
 @pytest.mark.parametrize("field", ["solve", "confidence"])
@@ -59,8 +59,8 @@ def test_a_later_solver_version_redoes_it(paused, monkeypatch, puzzledrop):
 
 
 def test_a_type_that_cannot_even_look_at_a_file_takes_none_from_another(monkeypatch):
-    maps, snakes = registry.PUZZLES
-    monkeypatch.setattr(registry, "PUZZLES", [replace(maps, confidence=None), snakes])
+    maps, snakes = registry.BUILT_IN
+    monkeypatch.setattr(registry, "BUILT_IN", [replace(maps, confidence=None), snakes])
     assert solver.solve(SNAKE).answer == "7"
     with pytest.raises(solver.PuzzleError, match="no sushi list"):
         solver.solve(">>^^\n")
