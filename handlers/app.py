@@ -9,16 +9,15 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from handlers import batch_job, clashes, clients, events, retries, scheduler, telemetry
+from handlers import batch_job, clashes, clients, events, identity, retries, scheduler, telemetry
 from handlers.deadline import Context, Deadline
 from handlers.outcome import Outcome, Status
 from handlers.result_store import ResultStore
-from solver.puzzles import registry
 
 
 def handler(event: dict[str, Any], context: Context | None) -> dict[str, Any]:
     if event == events.VERSION_REQUEST:
-        return {"solver_version": registry.version()}
+        return identity.describe()
     results = ResultStore(clients.s3(), os.environ["RESULTS_BUCKET"])
     is_job = batch_job.is_its_event(event)
     messages = batch_job.messages(event) if is_job else events.messages(event)

@@ -27,6 +27,8 @@ from puzzledrop.commands import (
 )
 from puzzledrop.errors import PuzzledropError
 from puzzledrop.text import printable
+from solver import NotOffered
+from solver.puzzles import registry
 
 # In the order in which --help lists them.
 _COMMANDS = (
@@ -63,7 +65,7 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except (KeyboardInterrupt, click.Abort):
             raise _Failure("Interrupted.") from None
-        except PuzzledropError as error:
+        except (PuzzledropError, NotOffered) as error:
             raise _Failure(printable(str(error))) from error
         except BrokenPipeError:
             _discard_further_output()
@@ -109,3 +111,5 @@ def main() -> None:
         click.get_current_context().color = False
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    for failure in registry.failures():
+        click.echo(printable(str(failure)), err=True)

@@ -37,3 +37,7 @@ class PuzzleError(Exception):
 
 class NotOffered(Exception):
     """The puzzle has no such part, move, picture, trace or generator."""
+
+
+class BrokenFeature(NotOffered):
+    """The puzzle type has this feature, but it has a bug."""

@@ -11,6 +11,7 @@ TraceRow = tuple[int | str, ...]  # the move, the head's place in two values, an
 Jumps = dict[str, list[int]]  # the moves on which each kind of event happens
 HALF_WAY = "half-way"  # a part with this event has its answer by then
 Style = Literal["way", "loop", "track", "body", "goal", "fault", "head", "food"]
+Effect = Literal["collision", "stop", "loop"]
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Event:
 
     button: str
     news: str = ""  # a sentence for the moves on which it happens
-    effect: Literal["collision", "stop", "loop"] | None = None
+    effect: Effect | None = None
 
 
 @dataclass(frozen=True)

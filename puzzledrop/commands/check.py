@@ -8,10 +8,8 @@ import click
 
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.errors import CommandError
 from puzzledrop.practice import case_files, scratch_folder
 from puzzledrop.text import printable
-from solver.model import NotOffered
 from solver.puzzles import registry
 
 
@@ -56,11 +54,8 @@ def check(
     kind = registry.named(puzzle)
     case_name = None if as_file is None else scratch_folder.as_case_name(as_file)
     program = programs.Program(command, timeout, case_name)
-    try:
-        cases = [checking.own_case(path, puzzle) for path in inputs] or checking.hard_cases(puzzle)
-        findings = checking.check(kind, cases, program, part, TERMINAL)
-    except NotOffered as error:
-        raise CommandError(str(error)) from error
+    cases = [checking.own_case(path, puzzle) for path in inputs] or checking.hard_cases(puzzle)
+    findings = checking.check(kind, cases, program, part, TERMINAL)
 
     trial = findings.failure
     if trial is None:

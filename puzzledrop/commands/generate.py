@@ -4,10 +4,8 @@ import click
 
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.errors import CommandError
 from puzzledrop.practice import case_files
 from puzzledrop.text import printable
-from solver.model import NotOffered
 
 
 @click.command()
@@ -17,9 +15,6 @@ from solver.model import NotOffered
 @click.option("--count", type=click.IntRange(min=1), metavar="N", help="Random ones of real size.")
 def generate(puzzle: str, folder: Path, seed: int, count: int | None) -> None:
     """Write hard cases, or random ones, as NAME.in and NAME.ans."""
-    try:
-        written = case_files.generate(puzzle, folder, seed, count, TERMINAL)
-    except NotOffered as error:
-        raise CommandError(str(error)) from error
+    written = case_files.generate(puzzle, folder, seed, count, TERMINAL)
     noun = "case" if written == 1 else "cases"
     click.echo(printable(f"Wrote {written} {noun} to {folder}."))

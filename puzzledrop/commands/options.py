@@ -3,7 +3,7 @@
 import functools
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,20 @@ Command = Callable[..., None]
 
 ANY_PATH = click.Path(readable=False, allow_dash=True)  # for the shell's completion
 OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
-PUZZLE_TYPES = click.Choice([puzzle_type.name for puzzle_type in registry.types()])
+
+
+class _PuzzleTypes(click.Choice[str]):
+    """Looks the types up when they are needed, so that importing a command loads no package."""
+
+    def __init__(self) -> None:
+        self.case_sensitive = True
+
+    @property
+    def choices(self) -> Sequence[str]:  # type: ignore[override]
+        return [puzzle_type.name for puzzle_type in registry.types()]
+
+
+PUZZLE_TYPES = _PuzzleTypes()
 
 
 class Amount(click.FloatRange):

@@ -14,14 +14,13 @@ from puzzledrop.report import html, safe_files
 from puzzledrop.text import printable
 from solver import PuzzleError, solve
 from solver.files import File
-from solver.model import NotOffered
 from solver.pictures import Picture
 
 
 @click.command()
 @click.argument("path", metavar="FILE", type=options.ANY_PATH)
 @click.option("--step", type=click.IntRange(min=0), metavar="N", help="The board after move N.")
-@click.option("--part", type=click.IntRange(min=1), default=1, help="2 or 3 draws a snake's body.")
+@click.option("--part", type=click.IntRange(min=1), default=1, help="The part to draw or trace.")
 @click.option("--svg", "svg_file", type=options.OUTPUT_FILE, help="Write the picture to this file.")
 @click.option("--html", "page", type=options.OUTPUT_FILE, help="Write the replay as a web page.")
 @click.option("--trace", is_flag=True, help="Print the state after every move.")
@@ -64,12 +63,12 @@ def show(
             _print_comparison(comparison)
             if comparison.move is None:
                 return
+            if not drawings.has_pictures(data, puzzle_type):
+                sys.exit(1)
             step = comparison.move
         picture, notes = drawings.draw(data, puzzle_type, step, part)
     except PuzzleError as error:
         _refuse(file, data, error)
-    except NotOffered as error:
-        raise CommandError(str(error)) from error
 
     if svg_file:
         safe_files.replace(svg_file, svg.render(picture))

@@ -7,8 +7,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug import Request, Response
 
+from handlers import identity
 from handlers.events import VERSION_REQUEST
-from solver.puzzles import registry
 
 
 def application(
@@ -23,7 +23,7 @@ def application(
         if request.path.endswith("/configuration") and request.method == "GET":
             return {"Environment": {"Variables": variables}}
         if request.get_json(force=True, silent=True) == VERSION_REQUEST:
-            return {"solver_version": registry.version()}
+            return identity.describe()
         return None
 
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -12,8 +12,7 @@ from handlers.result_store import clash_advice
 from handlers.sqs import Sent
 from handlers.sweep.comparison import Compared
 from puzzledrop.console import Console
-from puzzledrop.operate import diagnosis
-from puzzledrop.stack import buckets, queues
+from puzzledrop.stack import buckets, deployed_solver, queues
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
 from puzzledrop.text import printable
@@ -47,9 +46,9 @@ def backfill(stack: Stack, prefix: str, dry_run: bool, console: Console) -> Back
 
 
 def _version_to_reach(stack: Stack, console: Console) -> str:
-    deployed = diagnosis.deployed_version(stack)
+    deployed = deployed_solver.ask(stack)
     if deployed:
-        return deployed
+        return deployed.version
     console.warn(
         f"The deployed solver's version is unknown, so this compares with {solver.__version__}."
     )

@@ -1,6 +1,5 @@
 """Says why a stack may not be answering, in sentences that end with the next step."""
 
-import json
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -8,7 +7,6 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 import solver
 from handlers import clashes
-from handlers.events import VERSION_REQUEST
 from handlers.freshness import Freshness
 from handlers.records import ForeignRecord
 from handlers.result_store import result_key
@@ -16,7 +14,7 @@ from handlers.s3 import error_code
 from puzzledrop.operate import notifications, sweep_status
 from puzzledrop.operate.findings import Check, Finding
 from puzzledrop.operate.stack_resources import disabled_rule, resource_names
-from puzzledrop.stack import buckets
+from puzzledrop.stack import buckets, deployed_solver
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
 from puzzledrop.text import some_of
@@ -43,20 +41,6 @@ def examine(stack: Stack) -> Iterator[Finding]:
     if stack.name:  # a local stack has no topic and no quota
         yield _run(_LISTENERS, _examine_listeners, stack)
         yield _run(_QUOTA, _examine_quota, stack)
-
-
-def deployed_version(stack: Stack) -> str | None:
-    """Asks the function itself for its solver's version, as nothing else is sure to know."""
-    try:
-        reply = stack.client("lambda").invoke(
-            FunctionName=stack.function, Payload=json.dumps(VERSION_REQUEST)
-        )
-        answer = json.load(reply["Payload"])
-    except (BotoCoreError, ClientError, ValueError):
-        return None
-    if not isinstance(answer, dict):
-        return None
-    return answer.get("solver_version")
 
 
 def _run(check: Check, examine_one: Callable[[Stack], Finding], stack: Stack) -> Finding:
@@ -191,16 +175,23 @@ def _examine_alarms(stack: Stack) -> Finding:
 
 
 def _examine_version(stack: Stack) -> Finding:
-    deployed = deployed_version(stack)
+    """The types that are installed here do not matter, as the stack does all the solving."""
+    deployed = deployed_solver.ask(stack)
     ours = solver.__version__
     if deployed is None:
         return _VERSION.no_access()
-    if deployed == ours:
-        return _VERSION.ok(f"The deployed solver is version {ours}, like this command's.")
-    return _VERSION.attention(
-        f"The deployed solver is version {deployed}, and this command's is {ours}. "
-        "Upgrade the older one, and then run `puzzledrop backfill`."
-    )
+    if deployed.left_out:
+        return _VERSION.attention(" ".join(deployed.left_out))
+    if deployed.release != ours:
+        return _VERSION.attention(
+            f"The deployed solver is version {deployed.release}, and this command's is {ours}. "
+            "Upgrade the older one, and then run `puzzledrop backfill`."
+        )
+    facts = f"The deployed solver is version {ours}, like this command's."
+    if deployed.added_types:
+        types = ", ".join(f"{name} ({origin})" for name, origin in deployed.added_types.items())
+        facts += f" With {types}, its results say {deployed.version}."
+    return _VERSION.ok(facts)
 
 
 def _examine_quota(stack: Stack) -> Finding:

@@ -56,8 +56,11 @@ def next_steps(trial: Trial, path: Path, kind: PuzzleType, program: Program) -> 
     part = min(trial.failed_parts or trial.parts, default=1)
     if part > 1:
         show += f" --part {part}"
-    yield "To watch it:"
-    yield f"  {show} --html replay.html"
+    if kind.draw:
+        yield "To watch it:"
+        yield f"  {show} --html replay.html"
+    if not kind.trace:
+        return
     yield "If your program prints a trace on standard error, this finds its first wrong move:"
     yield f"  {_command_that_saves_a_trace(path, kind, program)}"
     yield f"  {show} --compare trace.txt"

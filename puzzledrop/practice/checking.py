@@ -13,7 +13,6 @@ from puzzledrop.practice.programs import Program, Run
 from solver import PuzzleError, solve
 from solver.judging import answers
 from solver.judging.judgement import Judgement, judge
-from solver.puzzles import registry
 from solver.puzzles.puzzle_type import PuzzleType
 
 _SEED = 1
@@ -79,7 +78,7 @@ def own_case(path: str, puzzle: str) -> Generated:
         solve(data, puzzle)
     except PuzzleError as error:
         raise CommandError(f"{path} is no valid {puzzle}: {error}") from error
-    return Generated(path, data)
+    return Generated(path, data, puzzle)
 
 
 def check(
@@ -98,8 +97,8 @@ def check(
     passed: list[Trial] = []
     with programs.workplace_for(program) as workplace:
         for case in console.progress("Checking", cases, len(cases)):
+            right = case.parts_to_check()
             run = programs.run(program, workplace, case.puzzle)
-            right = _right_answers(case, kind)
             judgement = _judge(run, kind, right, required)
             if part is None:
                 required.update(number for number, value in enumerate(judgement.said, 1) if value)
@@ -111,11 +110,6 @@ def check(
     return Findings(passed, None, len(cases))
 
 
-def _right_answers(case: Generated, kind: PuzzleType) -> tuple[str, ...]:
-    solution = solve(case.puzzle, kind.name)
-    return registry.parts_of(kind.name, solution.answer, solution.details)
-
-
 def _judge(
     run: Run, kind: PuzzleType, right: Sequence[str], required: Collection[int]
 ) -> Judgement:
@@ -125,7 +119,7 @@ def _judge(
         finding = "is too long for an answer" if error.code == "too_large" else "is not text"
         reason = f"Its output {finding}. Print all but the answer on standard error."
         return Judgement("unchecked", reason=reason)
-    return judge(text, kind, right, required)
+    return judge(text, kind.answer_form, right, required)
 
 
 def _objection(run: Run, kind: PuzzleType) -> str | None:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from puzzledrop.practice.features import offered
+from solver.judging.judgement import NO_ANSWER_FORM, can_be_checked
+from solver.model import BrokenFeature, NotOffered, PuzzleError
 from solver.puzzles import detection, registry
 from solver.puzzles.rng import Rng
 
@@ -11,11 +13,23 @@ from solver.puzzles.rng import Rng
 class Generated:
     name: str
     puzzle: bytes
+    type_name: str
 
     def parts(self) -> tuple[str, ...]:
         """Solves the puzzle, and gives the answer to each part."""
-        solution = detection.solve(self.puzzle)
+        try:
+            solution = detection.solve(self.puzzle, self.type_name)
+        except PuzzleError as error:
+            finding = f"The type {self.type_name} cannot solve its own case {self.name}"
+            raise BrokenFeature(f"{finding}: {error}") from error
         return registry.parts_of(solution.puzzle, solution.answer, solution.details)
+
+    def parts_to_check(self) -> tuple[str, ...]:
+        """Gives the parts, or raises NotOffered if no answer could ever be found right."""
+        parts = self.parts()
+        if not can_be_checked(registry.named(self.type_name).answer_form, parts):
+            raise NotOffered(NO_ANSWER_FORM)
+        return parts
 
     def answer(self) -> bytes:
         """Gives the answer file, which has one part on each line."""
@@ -25,7 +39,7 @@ class Generated:
 def hard_cases(puzzle: str, seed: int) -> list[Generated]:
     generate = offered(registry.named(puzzle).hard_cases, "hard cases", puzzle)
     rng = Rng(f"{puzzle} {seed}")
-    return [Generated(name, data) for name, data in generate(rng)]
+    return [Generated(name, data, puzzle) for name, data in generate(rng)]
 
 
 def random_name(puzzle: str, seed: int, number: int) -> str:
@@ -36,4 +50,4 @@ def random_case(puzzle: str, seed: int, number: int) -> Generated:
     """Each is seeded by its name, so it does not depend on how many are made."""
     name = random_name(puzzle, seed, number)
     generate = offered(registry.named(puzzle).random_case, "random cases", puzzle)
-    return Generated(name, generate(Rng(name)))
+    return Generated(name, generate(Rng(name)), puzzle)

@@ -1,7 +1,7 @@
 """A picture as SVG, for `show`, the report and the drop page."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from html import escape
 from itertools import groupby, pairwise
 from typing import Any
@@ -18,7 +18,7 @@ _GRID_LEFT = 48
 _LINE_HEIGHT = 22
 _CHARACTER_WIDTH = 7
 
-_GLYPHS = str.maketrans("<>^v", "←→↑↓")
+_GLYPHS = str.maketrans("<>^v ", "←→↑↓\N{NO-BREAK SPACE}")  # SVG would drop a plain space
 _INK = "#1c2430"
 
 
@@ -55,7 +55,9 @@ _MARKS: dict[Style, str] = {
 def for_player(drawing: Replay | Picture) -> dict[str, Any]:
     """Gives the JSON that `player.js` shows."""
     if isinstance(drawing, Replay):
-        return vars(drawing) | {"parts": [vars(part) for part in drawing.parts]}
+        # `asdict` would copy every row of the traces.
+        parts = [vars(part) | {"narration": asdict(part.narration)} for part in drawing.parts]
+        return vars(drawing) | {"parts": parts}
     return {"svg": render(drawing), "text": ". ".join(drawing.caption)}
 
 

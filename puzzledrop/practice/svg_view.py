@@ -36,7 +36,7 @@ def view_of(picture: Picture) -> View:
     columns = range(picture.width)
     rows = range(picture.height)
     if not picture.is_board and max(picture.width, picture.height) > _MAX_UNCROPPED_SIDE:
-        walked = [cell for layer in picture.layers for cell in layer.cells]
+        walked = [cell for layer in picture.layers for cell in layer.cells] or [picture.focus]
         columns = _cropped(columns, [x for x, _ in walked])
         rows = _cropped(rows, [y for _, y in walked])
 

@@ -99,7 +99,7 @@ def _visible(picture: Picture, band_width: int) -> _Window:
     columns = range(picture.width)
     rows = range(picture.height)
     if not picture.is_board and picture.width > band_width:
-        walked = [cell for layer in picture.layers for cell in layer.cells]
+        walked = [cell for layer in picture.layers for cell in layer.cells] or [picture.focus]
         columns = _around([x for x, _ in walked], picture.width)
         rows = _around([y for _, y in walked], picture.height)
     max_side = _MAX_BOARD_SIDE if picture.is_board else _MAX_MAP_SIDE

@@ -77,7 +77,7 @@ def _as_bare(written: str, line: str, value: str) -> Line | None:
         return None
     words = [word.strip(_WRAPPERS) for word in re.split(r"[ ,;]+", line)]
     values = tuple(filter(None, words))
-    if values and all(_is_a_value(word, value) for word in values):
+    if values and all(is_a_value(word, value) for word in values):
         return Line(written, Form.BARE, values)
     return None
 
@@ -93,7 +93,7 @@ def _as_numbered(written: str, line: str, value: str, parts: int) -> Line | None
     while position < len(line):
         found = pair.match(line, position)
         number = _part_in(found["label"], value, parts) if found else None
-        if not found or not number or not _is_a_value(found["value"], value):
+        if not found or not number or not is_a_value(found["value"], value):
             return None
         values.append(found["value"])
         numbers.append(number)
@@ -138,5 +138,5 @@ def _is_a_label(label: str, value: str) -> bool:
     return ends_in_a_word and not values_in(label, value)
 
 
-def _is_a_value(word: str, value: str) -> bool:
+def is_a_value(word: str, value: str) -> bool:
     return len(word) <= _LONGEST_VALUE and bool(re.fullmatch(f"(?i:{value})", word))

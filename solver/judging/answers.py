@@ -73,7 +73,7 @@ def reads_as_answer(file: File, strictly: bool = False) -> bool:
         return not strictly
     if not strictly:
         return bool(text.strip())
-    return any(_looks_like_an_answer(text, kind) for kind in registry.types())
+    return any(_looks_like_an_answer(text, kind) for kind in registry.with_telling_answers())
 
 
 def is_a_program(file: File) -> bool:

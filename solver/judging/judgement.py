@@ -5,10 +5,12 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from solver.judging import answers
-from solver.judging.answer_lines import Form, values_in
+from solver.judging.answer_lines import Form, is_a_value, values_in
 from solver.judging.answers import Answer, Unclear
-from solver.puzzles.puzzle_type import PuzzleType
+from solver.puzzles.puzzle_type import AnswerForm
 from solver.results import Verdict
+
+NO_ANSWER_FORM = "Answers to this puzzle cannot be checked, as they do not fit its type's `value`."
 
 _LONGEST_QUOTE = 60
 _NUMBER = re.compile(r"(?P<sign>-?)0*(?P<whole>[0-9]+?)(?:\.(?P<fraction>[0-9]+))?")
@@ -42,26 +44,33 @@ class Judgement(NamedTuple):
 
 
 def judge(
-    text: str, kind: PuzzleType, right: Sequence[str], required: Collection[int] = ()
+    text: str, form: AnswerForm, right: Sequence[str], required: Collection[int] = ()
 ) -> Judgement:
     """`text` is from `answers.plain`, and `right` has the value of each part."""
-    answer = answers.read(text, kind.value, len(right))
+    if not can_be_checked(form, right):
+        return Judgement("unchecked", reason=NO_ANSWER_FORM)
+    answer = answers.read(text, form.value, len(right))
     if isinstance(answer, Unclear):
-        return _unchecked(answer, kind)
+        return _unchecked(answer, form)
 
     said = _by_part(answer, right, required)
     wrong = wrong_parts(said, right)
     given = {part for part, value in enumerate(said, 1) if value}
     missing = tuple(sorted(set(required) - given))
     if wrong:
-        doubt = _doubt_of_wrong(text, answer, wrong, kind, right)
-        return _unchecked(doubt, kind) if doubt else Judgement("wrong", said, wrong, missing)
+        doubt = _doubt_of_wrong(text, answer, wrong, form, right)
+        return _unchecked(doubt, form) if doubt else Judgement("wrong", said, wrong, missing)
     if not said:
         return Judgement("wrong", missing_parts=missing)
-    doubt = _doubt_of_right(answer, kind)
+    doubt = _doubt_of_right(answer, form)
     if doubt:
-        return _unchecked(doubt, kind)
+        return _unchecked(doubt, form)
     return Judgement("missing" if missing else "correct", said, missing_parts=missing)
+
+
+def can_be_checked(form: AnswerForm, right: Sequence[str]) -> bool:
+    """Says whether the right answer itself could be read from an answer file."""
+    return all(is_a_value(value, form.value) for value in right)
 
 
 def wrong_parts(said: Sequence[str], right: Sequence[str]) -> tuple[int, ...]:
@@ -78,11 +87,11 @@ def is_same(value: str, answer: str) -> bool:
     return _normal_form(value) == _normal_form(answer)
 
 
-def describe_value(kind: PuzzleType) -> str:
+def describe_value(form: AnswerForm) -> str:
     """Says what one answer of this type looks like."""
-    if re.fullmatch(r"[\w|]+", kind.value):
-        return f"one of {kind.value.replace('|', ', ')}"
-    return "a number" if re.fullmatch(kind.value, "238") else "the answer"
+    if re.fullmatch(r"[\w|]+", form.value):
+        return f"one of {form.value.replace('|', ', ')}"
+    return "a number" if re.fullmatch(form.value, "238") else "the answer"
 
 
 def _normal_form(value: str) -> str:
@@ -105,11 +114,11 @@ def _by_part(answer: Answer, right: Sequence[str], required: Collection[int]) ->
     return ("",) * (part - 1) + (value,)
 
 
-def _doubt_of_right(answer: Answer, kind: PuzzleType) -> Unclear | None:
+def _doubt_of_right(answer: Answer, form: AnswerForm) -> Unclear | None:
     """Finds a line that answers a part anew, as `Part 1: 239 (corrected)` does."""
     for numbered in answer.lines:
         label = re.escape(numbered.label.rstrip(" :="))
-        again = re.compile(rf"(?i){label} *[:=] *(?P<value>{kind.value})")
+        again = re.compile(rf"(?i){label} *[:=] *(?P<value>{form.value})")
         for line in answer.passed_over:
             found = again.match(line.text)
             if found and not is_same(found["value"], numbered.values[0]):
@@ -118,11 +127,11 @@ def _doubt_of_right(answer: Answer, kind: PuzzleType) -> Unclear | None:
 
 
 def _doubt_of_wrong(
-    text: str, answer: Answer, wrong: Sequence[int], kind: PuzzleType, right: Sequence[str]
+    text: str, answer: Answer, wrong: Sequence[int], form: AnswerForm, right: Sequence[str]
 ) -> Unclear | None:
     """Finds another fair reading under which the answer might be right."""
     for line in answer.passed_over:
-        values = values_in(line.text, kind.value)
+        values = values_in(line.text, form.value)
         if any(is_same(value, right[part - 1]) for value in values for part in wrong):
             return Unclear(line.text, "may be the real answer")
 
@@ -137,7 +146,7 @@ def _doubt_of_wrong(
         marked = [line for line in answer.lines if mark.search(line.text)]
         if not marked:
             continue
-        other = answers.read(mark.sub(meaning, text), kind.value, len(right))
+        other = answers.read(mark.sub(meaning, text), form.value, len(right))
         if isinstance(other, Answer) and other.values and _may_be_right(other, right):
             return Unclear(marked[0].text, why)
     return None
@@ -149,12 +158,12 @@ def _may_be_right(answer: Answer, right: Sequence[str]) -> bool:
     return not wrong_parts(answer.values, right)
 
 
-def _unchecked(unclear: Unclear, kind: PuzzleType) -> Judgement:
+def _unchecked(unclear: Unclear, form: AnswerForm) -> Judgement:
     quote = unclear.line[:_LONGEST_QUOTE]
     if len(unclear.line) > _LONGEST_QUOTE:
         quote += "..."
-    if len(kind.part_numbers) > 1:
-        form = f'Write a line such as "Part 1: VALUE" for each part, with {describe_value(kind)}.'
+    if len(form.part_numbers) > 1:
+        advice = f'Write a line such as "Part 1: VALUE" for each part, with {describe_value(form)}.'
     else:
-        form = f"Write {describe_value(kind)}, and nothing else."
-    return Judgement("unchecked", reason=f'The line "{quote}" {unclear.why}. {form}')
+        advice = f"Write {describe_value(form)}, and nothing else."
+    return Judgement("unchecked", reason=f'The line "{quote}" {unclear.why}. {advice}')

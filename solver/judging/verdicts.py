@@ -8,7 +8,7 @@ import solver
 from solver.files import File
 from solver.judging import answers
 from solver.judging.judgement import Judgement, judge
-from solver.puzzles import registry
+from solver.puzzles import registry, validation
 from solver.results import (
     AnswerFile,
     Error,
@@ -39,7 +39,9 @@ def solve(source: Source, data: bytes, puzzle_type: str | None = None) -> Result
         found = solver.solve(data, puzzle_type)
     except solver.PuzzleError as error:
         return Rejected(source, Error.of(error))
-    return Solved(source, found.puzzle, found.answer, found.details, tuple(found.notes))
+    form = registry.form_to_store(found.puzzle)
+    notes = tuple(found.notes)
+    return Solved(source, found.puzzle, found.answer, found.details, notes, answer_form=form)
 
 
 def compare(result: Result, files: Sequence[File], required: Collection[int] = ()) -> Report:
@@ -60,11 +62,19 @@ def compare(result: Result, files: Sequence[File], required: Collection[int] = (
                 continue
             found = Judgement("unchecked", reason=f"It cannot be read. {error}")
         else:
-            found = judge(text, registry.named(result.puzzle), result.parts, required)
+            found = _judgement(text, result, required)
         judged.append(_with_judgement(result, found, file.path))
     if judged:
         result = _combined(judged)
     return Report((result,), tuple(skipped))
+
+
+def _judgement(text: str, result: Solved, required: Collection[int]) -> Judgement:
+    form = result.form
+    if form is None or validation.fault_in_pattern(form.value):
+        reason = f"This version of puzzledrop cannot read answers to {result.puzzle} puzzles."
+        return Judgement("unchecked", reason=reason)
+    return judge(text, form, result.parts, required)
 
 
 def _with_judgement(result: Solved, found: Judgement, name: str) -> Solved:

@@ -1,11 +1,13 @@
 """Finds the type of puzzle that a file holds, and has that type solve it.
 
-The first type in the registry that recognises a file and can solve it gets the file. So a type
-that is added at the end takes no solved file from another. If none can solve it, the most
-confident type says what is wrong.
+The built-in types are asked first, so that no package takes a file from them. Only a file that
+they reject, and that is at most faintly like one of theirs, is offered to the added types. In each
+group, the first type that can solve the file gets it. If none can, the most confident one says
+what is wrong.
 """
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from solver.model import PuzzleError, Solution
@@ -23,6 +25,18 @@ class Attempt:
     puzzle_type: PuzzleType
     text: Text
     outcome: Solution | PuzzleError
+    confidence: Confidence
+
+    @property
+    def is_solved(self) -> bool:
+        return isinstance(self.outcome, Solution)
+
+
+@dataclass(frozen=True)
+class _Claim:
+    puzzle_type: PuzzleType
+    confidence: Confidence
+    error: PuzzleError | None = None  # if the type could not even look at the file
 
 
 def solve(data: bytes | str, puzzle: str | None = None) -> Solution:
@@ -32,7 +46,7 @@ def solve(data: bytes | str, puzzle: str | None = None) -> Solution:
     """
     outcome = attempt(data, puzzle).outcome
     if isinstance(outcome, PuzzleError):
-        raise PuzzleError(*outcome.args)
+        raise PuzzleError(outcome.code, outcome.message, outcome.line, outcome.column)
     return outcome
 
 
@@ -40,7 +54,8 @@ def attempt(data: bytes | str, puzzle: str | None) -> Attempt:
     """Tries the named type, or else each that may fit. Raises PuzzleError if none may."""
     if puzzle is not None:
         puzzle_type = registry.named(puzzle)
-        return _attempt_as(puzzle_type, read(data))
+        text = read(data)
+        return Attempt(puzzle_type, text, _outcome(puzzle_type, text), Confidence.CERTAIN)
     return _detect(read(data))
 
 
@@ -60,36 +75,50 @@ def confidence_in(puzzle_type: PuzzleType, text: Text) -> Confidence | PuzzleErr
 
 
 def _detect(text: Text) -> Attempt:
-    best_failure = None
-    best_confidence = Confidence.NONE
-    for puzzle_type in registry.types():
+    built_in = _best_of(_claims(registry.BUILT_IN, text), text)
+    if built_in and (built_in.is_solved or built_in.confidence > Confidence.FAINT):
+        return built_in
+
+    claims = list(_claims(registry.added(), text))
+    if built_in:
+        claims = [claim for claim in claims if claim.confidence > built_in.confidence]
+    claims.sort(key=lambda claim: claim.confidence, reverse=True)
+    best = _best_of(claims, text) or built_in
+    if best is None:
+        raise _unknown_puzzle(text)
+    return best
+
+
+def _claims(types: Iterable[PuzzleType], text: Text) -> Iterator[_Claim]:
+    for puzzle_type in types:
         confidence = confidence_in(puzzle_type, text)
         if isinstance(confidence, PuzzleError):  # it counts only if no other type knows the file
-            best_failure = best_failure or Attempt(puzzle_type, text, confidence)
-            continue
-        if confidence == Confidence.NONE:
-            continue
-        tried = _attempt_as(puzzle_type, text)
-        if isinstance(tried.outcome, Solution):
+            yield _Claim(puzzle_type, Confidence.NONE, confidence)
+        elif confidence > Confidence.NONE:
+            yield _Claim(puzzle_type, confidence)
+
+
+def _best_of(claims: Iterable[_Claim], text: Text) -> Attempt | None:
+    best = None
+    for claim in claims:
+        outcome = claim.error or _outcome(claim.puzzle_type, text)
+        tried = Attempt(claim.puzzle_type, text, outcome, claim.confidence)
+        if tried.is_solved:
             return tried
-        if confidence > best_confidence:
-            best_failure = tried
-            best_confidence = confidence
-    if best_failure is None:
-        raise _unknown_puzzle(text)
-    return best_failure
+        if best is None or tried.confidence > best.confidence:
+            best = tried
+    return best
 
 
-def _attempt_as(puzzle_type: PuzzleType, text: Text) -> Attempt:
+def _outcome(puzzle_type: PuzzleType, text: Text) -> Solution | PuzzleError:
     try:
         with bugs_as_errors(puzzle_type):
             answer, details, notes = puzzle_type.solve(text)
             notes = [without_surrogates(note) for note in notes]
     except PuzzleError as error:
         message = without_surrogates(error.message)
-        failure = PuzzleError(error.code, message, error.line, error.column)
-        return Attempt(puzzle_type, text, failure)
-    return Attempt(puzzle_type, text, Solution(puzzle_type.name, answer, details, notes))
+        return PuzzleError(error.code, message, error.line, error.column)
+    return Solution(puzzle_type.name, answer, details, notes)
 
 
 def _unknown_puzzle(text: Text) -> PuzzleError:
@@ -104,6 +133,6 @@ def _unknown_puzzle(text: Text) -> PuzzleError:
 
 def _is_answer(source: str) -> bool:
     """Says whether the text is one to three values that could answer some puzzle."""
-    value = "|".join(puzzle_type.value for puzzle_type in registry.types())
+    value = "|".join(puzzle_type.value for puzzle_type in registry.with_telling_answers())
     start = source.strip()[:100]
     return bool(re.fullmatch(rf"(?i)(?:(?:{value})(?:\s+|\Z)){{1,3}}", start))

@@ -1,8 +1,9 @@
 """What a puzzle type provides, whether it is built in or comes from a package."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any
 
 from solver.model import Details, NotOffered
 from solver.pictures import Jumps, Narration, Picture, TraceRow
@@ -21,6 +22,23 @@ class Confidence(IntEnum):
 
 
 @dataclass(frozen=True)
+class AnswerForm:
+    """All that it takes to judge an answer file: a type's `value` and `parts`."""
+
+    value: str
+    parts: tuple[str, ...]
+
+    @property
+    def part_numbers(self) -> range:
+        return range(1, max(len(self.parts), 1) + 1)
+
+    def parts_of(self, answer: str, details: Mapping[str, Any]) -> tuple[str, ...]:
+        if self.parts:
+            return tuple(str(details.get(name)) for name in self.parts)
+        return tuple(answer.split())
+
+
+@dataclass(frozen=True)
 class PuzzleType:
     """A kind of puzzle. The first four fields are enough, and each further one adds a feature.
 
@@ -35,7 +53,11 @@ class PuzzleType:
     """The end of the sentence "Expected ...", such as "a maze (rows of # . S E)"."""
 
     confidence: Callable[[Text], Confidence]
-    """Says how much a file looks like this type. It may be asked about any text at all."""
+    """Says how much a file looks like this type. It may be asked about any text at all.
+
+    A built-in type keeps each file that it solves, or of which it is more than faintly sure.
+    Among added types, the most confident one that can solve the file gets it.
+    """
 
     solve: Callable[[Text], tuple[str, Details, list[str]]]
     """Gives the answer, details that fit in JSON, and notes. A bad file raises PuzzleError."""
@@ -46,7 +68,8 @@ class PuzzleType:
     value: str = r"-?\d+(?:\.\d+)?"
     """A pattern for one part's answer, right or wrong, by which answer files are read.
 
-    It matches no spaces, and letter case does not count. The default is a number.
+    It matches up to 40 characters and no spaces, and captures no group. Letter case does not
+    count. The default is a number. An answer that does not match cannot be checked.
     """
 
     parts: tuple[str, ...] = ()
@@ -110,8 +133,16 @@ class PuzzleType:
     """
 
     @property
+    def heading(self) -> str:
+        return self.title or self.name.replace("_", " ").capitalize()
+
+    @property
+    def answer_form(self) -> AnswerForm:
+        return AnswerForm(self.value, self.parts)
+
+    @property
     def part_numbers(self) -> range:
-        return range(1, max(len(self.parts), 1) + 1)
+        return self.answer_form.part_numbers
 
     def check_part(self, part: int) -> None:
         if part not in self.part_numbers:

@@ -4,20 +4,22 @@ Packages are loaded on first use, since they import `solver` themselves.
 """
 
 import hashlib
+import re
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import solver
-from solver.puzzles import entry_points, pet_snake, treasure_map, validation
+from solver.model import NotOffered
+from solver.puzzles import entry_points, guarding, pet_snake, treasure_map, validation
 from solver.puzzles.entry_points import EntryPoint, Failure
-from solver.puzzles.puzzle_type import PuzzleType
+from solver.puzzles.puzzle_type import AnswerForm, PuzzleType
 
 BUILT_IN: tuple[PuzzleType, ...] = (treasure_map.PUZZLE, pet_snake.PUZZLE)
 
 
-class UnknownType(ValueError):
+class UnknownType(NotOffered, ValueError):
     """No puzzle type of this name is installed."""
 
 
@@ -70,16 +72,24 @@ def named(name: str) -> PuzzleType:
     puzzle_type = find(name)
     if puzzle_type is None:
         known = ", ".join(each.name for each in types())
-        raise UnknownType(f"There is no puzzle type {name!r}. The types are {known}.")
+        sentences = [f"There is no puzzle type {name!r}. The types are {known}."]
+        raise UnknownType(" ".join(sentences + [str(failure) for failure in failures()]))
     return puzzle_type
 
 
 def parts_of(puzzle: str, answer: str, details: Mapping[str, Any]) -> tuple[str, ...]:
     """Gives a solution's answers, in the order that an answer file lists them."""
-    puzzle_type = find(puzzle)
-    if puzzle_type and puzzle_type.parts:
-        return tuple(str(details.get(name)) for name in puzzle_type.parts)
-    return tuple(answer.split())
+    return named(puzzle).answer_form.parts_of(answer, details)
+
+
+def form_to_store(puzzle: str) -> AnswerForm | None:
+    """A result of an added type says how its answers are read, since its reader may lack it."""
+    return named(puzzle).answer_form if puzzle in _packages().origins else None
+
+
+def with_telling_answers() -> list[PuzzleType]:
+    """Lists the types whose answers can be told from prose, which those of any word cannot."""
+    return [kind for kind in types() if not re.fullmatch(f"(?i:{kind.value})", "readme")]
 
 
 def owners_of(name: str) -> list[PuzzleType]:
@@ -99,7 +109,11 @@ def _packages() -> _Packages:
     with _loading:
         if _loaded is None:
             _loaded = _Packages()
-            _load_into(_loaded)
+            try:
+                _load_into(_loaded)
+            except BaseException:  # such as Ctrl-C. Half of the types must not pass for all
+                _loaded = None
+                raise
         return _loaded
 
 
@@ -111,7 +125,7 @@ def _load_into(packages: _Packages) -> None:
         origin = f"{entry.distribution} {entry.version}"
         loaded = _load(entry, packages.origins)
         if isinstance(loaded, PuzzleType):
-            packages.types.append(loaded)
+            packages.types.append(guarding.guarded(loaded))
             packages.origins[loaded.name] = origin
         else:
             packages.failures.append(Failure(origin, loaded))

@@ -38,16 +38,15 @@ def fault_in(kind: PuzzleType) -> str | None:
         return f"Its name {kind.name!r} must be up to 40 of a-z, 0-9 and _, with a letter first."
     for extension in kind.extensions:
         if not re.fullmatch(_EXTENSION, extension):
-            return (
-                f'Its extension {extension!r} must be in lower case, with one dot, as ".maze" is.'
-            )
+            return f'Its extension {extension!r} must be like ".maze": a dot, and lower case.'
     if not isinstance(kind.cases_in_an_exercise, int) or kind.cases_in_an_exercise < 1:
         return "Its `cases_in_an_exercise` must be a whole number from 1."
-    return _fault_in_pattern(kind.value)
+    return fault_in_pattern(kind.value)
 
 
-def _fault_in_pattern(value: str) -> str | None:
+def fault_in_pattern(value: str) -> str | None:
     try:
+        re.compile(value)
         pattern = re.compile(f"(?:{value})")  # it is always used inside a longer pattern
     except re.error as error:
         return f"Its `value` cannot be part of a regular expression: {error.msg}."

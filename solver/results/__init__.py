@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal
 
 import solver
 from solver.puzzles import registry
+from solver.puzzles.puzzle_type import AnswerForm
 from solver.results.summary import Summary
 
 Verdict = Literal["correct", "wrong", "unchecked", "missing"]
@@ -77,14 +78,24 @@ class Solved:
     reason: str | None = None  # why an answer is unchecked
     missing_parts: tuple[int, ...] = ()  # those that are required, and were left out
     unpaired: tuple[str, ...] = ()  # answer files that fit no one puzzle, and may be its own
+    answer_form: AnswerForm | None = None  # only for a type that a package adds
 
     @property
     def grade(self) -> Grade:
         return self.verdict or "solved"
 
     @property
+    def form(self) -> AnswerForm | None:
+        """Gives the form of its answers, which is unknown only for a type of a later release."""
+        if self.answer_form:
+            return self.answer_form
+        puzzle_type = registry.find(self.puzzle)
+        return puzzle_type.answer_form if puzzle_type else None
+
+    @property
     def parts(self) -> tuple[str, ...]:
-        return registry.parts_of(self.puzzle, self.answer, self.details)
+        form = self.form
+        return form.parts_of(self.answer, self.details) if form else tuple(self.answer.split())
 
     def verdict_on(self, part: int) -> Verdict | None:
         """Gives one part's verdict, or None if the answer file leaves that part out."""

@@ -125,6 +125,7 @@ def _own_fields(document: Document) -> dict[str, Any]:
         "puzzle": document.puzzle,
         "answer": document.answer,
         "details": document.details,
+        "answer_form": vars(document.answer_form) if document.answer_form else None,
         "notes": document.notes,
         "expected": document.expected,
         "verdict": document.verdict,

@@ -1,13 +1,7 @@
-// Each puzzle's board, as SVG in which a cell is 1 wide. A board draws rows of the solver's trace,
-// and knows no rule. It has a `legend`, its `layers`, and `show`, which draws one row and gives the
-// state in words.
+// The two kinds of board, as SVG in which a cell is 1 wide: an open one, and a grid of symbols.
+// A board draws rows of the solver's trace, and knows no puzzle. It has its `layers`, the class
+// that it gives each style of the legend, and `show`, which draws one row.
 const TRACK_LENGTH = 40;
-const SNAKE_NEWS = {
-  meal: " It eats.",
-  bite: " It bites itself.",
-  death: " It dies there.",
-  "half-way": " This is half-way.",
-};
 const ARROW_PATHS = {
   ">": "m-.2 0h.4m-.15-.15l.15.15-.15.15",
   "<": "m.2 0h-.4m.15-.15l-.15.15.15.15",
@@ -85,54 +79,57 @@ function boardLayers(bounds, rowNumber, moving, still = []) {
   return [layer(background), layer(moving), layer(still)];
 }
 
-function snakeBoard({ width, height, path }) {
-  const flip = (y) => height - 1 - y; // the puzzle counts y upwards
+// Lists the moves of all the events that have this effect.
+function movesWith(effect, { jumps, narration }) {
+  const names = Object.keys(jumps).filter((name) => narration.events[name].effect === effect);
+  return names.flatMap((name) => jumps[name]);
+}
+
+function crashMark() {
+  return shape("path", { class: "crash", d: "M-.35-.35l.7.7m0-.7l-.7.7" });
+}
+
+// Gives the move whose place the head has, and whether this move's place is marked.
+function headAndCrash(move, part) {
+  const isStopped = movesWith("stop", part).includes(move);
+  const hasCrashed = isStopped || movesWith("collision", part).includes(move);
+  return { end: isStopped ? Math.max(move - 1, 0) : move, hasCrashed };
+}
+
+function openBoard({ width, height, path }) {
+  const flip = (y) => height - 1 - y; // it counts y upwards
   const cells = path.map(([x, y]) => [x, flip(y)]);
   const track = shape("path", { class: "track" });
   const body = shape("path", { class: "body" });
   const food = shape("circle", { class: "food", r: 0.3 });
   const head = shape("circle", { class: "head", r: 0.43 });
-  const crash = shape("path", { class: "crash", d: "M-.35-.35l.7.7m0-.7l-.7.7" });
+  const crash = crashMark();
 
-  function show([move, x, y, eaten, sushiX, sushiY, length, bites], { last, jumps }, part) {
-    const happens = (event) => jumps[event]?.includes(move);
-    const hasSushi = sushiX !== "-";
-    const end = happens("death") ? move - 1 : move; // it is drawn as it lay
+  function show(move, valueOf, part) {
+    const { end, hasCrashed } = headAndCrash(move, part);
+    const length = valueOf(part.narration.length_column);
+    const [foodX, foodY] = (part.narration.food_columns ?? []).map(valueOf);
     drawLine(track, cells.slice(Math.max(end - TRACK_LENGTH, 0), end + 1));
-    drawLine(body, length ? cells.slice(end + 1 - length, end + 1) : []);
+    drawLine(body, length ? cells.slice(Math.max(end + 1 - length, 0), end + 1) : []);
     placeMark(head, cells[end]);
-    placeMark(food, hasSushi ? [sushiX, flip(sushiY)] : null);
-    placeMark(crash, happens("death") || happens("bite") ? cells[move] : null);
-
-    const facts = [`head at (${x}, ${y})`, `${eaten} eaten`];
-    facts.push(hasSushi ? `sushi at (${sushiX}, ${sushiY})` : "no sushi left");
-    if (part >= 2) facts.push(`length ${length}`);
-    if (part >= 3) facts.push(`bites ${bites}`);
-    const events = Object.keys(SNAKE_NEWS).filter(happens);
-    const news = events.map((event) => SNAKE_NEWS[event]).join("");
-    return `Move ${move} of ${last}: ${facts.join(", ")}.${news}`;
+    placeMark(food, Number.isInteger(foodX) ? [foodX, flip(foodY)] : null);
+    placeMark(crash, hasCrashed ? cells[move] : null);
   }
 
-  const legend = {
-    head: "head",
-    body: "body, in parts 2 and 3",
-    track: "last moves",
-    food: "sushi",
-    crash: "collision",
-  };
+  const classes = { head: "head", body: "body", track: "track", food: "food", fault: "crash" };
   const bounds = { left: 0, right: width - 1, top: 0, bottom: height - 1 };
-  return { legend, layers: boardLayers(bounds, flip, [track, body, food, head, crash]), show };
+  return { classes, layers: boardLayers(bounds, flip, [track, body, food, head, crash]), show };
 }
 
-// A large map is cropped to its walk, which starts at the top left.
-function mapBounds(width, height, cells) {
+// A large grid is cropped to its walk, but keeps its top left corner.
+function gridBounds(width, height, cells) {
   const right = Math.max(20, ...cells.map(([x]) => x + 2));
   const bottom = Math.max(20, ...cells.map(([, y]) => y + 2));
   return { left: 1, right: Math.min(right, width), top: 1, bottom: Math.min(bottom, height) };
 }
 
-// Draws all the arrows as one path, and each goal as a letter.
-function mapSymbols({ left, right, top, bottom }, symbolAt) {
+// Draws all the arrows as one path, and any other symbol as a letter.
+function gridSymbols({ left, right, top, bottom }, symbolAt) {
   const arrows = [];
   const goals = [];
   for (const y of inclusiveRange(top, bottom)) {
@@ -145,21 +142,20 @@ function mapSymbols({ left, right, top, bottom }, symbolAt) {
   return [shape("path", { class: "arrows", d: arrows.join("") }), ...goals];
 }
 
-function mapBoard({ width, height, symbols, path, parts }) {
+function gridBoard({ width, height, symbols, path }) {
   const cells = path.map(([row, column]) => [column, row]);
-  const symbolAt = ([x, y]) => symbols[y - 1][x - 1];
-  const bounds = mapBounds(width, height, cells);
-  const loopJumps = parts[0].jumps.loop;
-  const loopStart = loopJumps ? loopJumps[0] : cells.length;
+  const rows = symbols.map((row) => [...row]);
+  const bounds = gridBounds(width, height, cells);
 
   const way = shape("path", { class: "way" });
   const loop = shape("path", { class: "loop" });
   const radius = Math.max(0.45, bounds.right / 70, bounds.bottom / 70);
   const walker = shape("circle", { class: "walker", r: radius });
+  const crash = crashMark();
 
   // A long walk stays smooth when its line has only the cells at which it turns.
-  const isTurn = (step) => symbolAt(cells[step]) !== symbolAt(cells[step - 1]);
-  const turns = inclusiveRange(1, cells.length - 1).filter(isTurn);
+  const heading = (step) => cells[step].map((place, axis) => place - cells[step - 1][axis]).join();
+  const turns = inclusiveRange(1, cells.length - 2).filter((step) => heading(step) !== heading(step + 1));
 
   function corners(from, to) {
     if (to < from) return [];
@@ -167,23 +163,18 @@ function mapBoard({ width, height, symbols, path, parts }) {
     return [from, ...between, to].map((step) => cells[step]);
   }
 
-  function news(step, last) {
-    if (step === last) return loopJumps ? ` It was here at step ${loopStart}.` : " The walk ends.";
-    return step === loopStart ? " The loop starts here." : "";
+  function show(step, valueOf, part) {
+    const { end, hasCrashed } = headAndCrash(step, part);
+    const loopStart = movesWith("loop", part)[0] ?? cells.length;
+    drawLine(way, corners(0, Math.min(end, loopStart)));
+    drawLine(loop, corners(loopStart, end));
+    placeMark(walker, cells[end]);
+    placeMark(crash, hasCrashed ? cells[step] : null);
   }
 
-  function show([step, row, column, symbol], { last }) {
-    drawLine(way, corners(0, Math.min(step, loopStart)));
-    drawLine(loop, corners(loopStart, step));
-    placeMark(walker, cells[step]);
-    const place = `row ${row}, column ${column}, cell ${symbol}`;
-    return `Step ${step} of ${last}: ${place}.${news(step, last)}`;
-  }
-
-  const legend = { walker: "you", way: "the walk" };
-  if (loopJumps) legend.loop = "the loop";
-  const still = mapSymbols(bounds, symbolAt);
-  return { legend, layers: boardLayers(bounds, (row) => row, [way, loop, walker], still), show };
+  const classes = { head: "walker", way: "way", loop: "loop", fault: "crash" };
+  const still = gridSymbols(bounds, ([x, y]) => rows[y - 1][x - 1]);
+  return { classes, layers: boardLayers(bounds, (row) => row, [way, loop, walker, crash], still), show };
 }
 
-export const boards = { pet_snake: snakeBoard, treasure_map: mapBoard };
+export const boards = { open: openBoard, grid: gridBoard };

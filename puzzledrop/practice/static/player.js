@@ -1,12 +1,5 @@
 // The replay's controls, for the drop page, the report and `show --html`. The last two paste this
 // file into their one script, so it imports nothing, and is handed the boards.
-const JUMPS = {
-  meal: "Next meal",
-  bite: "Next bite",
-  death: "Death",
-  "half-way": "Half-way",
-  loop: "Loop's start",
-};
 const SPEEDS = { Slow: 3, Medium: 15, Fast: 250 }; // moves a second
 const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -37,9 +30,28 @@ function speedMenu(moves) {
   return menu;
 }
 
-function boardLegend(legend) {
-  const entry = ([className, text]) => node("span", { className }, text);
-  return node("p", { className: "legend" }, ...Object.entries(legend).map(entry));
+function boardLegend(legend, classes) {
+  const drawn = Object.entries(legend).filter(([style]) => classes[style]);
+  const entry = ([style, text]) => node("span", { className: classes[style] }, text);
+  return node("p", { className: "legend" }, ...drawn.map(entry));
+}
+
+function factInWords({ text, otherwise }, valueOf) {
+  const column = /\{([^{}]+)\}/g;
+  const lacksAValue = [...text.matchAll(column)].some(([, name]) => valueOf(name) === "-");
+  if (lacksAValue && otherwise) return otherwise;
+  return text.replace(column, (written, name) => valueOf(name) ?? written);
+}
+
+function stateInWords(move, valueOf, { header, last, jumps, narration }) {
+  const unit = header[0].charAt(0).toUpperCase() + header[0].slice(1);
+  const facts = narration.facts.map((fact) => factInWords(fact, valueOf));
+  const sentences = [`${unit} ${move} of ${last}: ${facts.join(", ")}.`];
+  for (const [name, { news }] of Object.entries(narration.events)) {
+    if (jumps[name].includes(move)) sentences.push(news);
+  }
+  if (move === last) sentences.push(narration.ending);
+  return sentences.filter(Boolean).join(" ");
 }
 
 function stillPicture({ svg, text }) {
@@ -56,7 +68,7 @@ function traceRow(path, part, move) {
 export function player(boards, drawing, firstPart = 1, firstMove = null) {
   if (drawing.svg) return stillPicture(drawing);
   const { parts, path } = drawing;
-  const board = boards[drawing.puzzle](drawing);
+  const board = drawing.is_board ? boards.open(drawing) : boards.grid(drawing);
   let move = 0;
   let frame = null; // the animation frame that is asked for, while it plays
 
@@ -70,7 +82,10 @@ export function player(boards, drawing, firstPart = 1, firstMove = null) {
   function show(wanted) {
     const part = currentPart();
     move = Math.max(0, Math.min(wanted, part.last));
-    state.textContent = board.show(traceRow(path, part, move), part, Number(partChoice.value));
+    const row = traceRow(path, part, move);
+    const valueOf = (column) => row[part.header.indexOf(column)];
+    board.show(move, valueOf, part);
+    state.textContent = stateInWords(move, valueOf, part);
     slider.max = part.last;
     slider.value = move;
     slider.ariaValueText = state.textContent;
@@ -132,8 +147,8 @@ export function player(boards, drawing, firstPart = 1, firstMove = null) {
   partChoice.onchange = () => goTo(move);
   const back = playerButton("‹", () => goTo(move - 1), { ariaLabel: "Back" });
   const forward = playerButton("›", () => goTo(move + 1), { ariaLabel: "Forward" });
-  const events = Object.keys(JUMPS).filter((event) => parts.some(({ jumps }) => jumps[event]));
-  const jumpButtons = events.map((event) => playerButton(JUMPS[event], () => jump(event)));
+  const events = new Map(parts.flatMap(({ narration }) => Object.entries(narration.events)));
+  const jumpButtons = [...events].map(([name, { button }]) => playerButton(button, () => jump(name)));
 
   show(firstMove ?? currentPart().opens_at);
   return node(
@@ -143,6 +158,6 @@ export function player(boards, drawing, firstPart = 1, firstMove = null) {
     node("div", { className: "controls" }, partChoice, speed, ...jumpButtons),
     state,
     node("div", { className: "board", tabIndex: -1 }, ...board.layers),
-    boardLegend(board.legend),
+    boardLegend(parts[0].narration.legend, board.classes),
   );
 }

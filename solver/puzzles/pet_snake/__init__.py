@@ -1,6 +1,14 @@
 """Ross's Pet Snake: count the sushi it eats, then let it grow and run into itself."""
 
-from solver.puzzles.pet_snake import drawing, generating, reader, real_inputs, solving, tracing
+from solver.puzzles.pet_snake import (
+    drawing,
+    generating,
+    reader,
+    real_inputs,
+    rules,
+    solving,
+    tracing,
+)
 from solver.puzzles.puzzle_type import PuzzleType
 
 PUZZLE: PuzzleType = PuzzleType(
@@ -15,4 +23,8 @@ PUZZLE: PuzzleType = PuzzleType(
     hard_cases=generating.hard_cases,
     random_case=generating.random_case,
     unlike_real_inputs=real_inputs.differences,
+    title=rules.TITLE,
+    rules=rules.PARAGRAPHS,
+    example=rules.EXAMPLE,
+    narrate=tracing.narrate,
 )

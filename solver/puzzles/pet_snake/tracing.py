@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from solver.pictures import HALF_WAY, Jumps, TraceRow
+from solver.pictures import HALF_WAY, Event, Fact, Jumps, Narration, Style, TraceRow
 from solver.puzzles.pet_snake import reader
 from solver.puzzles.pet_snake.game import path
 from solver.puzzles.pet_snake.solving import play_on_the_grid
@@ -12,6 +12,20 @@ from solver.reading.text import Text
 _HEADER = ("move", "x", "y", "eaten", "sushi_x", "sushi_y", "length", "bites")
 _EATEN_COLUMN = _HEADER.index("eaten")
 _BITES_COLUMN = _HEADER.index("bites")
+
+_EVENTS = {
+    "meal": Event("Next meal", "It eats."),
+    "bite": Event("Next bite", "It bites itself.", "collision"),
+    "death": Event("Death", "It dies there.", "stop"),
+    HALF_WAY: Event("Half-way", "This is half-way."),
+}
+_LEGEND: dict[Style, str] = {
+    "head": "head",
+    "body": "body, in parts 2 and 3",
+    "track": "last moves",
+    "food": "sushi",
+    "fault": "collision",
+}
 
 
 def trace(text: Text, part: int) -> Iterator[TraceRow]:
@@ -50,3 +64,22 @@ def jumps(rows: list[TraceRow], part: int) -> Jumps:
     if part == 1:
         return {"meal": rises(_EATEN_COLUMN), HALF_WAY: [(len(rows) - 1) // 2]}
     return {"meal": rises(_EATEN_COLUMN), "death" if part == 2 else "bite": rises(_BITES_COLUMN)}
+
+
+def narrate(jumps: Jumps, part: int) -> Narration:
+    facts = [
+        Fact("head at ({x}, {y})"),
+        Fact("{eaten} eaten"),
+        Fact("sushi at ({sushi_x}, {sushi_y})", otherwise="no sushi left"),
+    ]
+    if part >= 2:
+        facts.append(Fact("length {length}"))
+    if part == 3:
+        facts.append(Fact("bites {bites}"))
+    return Narration(
+        tuple(facts),
+        _EVENTS,
+        _LEGEND,
+        length_column="length" if part >= 2 else None,
+        food_columns=("sushi_x", "sushi_y"),
+    )

@@ -1,7 +1,15 @@
 """Treasure Map: follow the arrows from the top left to sushi, a samurai or a cycle."""
 
 from solver.puzzles.puzzle_type import PuzzleType
-from solver.puzzles.treasure_map import drawing, generating, reader, real_judge, solving, tracing
+from solver.puzzles.treasure_map import (
+    drawing,
+    generating,
+    reader,
+    real_judge,
+    rules,
+    solving,
+    tracing,
+)
 
 PUZZLE: PuzzleType = PuzzleType(
     name="treasure_map",
@@ -17,4 +25,8 @@ PUZZLE: PuzzleType = PuzzleType(
     cases_in_an_exercise=10,
     unlike_real_inputs=real_judge.differences,
     judges_objection=real_judge.objection,
+    title=rules.TITLE,
+    rules=rules.PARAGRAPHS,
+    example=rules.EXAMPLE,
+    narrate=tracing.narrate,
 )
