@@ -11,6 +11,7 @@ from puzzledrop.local.environment import dummy_environment
 from puzzledrop.stack import served
 from tests.support.browser import chromium
 from tests.support.driver import Driver
+from tests.support.packages import Packages
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -60,6 +61,16 @@ def puzzledrop(tmp_path, monkeypatch):
         )
 
     return run
+
+
+@pytest.fixture
+def packages(tmp_path_factory, monkeypatch):
+    """Installs packages of puzzle types, in a folder on the path."""
+    installed = Packages(tmp_path_factory.mktemp("site"))
+    monkeypatch.syspath_prepend(installed.folder)
+    yield installed
+    for name in installed.names:
+        installed.remove(name)
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,6 @@
 """Reads, writes and deletes what an exercise stores. `exercise_keys.py` says where that is."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from handlers.s3 import put_if_unchanged
@@ -69,15 +68,15 @@ class Exercise:
     def read(self, key: str) -> bytes | None:
         return buckets.content(self.stack, self.stack.link_bucket, key)
 
-    def right_answers(self, pupil: Pupil) -> tuple[str, ...]:
+    def right_answers(self, pupil: Pupil, puzzle: str) -> tuple[str, ...]:
         body = self.read(self.keys.input(pupil.id))
         if not body:
             raise CommandError(f"The input of {pupil.name} is gone from {self.name}.")
-        return PupilInput.decode(body).answers()
+        return PupilInput.decode(body).answers(puzzle)
 
     def history(self, pupil: Pupil) -> list[Try]:
         body = self.read(self.keys.progress(pupil.id))
-        return tries.decode(body, partial(self.right_answers, pupil))
+        return tries.decode(body, lambda: self.right_answers(pupil, self.roster().puzzle))
 
     def records(self) -> dict[str, ListedObject]:
         """Lists the records of tries by the pupil's id. Only a pupil who has tried has one."""

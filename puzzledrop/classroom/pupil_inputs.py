@@ -5,7 +5,9 @@ import secrets
 from dataclasses import dataclass
 
 from puzzledrop.practice import generated
+from puzzledrop.practice.features import offered
 from puzzledrop.practice.generated import Generated
+from solver.model import BrokenFeature
 from solver.puzzles import registry
 
 
@@ -17,10 +19,18 @@ class PupilInput:
 
     @classmethod
     def new(cls, puzzle: str) -> "PupilInput":
+        """Raises NotOffered unless the type makes inputs whose answers can be checked."""
+        kind = registry.named(puzzle)
+        offered(kind.random_case, "exercises", puzzle)
         seed = secrets.randbits(128)
-        count = registry.named(puzzle).cases_in_an_exercise
-        cases = [generated.random_case(puzzle, seed, number) for number in range(count)]
-        return cls(tuple(case.puzzle.decode() for case in cases))
+        numbers = range(kind.cases_in_an_exercise)
+        cases = [generated.random_case(puzzle, seed, number) for number in numbers]
+        for case in cases:
+            case.parts_to_check()
+        try:
+            return cls(tuple(case.puzzle.decode() for case in cases))
+        except UnicodeDecodeError:
+            raise BrokenFeature(f"The `random_case` of {puzzle} must give UTF-8.") from None
 
     @classmethod
     def decode(cls, body: bytes) -> "PupilInput":
@@ -29,7 +39,7 @@ class PupilInput:
     def encode(self) -> bytes:
         return json.dumps(self.cases).encode()
 
-    def answers(self) -> tuple[str, ...]:
+    def answers(self, puzzle: str) -> tuple[str, ...]:
         """Solves it, and gives each part's text, which has one value for each case."""
-        parts_by_case = [Generated("", case.encode()).parts() for case in self.cases]
+        parts_by_case = [Generated("", case.encode(), puzzle).parts() for case in self.cases]
         return tuple(" ".join(values) for values in zip(*parts_by_case, strict=True))

@@ -8,6 +8,7 @@ from puzzledrop.classroom import identity, tries
 from puzzledrop.classroom.exercises import Exercise
 from puzzledrop.classroom.stored_rosters import Pupil
 from puzzledrop.classroom.tries import Try
+from puzzledrop.errors import CommandError
 from puzzledrop.stack.buckets import ListedObject
 from puzzledrop.stack.threads import in_order
 from puzzledrop.text import counted, some_of
@@ -104,14 +105,18 @@ def _watch_one(exercise: Exercise, show_answers: bool) -> Iterator[Board]:
         record = records.get(pupil.id)
         if (pupil.id, record) not in known:
             history = exercise.history(pupil) if record else []
-            answers = exercise.right_answers(pupil) if show_answers else [""] * len(part_numbers)
+            answers = ("",) * len(part_numbers)
+            if show_answers:
+                answers = exercise.right_answers(pupil, roster.puzzle)
             known[pupil.id, record] = _standing(history, answers)
         return Row(pupil, {exercise.name: known[pupil.id, record]})
 
     while True:
         roster = exercise.roster()
         records = exercise.records()
-        part_numbers = registry.named(roster.puzzle).part_numbers
+        part_numbers = roster.part_numbers
+        if show_answers and not registry.find(roster.puzzle):
+            raise CommandError(f"--show-answers needs the type {roster.puzzle} installed here.")
         yield Board({exercise.name: part_numbers}, tuple(in_order(row_of, roster.pupils)))
 
 

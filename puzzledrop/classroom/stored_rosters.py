@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
+from solver.puzzles import registry
+
 
 @dataclass(frozen=True)
 class Pupil:
@@ -33,6 +35,13 @@ class Roster:
     pupils: tuple[Pupil, ...] = ()
     page_url: str | None = None  # where the latest links lead
     etag: str | None = None  # None until it is stored
+    part_count: int | None = None  # stored for readers who lack the type. Older rosters have none
+
+    @property
+    def part_numbers(self) -> range:
+        if self.part_count:
+            return range(1, self.part_count + 1)
+        return registry.named(self.puzzle).part_numbers
 
     @classmethod
     def decode(cls, body: bytes, etag: str | None = None) -> "Roster":
@@ -44,11 +53,13 @@ class Roster:
             pupil["link_keys"] = tuple(pupil["link_keys"])
             pupil["rosters"] = tuple(pupil.get("rosters", ()))
             pupils.append(Pupil(**pupil))
-        return cls(fields["puzzle"], tuple(pupils), fields.get("page_url"), etag)
+        page_url = fields.get("page_url")
+        return cls(fields["puzzle"], tuple(pupils), page_url, etag, fields.get("parts"))
 
     def encode(self) -> str:
         pupils = [asdict(pupil) for pupil in self.pupils]
-        return json.dumps({"puzzle": self.puzzle, "pupils": pupils, "page_url": self.page_url})
+        fields = {"puzzle": self.puzzle, "pupils": pupils, "page_url": self.page_url}
+        return json.dumps(fields | {"parts": len(self.part_numbers)})
 
     def with_id(self, pupil_id: str) -> Pupil | None:
         return next((pupil for pupil in self.pupils if pupil.id == pupil_id), None)

@@ -70,7 +70,7 @@ def tidied(puzzle: str, part: int, typed: str) -> str:
     count = counted(wanted, "value", "values")
     if isinstance(answer, Unclear):
         quote = clipped(answer.line, 40)
-        form = f"It takes {count}, and a value is {describe_value(kind)}."
+        form = f"It takes {count}, and a value is {describe_value(kind.answer_form)}."
         raise PuzzleError("malformed", f"In part {part}, “{quote}” {answer.why}. {form}")
 
     values = [value.lower() for value in answer.values if value]

@@ -9,11 +9,13 @@ from click.core import ParameterSource
 
 from puzzledrop.classroom import enrolment, exercises, identity, invitations, rosters, sheets
 from puzzledrop.classroom.exercises import Exercise
+from puzzledrop.classroom.pupil_inputs import PupilInput
 from puzzledrop.classroom.roster_table import tidied
 from puzzledrop.commands import options
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
 from puzzledrop.report import safe_files, table
+from puzzledrop.stack import deployed_solver
 from puzzledrop.stack.connecting import Target, connect
 from puzzledrop.stack.resources import Stack
 from puzzledrop.text import counted, printable
@@ -146,10 +148,13 @@ def _enrol(
     for remark in found.remarks:
         TERMINAL.warn(remark)
 
+    puzzle = str(enrolling.puzzle)
+    PupilInput.new(puzzle)  # a type that has no exercises says so before anything is stored
     with connect(target) as stack:
+        deployed_solver.require_type(stack, puzzle)
         invited = enrolment.enrol(
             Exercise(stack, name),
-            puzzle=str(enrolling.puzzle),
+            puzzle=puzzle,
             entries=found.entries,
             page_url=invitations.page_url(stack, TERMINAL),
             days=enrolling.days,

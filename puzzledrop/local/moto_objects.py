@@ -9,12 +9,13 @@ from typing import Any
 from moto.s3.models import FakeDeleteMarker, FakeKey, s3_backends
 
 from handlers.events import Upload
-from handlers.freshness import Stamp, source_of
+from handlers.freshness import Freshness, Stamp, source_of
 from handlers.result_store import ResultHead, result_key
-from handlers.sweep.comparison import Pair, compare
+from handlers.sweep.comparison import Compared, Pair, compare
 from handlers.sweep.listings import ListedUpload
 from puzzledrop.local.moto_backend import ACCOUNT
 from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_REGION
+from solver.puzzles import registry
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,16 @@ def unanswered() -> Iterator[Upload]:
     """Makes the sweep's comparison on every upload. Through moto's API it would take minutes."""
     for pair in _pairs():
         compared = compare(pair, _head_of_result)
-        if compared.is_unanswered:
+        if compared.is_unanswered or _had_other_types(compared):
             yield compared.as_work()
+
+
+def _had_other_types(compared: Compared) -> bool:
+    """Says whether a puzzle type has been added, removed or upgraded since the result."""
+    if compared.state is not Freshness.OTHER_SOLVER:
+        return False
+    stamp = _head_of_result(compared.upload.key).stamp
+    return stamp is not None and not registry.has_our_types(stamp.solver_version or "")
 
 
 def _pairs() -> Iterator[Pair]:

@@ -49,9 +49,9 @@ def _require_free_names(folder: Path, names: Sequence[str]) -> None:
 
 def _write_all_or_none(folder: Path, cases: Iterable[Generated]) -> None:
     """After a failure, any file that stayed would block the next run."""
-    folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as undo:
         for case in cases:
+            folder.mkdir(parents=True, exist_ok=True)
             _create(folder / f"{case.name}.in", case.puzzle, undo)
             _create(folder / f"{case.name}.ans", case.answer(), undo)
         undo.pop_all()

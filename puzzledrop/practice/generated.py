@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from puzzledrop.practice.features import offered
 from solver.judging.judgement import NO_ANSWER_FORM, can_be_checked
-from solver.model import BrokenFeature, NotOffered, PuzzleError
+from solver.model import BrokenFeature, NotOffered, PuzzleError, Solution
 from solver.puzzles import detection, registry
 from solver.puzzles.rng import Rng
 
@@ -13,23 +13,31 @@ from solver.puzzles.rng import Rng
 class Generated:
     name: str
     puzzle: bytes
-    type_name: str
+    type_name: str | None = None  # without one, it is detected
 
     def parts(self) -> tuple[str, ...]:
         """Solves the puzzle, and gives the answer to each part."""
-        try:
-            solution = detection.solve(self.puzzle, self.type_name)
-        except PuzzleError as error:
-            finding = f"The type {self.type_name} cannot solve its own case {self.name}"
-            raise BrokenFeature(f"{finding}: {error}") from error
+        solution = self._solution()
         return registry.parts_of(solution.puzzle, solution.answer, solution.details)
 
     def parts_to_check(self) -> tuple[str, ...]:
         """Gives the parts, or raises NotOffered if no answer could ever be found right."""
-        parts = self.parts()
-        if not can_be_checked(registry.named(self.type_name).answer_form, parts):
+        solution = self._solution()
+        form = registry.named(solution.puzzle).answer_form
+        parts = form.parts_of(solution.answer, solution.details)
+        if not can_be_checked(form, parts):
             raise NotOffered(NO_ANSWER_FORM)
+        if len(parts) != len(form.part_numbers):
+            finding = f"An answer of {solution.puzzle} has several values"
+            raise NotOffered(f"{finding}, and cannot be checked unless its `parts` name them.")
         return parts
+
+    def _solution(self) -> Solution:
+        try:
+            return detection.solve(self.puzzle, self.type_name)
+        except PuzzleError as error:
+            finding = f"The type {self.type_name} cannot solve its own case {self.name}"
+            raise BrokenFeature(f"{finding}: {error}") from error
 
     def answer(self) -> bytes:
         """Gives the answer file, which has one part on each line."""

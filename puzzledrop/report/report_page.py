@@ -12,6 +12,7 @@ from puzzledrop.report.wording import Remark
 from solver import PuzzleError
 from solver.judging.cases import Case
 from solver.model import NotOffered
+from solver.puzzles.registry import UnknownType
 from solver.results import Report, Result, Solved, failures_first, is_failure
 
 _MOST_CARDS = 5  # of the hardest cases, or of the failures
@@ -36,11 +37,18 @@ class _Cause:
     links: list[_Link]
 
 
+@dataclass(frozen=True)
+class _Pictures:
+    by_digest: dict[str, Any]
+    is_cut_off: bool
+    why_not: list[str]  # a sentence for each type that gave none
+
+
 def render(report: Report, listed: Report, cases: Sequence[Case] | None, title: str | None) -> str:
     """Counts all of `report`, and gives a row to each result in `listed`."""
     results = failures_first(listed.results)
     rows = [row_of(result) for result in results]
-    pictures = _pictures(results, cases or ())
+    drawn = _pictures(results, cases or ())
     skipped = [Remark(each.name, each.reason) for each in listed.skipped if not each.unchecked]
     unchecked = [Remark(each.name, each.reason) for each in listed.skipped if each.unchecked]
     no_result = [Remark(each.name, each.reason) for each in listed.no_result]
@@ -61,8 +69,9 @@ def render(report: Report, listed: Report, cases: Sequence[Case] | None, title: 
         no_result=wording.group_by_remark(no_result),
         no_result_count=len(report.no_result),
         has_inputs=cases is not None,
-        pictures=pictures,
-        lacks_pictures=any(each.answer and each.source.sha256 not in pictures for each in results),
+        pictures=drawn.by_digest,
+        lacks_pictures=drawn.is_cut_off,
+        why_not_drawn=drawn.why_not,
     )
 
 
@@ -79,23 +88,32 @@ def _causes(rows: list[Row]) -> list[_Cause]:
     return sorted(causes.values(), key=lambda cause: len(cause.links), reverse=True)
 
 
-def _pictures(results: Sequence[Result], cases: Sequence[Case]) -> dict[str, Any]:
+def _pictures(results: Sequence[Result], cases: Sequence[Case]) -> _Pictures:
     """Draws the first results. A picture goes by its puzzle's hash, so that hand-ins share it."""
     files = {case.puzzle.path: case.puzzle for case in cases}
     pictures: dict[str, Any] = {}
     characters = 0
+    why_not: set[str] = set()
+    is_cut_off = False
     for result in results:
-        if len(pictures) == _MOST_PICTURES or characters > _MOST_CHARACTERS_OF_PICTURES:
-            break
         file = files.get(result.source.path)
         digest = result.source.sha256
         if not file or not digest or digest in pictures:
             continue
+        if len(pictures) == _MOST_PICTURES or characters > _MOST_CHARACTERS_OF_PICTURES:
+            is_cut_off = True
+            break
         puzzle_type = result.puzzle if isinstance(result, Solved) else None
         try:
             picture = svg.for_player(drawings.replay(file.read(), puzzle_type))
-        except (OSError, PuzzleError, NotOffered):  # the file has changed, or has no drawing
+        except UnknownType:
+            why_not.add(f"There are no pictures of {puzzle_type}, which is not installed here.")
+            continue
+        except NotOffered as lack:
+            why_not.add(str(lack))
+            continue
+        except (OSError, PuzzleError):  # the file has changed, or is rejected
             continue
         pictures[digest] = picture
         characters += len(json.dumps(picture))
-    return pictures
+    return _Pictures(pictures, is_cut_off, sorted(why_not))

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from botocore.exceptions import BotoCoreError, ClientError
 
 from handlers.events import VERSION_REQUEST
+from puzzledrop.errors import CommandError
 from puzzledrop.stack.resources import Stack
+from solver.puzzles import registry
 
 
 @dataclass(frozen=True)
@@ -34,3 +36,17 @@ def ask(stack: Stack) -> DeployedSolver | None:
     return DeployedSolver(
         answer["solver_version"], answer.get("added_types", {}), answer.get("left_out", [])
     )
+
+
+def require_type(stack: Stack, puzzle: str) -> None:
+    """Refuses an added type that the stack is known to lack."""
+    if puzzle not in registry.origins():
+        return
+    deployed = ask(stack)
+    if deployed is None or puzzle in deployed.added_types:
+        return
+    if stack.name:
+        advice = "List its package in requirements/puzzles.txt, and deploy again."
+    else:
+        advice = "Install its package beside `serve`, and start that again."
+    raise CommandError(f"The stack does not have the puzzle type {puzzle}. {advice}")

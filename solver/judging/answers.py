@@ -85,6 +85,16 @@ def _ends_in_out(file: File) -> bool:
     return file.name.lower().endswith(".out")
 
 
+def is_clear_answer(file: File) -> bool:
+    """Says whether the whole file can be read as an answer to some type of puzzle."""
+    try:
+        text = text_of(file)
+    except PuzzleError:
+        return False
+    kinds = registry.with_telling_answers()
+    return any(isinstance(read(text, kind.value, len(kind.part_numbers)), Answer) for kind in kinds)
+
+
 def _looks_like_an_answer(text: str, kind: PuzzleType) -> bool:
     """A longer text, such as a README, may have a value on a line of its own by chance."""
     parts = len(kind.part_numbers)

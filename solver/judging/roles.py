@@ -14,8 +14,10 @@ from enum import Enum, auto
 from solver import PuzzleError
 from solver.files import ARCHIVE_ENDING, File, suffix
 from solver.files.limits import MAX_PUZZLE_BYTES
+from solver.judging import answers
 from solver.puzzles import detection, registry
 from solver.puzzles.puzzle_type import PuzzleType
+from solver.reading.text import Text
 
 
 def _words(long: str, short: str, endings: str) -> str:
@@ -90,7 +92,7 @@ def role_of(file: File) -> Role:
     if named is Role.PUZZLE_OR_ANSWER:
         return Role.PUZZLE if holds_a_puzzle(file) else Role.ANSWER
     if named is Role.PUZZLE_OR_OTHER:
-        return Role.PUZZLE if holds_a_puzzle(file) else Role.OTHER
+        return Role.PUZZLE if holds_a_puzzle(file, registry.types()) else Role.OTHER
     owners = registry.owners_of(file.name) if named is Role.OTHER else []
     return Role.PUZZLE if owners and holds_a_puzzle(file, owners) else named
 
@@ -138,7 +140,16 @@ def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = ()) -> bool:
         return error.code not in ("empty", "not_text", "unknown_puzzle")
     except OSError:
         return True
-    confidences = (detection.confidence_in(kind, text) for kind in types or registry.types())
+    if types:
+        return _is_claimed(text, types)
+    if _is_claimed(text, registry.BUILT_IN):
+        return True
+    # An added type that claims too much must not make puzzles of other puzzles' answers.
+    return _is_claimed(text, registry.added()) and not answers.is_clear_answer(file)
+
+
+def _is_claimed(text: Text, types: Sequence[PuzzleType]) -> bool:
+    confidences = (detection.confidence_in(kind, text) for kind in types)
     return any(found for found in confidences if not isinstance(found, PuzzleError))
 
 

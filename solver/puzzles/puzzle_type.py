@@ -103,10 +103,7 @@ class PuzzleType:
     """
 
     random_case: Callable[[Rng], bytes] | None = None
-    """Makes one input of real size. It turns on `generate --count` and exercises.
-
-    A pupil's input is made anew each time, so changing this changes a running exercise.
-    """
+    """Makes one input of real size. It turns on `generate --count` and exercises."""
 
     cases_in_an_exercise: int = 1
     """How many inputs each pupil gets. Choose more than one if an answer could be guessed."""
@@ -124,7 +121,7 @@ class PuzzleType:
     """The paragraphs of its rules on the page. They are plain text, with `code` in backticks."""
 
     example: str = ""
-    """A small puzzle, which the page shows with the rules and offers to solve."""
+    """A small puzzle, which the drop page offers to solve, and an exercise shows as solved."""
 
     narrate: Callable[[Jumps, int], Narration] | None = None
     """Takes a part's jumps and its number, and gives the replay its own words.

@@ -61,6 +61,11 @@ def version() -> str:
     return f"{solver.__version__}+{digest[:12]}"
 
 
+def has_our_types(other_version: str) -> bool:
+    """Says whether that version has the added types that are installed here, and no others."""
+    return other_version.partition("+")[2] == version().partition("+")[2]
+
+
 def find(name: str) -> PuzzleType | None:
     for puzzle_type in types():
         if puzzle_type.name == name:

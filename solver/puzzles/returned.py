@@ -58,10 +58,9 @@ def drawing(value: Any) -> tuple[Picture, list[str]]:
     for layer in picture.layers:
         _require(layer.style in get_args(Style), "a layer has an unknown style")
         _require(_are_lines([layer.label]), "a layer's label must be a printable line")
+        _require(isinstance(layer.cells, list), "a layer's cells must be a list")
         is_inside = all(_lies_in(picture, cell) for cell in layer.cells)
-        _require(
-            isinstance(layer.cells, list) and is_inside, "a layer must list the picture's cells"
-        )
+        _require(is_inside, "a layer's cells must lie in the picture")
     if picture.error is not None:
         error(picture.error)
     return picture, list(notes)

@@ -15,7 +15,7 @@ from tests.support.classroom import answers_to, sheet
 
 @pytest.mark.parametrize("names", [["w1"], ["w1", "w2"]])
 def test_right_answers_appear_only_when_asked_for(coach, monkeypatch, names):
-    monkeypatch.setattr(PupilInput, "answers", lambda self: ("70001", "70002", "70003"))
+    monkeypatch.setattr(PupilInput, "answers", lambda *_: ("70001", "70002", "70003"))
     for name in names:
         ann, _ = coach.enrol("Ann\nBob", name=name).values()
         ann.check("70001", "5")

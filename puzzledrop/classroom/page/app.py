@@ -8,7 +8,10 @@ UPLOAD_URL, LINKS_END_WITH_SERVE              only for `serve`
 from typing import Any
 
 from puzzledrop.classroom.page import assets, downloads, pupils, results, uploads, visits, web
+from solver import NotOffered
+from solver.puzzles.registry import UnknownType
 
+_CANNOT_BE_DONE = 422  # the page would ask again after a 5xx
 _FOR_VISITORS = {
     "/api/link": visits.describe_link,
     "/api/sign": uploads.sign,
@@ -33,6 +36,11 @@ def handler(event: dict[str, Any], context: object) -> web.Reply:
         return web.as_json(_act(request))
     except web.Refusal as refusal:
         return web.as_json({"message": str(refusal)}, refusal.status)
+    except UnknownType:
+        message = "This exercise's puzzle type is not installed here. Tell your teacher."
+        return web.as_json({"message": message}, _CANNOT_BE_DONE)
+    except NotOffered as error:
+        return web.as_json({"message": str(error)}, _CANNOT_BE_DONE)
 
 
 def _act(request: web.Request) -> web.Fields:

@@ -11,9 +11,10 @@ from functools import cache
 from importlib import resources
 from string import Template
 
-from puzzledrop.classroom.page import bundling
+from puzzledrop.classroom.page import bundling, rules
 from solver.files import ARCHIVE_ENDING
 from solver.judging.roles import ANSWER_ENDINGS
+from solver.puzzles import registry
 
 _OWN = resources.files("puzzledrop.classroom.page") / "static"
 _PLAYER = resources.files("puzzledrop.practice") / "static"
@@ -37,8 +38,13 @@ class Document:
         ]
 
 
-@cache
 def document() -> Document:
+    return _document(registry.version())
+
+
+@cache
+def _document(version: str) -> Document:
+    """It is built once for each version, which covers the puzzle types."""
     style = "".join(file.read_text("utf-8") for file in _STYLE_SHEETS)
     script = bundling.bundle("page.js", _read_module)
     answer_ending = rf"\.(?:{'|'.join(ANSWER_ENDINGS)})"
@@ -46,6 +52,8 @@ def document() -> Document:
     text = template.safe_substitute(
         style=style,
         script=script,
+        headings=rules.headings(),
+        rules=rules.sections(),
         # These are in the HTML, since a file may be dropped before any request has been answered.
         answer_ending=html.escape(answer_ending),
         archive_ending=html.escape(ARCHIVE_ENDING),

@@ -42,7 +42,7 @@ def check(visit: Visit, fields: Fields) -> Fields:
         said = _unsolved(typed, record.history)
         _refuse_unless_allowed(said, record.history)
 
-        judged = tries.judge(time.time(), said, input_of(visit).answers())
+        judged = tries.judge(time.time(), said, _right_answers(visit))
         history = [*record.history, judged]
         if objects.write(record.key, tries.encode(history), record.etag):
             return _describe(visit, fields, history)
@@ -52,6 +52,10 @@ def check(visit: Visit, fields: Fields) -> Fields:
 def input_of(visit: Visit) -> PupilInput:
     key = _keys(visit).input(str(visit.invitation.pupil))
     return PupilInput.decode(_stored(key))
+
+
+def _right_answers(visit: Visit) -> tuple[str, ...]:
+    return input_of(visit).answers(visit.invitation.puzzle)
 
 
 def _keys(visit: Visit) -> ExerciseKeys:
@@ -69,7 +73,7 @@ def _stored(key: str) -> bytes:
 def _read_record(visit: Visit) -> _Record:
     key = _keys(visit).progress(str(visit.invitation.pupil))
     found = objects.read("LINK_BUCKET", key)
-    history = tries.decode(found.body, lambda: input_of(visit).answers())
+    history = tries.decode(found.body, lambda: _right_answers(visit))
     return _Record(key, history, found.etag)
 
 

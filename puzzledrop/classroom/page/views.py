@@ -97,8 +97,8 @@ def of_puzzle(data: bytes) -> Fields:
             error = drawing.error
     except PuzzleError as raised:
         error = raised
-    except NotOffered:
-        return {}
+    except NotOffered as lack:
+        return {"no_drawing": str(lack)}
     if error and error.line:
         view["excerpt"] = asdict(excerpt(data, error.line, error.column))
     return view

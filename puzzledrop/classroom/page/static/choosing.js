@@ -61,7 +61,7 @@ function onCheck(event) {
 }
 
 function onExample({ currentTarget: example }) {
-  byId("text").value = example.dataset.example.replaceAll(" ", "\n");
+  byId("text").value = example.dataset.example;
   dropText(byId("text").value, example.name);
   byId("drops").scrollIntoView();
 }

@@ -5,13 +5,20 @@ import { download } from "./downloads.js";
 import { sleep } from "./pacing.js";
 
 const CONFLICT = 409;
+const ROOM_FOR_A_VALUE = 42;
 const parts = []; // the box and the badge of each
 
 export function start(progress) {
   const { name, puzzle, verdicts } = progress;
   document.querySelector("h1").textContent = name;
-  showOnlyRulesOf(puzzle);
-  for (let number = 1; number <= verdicts.length; number++) addPart(number, puzzle);
+  const rules = showOnlyRulesOf(puzzle);
+  const cases = Number(rules.dataset.cases);
+  byId("how").textContent = howToAnswer(cases, verdicts.length);
+  for (let number = 1; number <= verdicts.length; number++) addPart(number, cases);
+  if (!rules.dataset.hasHardCases) {
+    byId("stuck").textContent = "There are no hard cases of this puzzle to test your program on.";
+    byId("cases").hidden = true;
+  }
   byId("answering").addEventListener("submit", onCheck);
   byId("input").addEventListener("click", () => download("input"));
   byId("cases").addEventListener("click", () => download("cases"));
@@ -20,17 +27,33 @@ export function start(progress) {
 }
 
 function showOnlyRulesOf(puzzle) {
-  for (const section of document.querySelectorAll("#rules section")) section.hidden = section.id !== puzzle;
-  for (const example of document.querySelectorAll("#rules button")) example.hidden = true;
-  for (const hint of document.querySelectorAll("[data-only]")) hint.hidden = hint.dataset.only !== puzzle;
+  const sections = [...document.querySelectorAll("#rules section")];
+  for (const section of sections) section.hidden = section.dataset.puzzle !== puzzle;
+  const rules = sections.find((section) => !section.hidden);
+  const button = rules.querySelector("[data-example]");
+  button?.replaceWith(workedExample(button.dataset));
+  return rules;
 }
 
-function addPart(number, puzzle) {
-  const box = make(puzzle === "treasure_map" ? "textarea" : "input", "");
+function workedExample({ example, answer }) {
+  const details = make("details", "", make("summary", "", "An example"), make("pre", "", example));
+  if (answer) details.append(make("p", "", "Its answer is ", make("code", "", answer), "."));
+  return details;
+}
+
+function howToAnswer(cases, partCount) {
+  const sentences = [];
+  if (cases > 1) sentences.push(`It has ${cases} puzzles. Give their ${cases} answers in order, with spaces between them.`);
+  if (partCount > 1) sentences.push("Answer one part or several.");
+  return sentences.join(" ");
+}
+
+function addPart(number, cases) {
+  const box = make(cases > 1 ? "textarea" : "input", "");
   box.id = `part-${number}`;
   box.autocomplete = "off";
   box.autocapitalize = "off";
-  box.maxLength = 200;
+  box.maxLength = Math.max(200, cases * ROOM_FOR_A_VALUE);
   const label = make("label", "", `Part ${number}`);
   label.htmlFor = box.id;
   const badge = make("span", "");

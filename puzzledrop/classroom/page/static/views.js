@@ -86,6 +86,7 @@ async function drawInto(place, loadDrawing, part) {
   }
   if (reply.excerpt) place.append(excerpt(reply.excerpt));
   if (reply.drawing) place.append(player(boards, reply.drawing, part));
+  if (reply.no_drawing) place.append(make("p", "quiet", reply.no_drawing));
 }
 
 function excerpt({ line, before, marked, after }) {
