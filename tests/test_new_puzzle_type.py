@@ -1,5 +1,6 @@
 """A puzzle type is a package: it brings its features, and its faults stay its own."""
 
+import csv
 import json
 import os
 import subprocess
@@ -19,7 +20,7 @@ from solver.puzzles import registry
 from tests.support.classroom import Coach, stored
 from tests.support.driver import Driver, eventually
 from tests.support.judging import judge, outcomes, skipped
-from tests.support.packages import LANE, LANE_MODULE, MARKUP, MAZE, MAZE_MODULE, changed
+from tests.support.packages import LANE, LANE_MODULE, MARKUP, MAZE, MAZE_MODULE, Packages, changed
 from tests.support.packers import as_zip
 from tests.support.samples import CASES, EXPECTED, ROOT, SNAKE, SUSHI, write
 
@@ -35,7 +36,8 @@ PUZZLE = PuzzleType(
 """
 GREEDY_MODULE = changed(
     TABLE_MODULE,
-    "confidence=lambda text: Confidence.CERTAIN, solve=lambda text: ('mine', {}, []), value='[a-z]+'",
+    "confidence=lambda text: Confidence.CERTAIN, "
+    "solve=lambda text: ('mine', {}, []), value='[a-z]+'",
 )
 OLD_FILES = {name: (CASES / name).read_bytes() for name in EXPECTED if "answer" in EXPECTED[name]}
 OLD_FILES |= {"title": b"SAMPLE\n" + SUSHI, "ruled": b"#####\nSEE\n" + SNAKE, "clean": SNAKE}
@@ -127,7 +129,7 @@ def test_four_fields_go_through_the_bucket_into_every_report(packages, live, puz
 )
 def test_a_feature_that_a_type_lacks_says_so(packages, puzzledrop, tmp_path, command, lack):
     packages.install("maze", MAZE_MODULE)
-    write(tmp_path, {"1.maze": MAZE, "names": b"Ann"})
+    write(tmp_path, {"1.maze": MAZE, "names": b"name\nAnn"})
     run = puzzledrop(*command.split())
     assert run.stderr == f"Error: There are no {lack} of maze puzzles.\n"
     assert run.exit_code == 2
@@ -317,7 +319,7 @@ def test_commands_with_other_types_than_the_stacks(packages, live, tmp_path, tmp
     """The stack is in this process, and has the lane. The commands have only a maze."""
     packages.install("lane", LANE_MODULE)
     packages.install("worse", "1 / 0")
-    theirs = type(packages)(tmp_path_factory.mktemp("theirs"))
+    theirs = Packages(tmp_path_factory.mktemp("theirs"))
     theirs.install("maze", changed(MAZE_MODULE, "random_case=lambda rng: b'###S.E'"))
     write(tmp_path, {"1.in": LANE, "1.ans": b"odd 3", "names": b"Ann"})
 
@@ -331,8 +333,11 @@ def test_commands_with_other_types_than_the_stacks(packages, live, tmp_path, tmp
     submitted = run("submit", "1.in", "--json", "--html=r.html")
     assert json.loads(submitted.stdout)["verdict"] == "correct"
     assert "lane, which is not installed here" in (tmp_path / "r.html").read_text(encoding="utf-8")
-    assert run("wait").returncode == 0
-    assert "1.in" not in run("backfill", "--dry-run").stdout
+    live.upload("loose", LANE)
+    assert json.loads(run("wait", "loose", "--json").stdout)["answer"] == "odd"
+    backfilled = run("backfill", "--dry-run")
+    assert backfilled.returncode == 0
+    assert "loose" not in backfilled.stdout
     assert "scratch-worse 1.0 is left out" in " ".join(run("status").stdout.split())
     before = stored(live)
     refused = run("exercise", "w1", "maze", "--roster=names")
@@ -340,11 +345,13 @@ def test_commands_with_other_types_than_the_stacks(packages, live, tmp_path, tmp
     assert stored(live) == before
 
 
-def test_the_page_has_each_types_features_and_its_texts_stay_text(packages, live, browser):
+def test_the_page_has_each_types_features_and_its_texts_stay_text(
+    packages, live, browser, puzzledrop
+):
     packages.install("lane", LANE_MODULE)
     packages.install("maze", MAZE_MODULE)
     page = browser.new_page()
-    page.goto(live.page_url)
+    page.goto(Coach(puzzledrop, live.url).run("invite", "ann").stdout.split()[0])
     expect(page.locator("[data-puzzle=lane]")).to_contain_text(f"Count <b> $script. {MARKUP}")
     expect(page.locator("[data-puzzle=maze]")).to_contain_text("no rules. A file holds a maze")
 
@@ -362,7 +369,7 @@ def test_an_exercise_has_the_types_own_rules_and_example(packages, live, browser
     packages.install("lane", changed(LANE_MODULE, "hard_cases=None"))
     links = Coach(puzzledrop, live.url).exercise("Ann", puzzle="lane").stdout
     page = browser.new_page()
-    page.goto(next(cell for cell in links.replace(",", " ").split() if cell.startswith("http")))
+    page.goto(next(csv.DictReader(links.splitlines()))["link"])
     expect(page.locator("#rules h2:visible")).to_have_text(f"Lane {MARKUP}")
     expect(page.locator("#rules details")).to_contain_text("Its answer is odd 3.")
     expect(page.locator("#stuck")).to_contain_text("There are no hard cases")
