@@ -140,6 +140,8 @@ def _given_options() -> list[str]:
 def _enrol(
     target: Target, name: str, enrolling: _Enrolling, roster: BinaryIO, revoked: list[str]
 ) -> None:
+    puzzle = str(enrolling.puzzle)
+    PupilInput.new(puzzle)  # a type that has no exercises says so before anything is stored
     data = roster.read(MAX_PUZZLE_BYTES + 1)
     found = rosters.read(data, enrolling.name_columns, enrolling.id_column)
     if enrolling.csv:
@@ -148,8 +150,6 @@ def _enrol(
     for remark in found.remarks:
         TERMINAL.warn(remark)
 
-    puzzle = str(enrolling.puzzle)
-    PupilInput.new(puzzle)  # a type that has no exercises says so before anything is stored
     with connect(target) as stack:
         deployed_solver.require_type(stack, puzzle)
         invited = enrolment.enrol(
