@@ -2,7 +2,6 @@
 
 import os
 import re
-import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -19,6 +18,7 @@ import psutil
 import requests
 
 from benchmarks.measuring import ROOT, Row, ms
+from puzzledrop.local import bodies, records
 from puzzledrop.stack.served import local_clients
 from tests.support import serving, visitor
 from tests.support.driver import eventually as _eventually
@@ -137,13 +137,21 @@ def _seconds_to_start(files: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         with _server(folder) as server:
             _drop(server, SNAKE)
-        with closing(sqlite3.connect(Path(folder, "puzzledrop.sqlite"))) as database, database:
-            pair = database.execute("SELECT * FROM versions WHERE bucket != 'links'").fetchall()
-            copies = ((row[0], f"{n}/{row[1]}", *row[2:]) for n in range(1, files) for row in pair)
-            database.executemany("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)", copies)
+        _multiply(Path(folder), files)
         started = time.perf_counter()
         with _server(folder):
             return time.perf_counter() - started
+
+
+def _multiply(folder: Path, files: int) -> None:
+    """Copies the folder's one upload and its result, which is far quicker than uploading."""
+    stored = bodies.Bodies(folder / bodies.FOLDER_NAME, is_durable=False)
+    with closing(records.connect(folder / records.FILE_NAME)) as database, database:
+        pair = list(records.rows(database, "bucket != 'links'"))
+        for copy in range(1, files):
+            for number, bucket, key, *rest in pair:
+                added = database.execute(records.INSERT, (None, bucket, f"{copy}/{key}", *rest))
+                stored.write(added.lastrowid or 0, stored.path(number).read_bytes())
 
 
 def _timed(work: Callable[[], object]) -> float:

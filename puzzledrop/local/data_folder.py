@@ -1,111 +1,221 @@
-"""The folder of `serve --data`: one SQLite file, with a row for each version of each object."""
+"""Keeps moto's objects in a folder: their records in one SQLite file, and each body in a file.
 
-import json
+A body is on disk before its record is committed, and is deleted after its record is. So a kill can
+leave only a body without a record, which the next start deletes. Callers hold `MOTO_LOCK`.
+"""
+
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 from puzzledrop.errors import CommandError
-from puzzledrop.local import moto_objects
+from puzzledrop.local import bodies, moto_backend, rebuilding, records, reserve
+from puzzledrop.local.bodies import Bodies
 from puzzledrop.local.log import warn
-from puzzledrop.local.moto_backend import Place
-from puzzledrop.local.moto_objects import Version
+from puzzledrop.local.moto_backend import Changes, Version
+from puzzledrop.local.records import Record
+from puzzledrop.local.reserve import Reserve
+from puzzledrop.stack.served import LOCAL_NAMES
 
-FORMAT_VERSION = 1
-FILE_NAME = "puzzledrop.sqlite"
-_SETTINGS = """
-PRAGMA locking_mode = EXCLUSIVE;  -- the lock ends with the process, however that ends
-PRAGMA journal_mode = TRUNCATE;
-PRAGMA synchronous = FULL;
-PRAGMA fullfsync = ON;
-PRAGMA secure_delete = ON;  -- what is deleted may be personal data
-BEGIN EXCLUSIVE; COMMIT;
-"""
-_TABLES = f"""
-BEGIN;
-CREATE TABLE versions (  -- in the order of their uploads. A delete marker has no ETag
-    bucket TEXT, key TEXT, version_id TEXT, modified TEXT, etag TEXT, headers TEXT, body BLOB
-);
-CREATE INDEX by_key ON versions (bucket, key, version_id, modified);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
-_OF_KEY = "FROM versions WHERE bucket = ? AND key = ?"
+_LOCK_NAME = "puzzledrop.lock"
+_CANNOT_WRITE = (sqlite3.Error, OSError)
 
 
 @dataclass(frozen=True)
+class Holdings:
+    uploads: int
+    results: int
+    size: int  # of all bodies, with those of replaced versions
+
+
 class DataFolder:
-    database: sqlite3.Connection
+    def __init__(self, path: Path, database: sqlite3.Connection, stored: Bodies) -> None:
+        self.upgraded_at = records.upgraded_at(database)
+        self._database = database
+        self._bodies = stored
+        self._reserve = Reserve(path / reserve.FILE_NAME, path / records.FILE_NAME)
+        self._last_number = 0
+        self._damaged: dict[tuple[str, str], list[int]] = {}  # numbers, by bucket and key
+        self._smallest_refused_result: int | None = None
+        self._is_refusing = False
 
-    def load(self) -> None:
-        """Puts all that the folder holds into moto."""
-        for bucket, key in self.database.execute("SELECT DISTINCT bucket, key FROM versions"):
-            self._load(bucket, key)
+    def load(self) -> Holdings:
+        """Tells moto of all that the folder holds, and reads no body."""
+        sizes = self._bodies.sizes()
+        numbers = set()
+        for number, *row in records.rows(self._database):
+            numbers.add(number)
+            try:
+                self._load(number, row, sizes.get(number, 0))
+            except ValueError as error:
+                self._leave_out(number, row, str(error))
+        for number in sizes.keys() - numbers:
+            self._bodies.delete(number)
+            del sizes[number]
+        self._last_number = max(numbers, default=0)
+        self._reserve.fill_what_fits()
+        return Holdings(_count("PuzzleBucket"), _count("ResultsBucket"), sum(sizes.values()))
 
-    def save(self, changed: set[Place]) -> bool:
-        """Writes these keys as they now are. If it cannot, it puts them back as they were."""
+    def save(self, changes: Changes) -> bool:
+        """Writes the changes. If it cannot, it takes them back from moto."""
         try:
-            with self.database:
-                for place in changed:
-                    self._save(place.bucket, place.key)
-        except sqlite3.Error as error:
-            warn(f"A write was refused, as the data folder cannot take it: {error}.")
-            for place in changed:
-                self._load(place.bucket, place.key)
+            if any(not version.is_marker for version in changes.added):
+                self._reserve.fill()
+                self._write(changes)
+                self._is_refusing = False
+            elif changes.places or changes.looked_up:
+                self._write_with_the_reserve(changes)
+        except _CANNOT_WRITE as error:
+            self._refuse(changes, error)
             return False
         return True
 
-    def _load(self, bucket: str, key: str) -> None:
-        moto_objects.restore(bucket, key, self._stored_versions(bucket, key))
+    def has_room_again(self) -> bool:
+        """Says, once, that a result which was refused would now fit."""
+        size = self._smallest_refused_result
+        if size is None or not self._reserve.leaves_room_for(size):
+            return False
+        self._smallest_refused_result = None
+        return True
 
-    def _stored_versions(self, bucket: str, key: str) -> Iterator[Version]:
-        query = f"SELECT version_id, modified, etag, headers, body {_OF_KEY} ORDER BY rowid"
-        rows = self.database.execute(query, (bucket, key))
-        for version_id, modified, etag, headers, body in rows:
-            yield Version(version_id, modified, etag, json.loads(headers), partial(bytes, body))
+    def _load(self, number: int, row: list[Any], size_on_disk: int) -> None:
+        record = Record.of_row(row)
+        if size_on_disk != record.size:
+            raise ValueError(f"its body has {size_on_disk:,} of its {record.size:,} bytes")
+        moto_backend.restore(record).move_to_disk(number, self._bodies.path(number))
 
-    def _save(self, bucket: str, key: str) -> None:
-        # Without versioning every id is "null", so it takes the time too to tell versions apart.
-        stored = set(self.database.execute(f"SELECT version_id, modified {_OF_KEY}", (bucket, key)))
-        current = {(each.id, each.modified): each for each in moto_objects.versions(bucket, key)}
-        for version_id, modified in stored - current.keys():
-            self._delete(bucket, key, version_id, modified)
-        for identity, version in current.items():
-            if identity not in stored:
-                self._insert(bucket, key, version)
+    def _leave_out(self, number: int, row: list[Any], cause: str) -> None:
+        bucket, key = row[:2]
+        self._damaged.setdefault((bucket, key), []).append(number)
+        name = f"{bucket}/{key}" if key else "an unknown key"
+        warn(f"Record {number}, of {name}, is damaged and left out: {cause}.")
 
-    def _delete(self, bucket: str, key: str, version_id: str, modified: str) -> None:
-        query = f"DELETE {_OF_KEY} AND version_id = ? AND modified = ?"
-        self.database.execute(query, (bucket, key, version_id, modified))
+    def _write_with_the_reserve(self, changes: Changes) -> None:
+        try:
+            self._write(changes)
+        except _CANNOT_WRITE:
+            self._reserve.release()
+            try:
+                self._write(changes)
+            finally:
+                self._reserve.fill_what_fits()
 
-    def _insert(self, bucket: str, key: str, version: Version) -> None:
-        headers = json.dumps(version.headers)
-        row = (bucket, key, version.id, version.modified, version.etag, headers, version.read())
-        self.database.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+    def _write(self, changes: Changes) -> None:
+        added = dict(enumerate(changes.added, start=self._last_number + 1))
+        self._last_number += len(added)
+        removed = [version.number for version in changes.removed]
+        for place in changes.places:
+            removed.extend(self._damaged.get(place, ()))
+
+        try:
+            self._write_bodies(added)
+            self._commit(added, removed, changes.looked_up)
+        except _CANNOT_WRITE:
+            self._delete_bodies(added)
+            raise
+
+        self._delete_bodies(removed)
+        for number, version in added.items():
+            version.move_to_disk(number, self._bodies.path(number))
+        for place in changes.places:
+            self._damaged.pop(place, None)
+
+    def _write_bodies(self, added: dict[int, Version]) -> None:
+        with_bodies = {number: version for number, version in added.items() if version.size}
+        for number, version in with_bodies.items():
+            self._bodies.write(number, version.read())
+        if with_bodies:
+            self._bodies.sync()
+
+    def _delete_bodies(self, numbers: Iterable[int]) -> None:
+        for number in numbers:
+            self._bodies.delete(number)
+
+    def _commit(
+        self, added: dict[int, Version], removed: list[int], looked_up: list[Version]
+    ) -> None:
+        with self._database:
+            for number in removed:
+                self._database.execute("DELETE FROM versions WHERE number = ?", (number,))
+            for number, version in added.items():
+                self._database.execute(records.INSERT, (number, *version.record().as_row()))
+            for version in looked_up:
+                properties = version.record().as_row()[-1]
+                update = "UPDATE versions SET properties = ? WHERE number = ? AND properties != ?"
+                self._database.execute(update, (properties, version.number, properties))
+
+    def _refuse(self, changes: Changes, error: Exception) -> None:
+        if not self._is_refusing:
+            cause = getattr(error, "strerror", None) or error
+            warn(f"A write was refused, as the data folder cannot take it: {cause}.")
+        self._is_refusing = True
+        for version in changes.added:
+            if version.bucket == LOCAL_NAMES["ResultsBucket"]:
+                smallest = self._smallest_refused_result or version.size
+                self._smallest_refused_result = min(smallest, version.size)
+        looked_up = {(version.bucket, version.key) for version in changes.looked_up}
+        for bucket, key in changes.places | looked_up:
+            self._load_again(bucket, key)
+
+    def _load_again(self, bucket: str, key: str) -> None:
+        moto_backend.forget(bucket, key)
+        damaged = self._damaged.get((bucket, key), ())
+        for number, *row in records.rows(self._database, "bucket = ? AND key = ?", bucket, key):
+            if number not in damaged:
+                version = moto_backend.restore(Record.of_row(row))
+                version.move_to_disk(number, self._bodies.path(number))
+
+
+def _count(logical_id: str) -> int:
+    bucket = LOCAL_NAMES[logical_id]
+    return sum(1 for key in moto_backend.keys(bucket) if moto_backend.current(bucket, key))
 
 
 @contextmanager
-def opened(folder: Path) -> Iterator[DataFolder]:
+def opened(path: Path, is_durable: bool = True) -> Iterator[DataFolder]:
     """Makes the folder if it is new, and keeps other processes out of it meanwhile."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    try:
-        database = sqlite3.connect(folder / FILE_NAME, timeout=0, check_same_thread=False)
-        with closing(database):
-            _prepare(database, folder)
-            yield DataFolder(database)
-    except sqlite3.Error as error:
-        is_taken = error.sqlite_errorname == "SQLITE_BUSY"
-        cause = "another `puzzledrop serve` is using it" if is_taken else error
-        raise CommandError(f"Cannot use the data folder {folder}: {cause}.") from error
+    path = path.absolute()
+    with ExitStack() as exits:
+        try:
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _lock(exits, path / _LOCK_NAME)
+            stored = Bodies(path / bodies.FOLDER_NAME, is_durable)
+            stored.folder.mkdir(mode=0o700, exist_ok=True)
+            database = _database(exits, path / records.FILE_NAME, stored)
+            if not is_durable:
+                database.execute("PRAGMA synchronous = OFF")
+            folder = DataFolder(path, database, stored)
+        except (sqlite3.Error, OSError) as error:
+            raise CommandError(f"Cannot use the data folder {path}: {_cause(error)}.") from error
+        yield folder
 
 
-def _prepare(database: sqlite3.Connection, folder: Path) -> None:
-    database.executescript(_SETTINGS)
-    (format_version,) = database.execute("PRAGMA user_version").fetchone()
-    if format_version > FORMAT_VERSION:
-        raise CommandError(f"A newer puzzledrop made {folder}. Upgrade this one.")
-    if format_version == 0:
-        database.executescript(_TABLES)
+def _cause(error: Exception) -> str:
+    if getattr(error, "sqlite_errorname", None) == "SQLITE_BUSY":
+        return "another `puzzledrop serve` is using it"
+    return str(getattr(error, "strerror", None) or error)
+
+
+def _lock(exits: ExitStack, path: Path) -> None:
+    """SQLite's lock works on every system, and ends with the process, however that ends."""
+    lock = exits.enter_context(closing(sqlite3.connect(path, timeout=0)))
+    lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
+
+
+def _database(exits: ExitStack, path: Path, stored: Bodies) -> sqlite3.Connection:
+    """Opens the records, in today's format."""
+    is_new = not path.exists() or path.stat().st_size == 0
+    if is_new and stored.sizes():  # `load` would delete them all
+        advice = "Put it back from a backup, or use another folder."
+        raise CommandError(f"{path} is missing or empty, though its bodies are there. {advice}")
+    database = exits.enter_context(closing(records.connect(path)))
+    format_version = records.format_of(database)
+    if format_version > records.FORMAT_VERSION:
+        raise CommandError(f"A newer puzzledrop made {path.parent}. Upgrade this one.")
+    if format_version == records.FORMAT_VERSION and records.is_sound(database):
+        return database
+    rebuilding.rebuild(database, path, stored)
+    return exits.enter_context(closing(records.connect(path)))

@@ -16,15 +16,16 @@ from puzzledrop.local import (
     function,
     lambda_api,
     moto_backend,
-    moto_objects,
     own_link,
     server,
     signed_form,
     template,
+    unanswered,
 )
-from puzzledrop.local.data_folder import DataFolder
+from puzzledrop.local.data_folder import DataFolder, Holdings
 from puzzledrop.local.gateway import Gateway
 from puzzledrop.local.poller import Poller
+from puzzledrop.local.upkeep import Upkeep
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.served import LOCAL_LINK_BUCKET, LOCAL_PAGE, served_at
 
@@ -39,6 +40,7 @@ class LocalStack:
     page_url: str  # for the links that are handed out
     stack: Stack  # by way of the functions' port
     poller: Poller
+    holdings: Holdings | None  # what the data folder held at the start
 
     @property
     def own_page_url(self) -> str:
@@ -72,18 +74,21 @@ def start(
     page_address: tuple[str, int] | None = None,
     on_result: Callable[[bytes], None] = lambda start: None,
     data: Path | None = None,
+    is_temporary: bool = False,
 ) -> Iterator[LocalStack]:
     """Runs a stack. A process can run only one, as moto's state and the environment are global.
 
     Without `trigger`, messages stay in the queue until `poller.deliver_batch` is called.
+    Objects are kept in the folder `data`, or else in memory. `is_temporary` says that the caller
+    will delete that folder.
     At `page_address`, the drop page is served as well, and nothing else. It refuses the
     owner's link there.
     """
     resources = template.local_resources()
     with ExitStack() as exits:
-        folder = exits.enter_context(data_folder.opened(data)) if data else None
+        folder = exits.enter_context(data_folder.opened(data, not is_temporary)) if data else None
         ports = _bind_ports(exits, host, port, page_address)
-        variables = _function_variables(resources, ports, is_in_memory=folder is None)
+        variables = _function_variables(resources, ports, is_temporary or not folder)
         exits.enter_context(function.environment(variables))
 
         services = exits.enter_context(moto_backend.services())
@@ -92,15 +97,16 @@ def start(
         gateway = Gateway(host, services, on_result, trigger, folder.save if folder else None)
         exits.enter_context(server.serving(ports.private.listener, gateway, _PRIVATE_THREADS))
 
-        stack = _create_stack(resources, ports.private.url, folder)
-        backlog = list(moto_objects.unanswered())
+        stack = _create_stack(resources, ports.private.url)
+        holdings = _load(exits, folder, resources) if folder else None
+        backlog = unanswered.uploads()
 
         # Until now, clients have waited for the stack to be whole.
         _serve_clients(exits, ports, gateway, resources, stack)
         poller = _poller(resources, lambda_url)
         if trigger:
             exits.enter_context(poller.running(gateway.queued, backlog))
-        yield LocalStack(ports.public.url, ports.page_url, stack, poller)
+        yield LocalStack(ports.public.url, ports.page_url, stack, poller, holdings)
 
 
 def _bind_ports(
@@ -122,7 +128,7 @@ def _bind_ports(
 
 
 def _function_variables(
-    resources: dict[str, Any], ports: _Ports, is_in_memory: bool
+    resources: dict[str, Any], ports: _Ports, is_temporary: bool
 ) -> dict[str, str]:
     """Gives one environment for both functions, since they share this process."""
     return {
@@ -131,7 +137,7 @@ def _function_variables(
         "AWS_ENDPOINT_URL_S3": ports.private.url,
         "LINK_BUCKET": LOCAL_LINK_BUCKET,
         "UPLOAD_URL": drop_page.UPLOAD_PATH,
-        links.END_WITH_SERVE: "true" if is_in_memory else "",
+        links.END_WITH_SERVE: "true" if is_temporary else "",
     }
 
 
@@ -140,12 +146,16 @@ def _event_source_mapping(resources: dict[str, Any]) -> dict[str, Any]:
     return mapping
 
 
-def _create_stack(resources: dict[str, Any], url: str, folder: DataFolder | None) -> Stack:
+def _create_stack(resources: dict[str, Any], url: str) -> Stack:
     stack = served_at(url, tries=2)  # the queue does the patient retrying
     template.create(resources, stack.client)
-    if folder:
-        folder.load()
     return stack
+
+
+def _load(exits: ExitStack, folder: DataFolder, resources: dict[str, Any]) -> Holdings:
+    holdings = folder.load()
+    exits.enter_context(Upkeep(folder, resources).running())
+    return holdings
 
 
 def _serve_clients(

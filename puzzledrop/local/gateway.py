@@ -15,7 +15,7 @@ from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
 from puzzledrop.local import moto_backend
-from puzzledrop.local.moto_backend import MOTO_LOCK, DirectQueue, Place
+from puzzledrop.local.moto_backend import MOTO_LOCK, Changes, DirectQueue
 from puzzledrop.local.server import CasePreservingHeader
 from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_PAGE
 from solver.results.documents import ENOUGH_FOR_A_PREVIEW
@@ -23,7 +23,7 @@ from solver.results.documents import ENOUGH_FOR_A_PREVIEW
 # Each of moto's SQS calls walks the whole queue, so uploads wait while it is deeper than this.
 MAX_QUEUE_DEPTH = 50
 _LONGEST_HOLD_SECONDS = 10
-_LARGE_BODY = 4 << 20
+_BYTES_BETWEEN_COLLECTIONS = 16 << 20
 _QUEUE = DirectQueue(LOCAL_NAMES["UploadQueue"])
 _PUZZLES = f"/{LOCAL_NAMES['PuzzleBucket']}"
 _RESULTS = f"/{LOCAL_NAMES['ResultsBucket']}/"
@@ -44,7 +44,7 @@ class Gateway:
         services: Mapping[str, WSGIApplication],
         on_result: Callable[[bytes], None],
         hold_uploads: bool,
-        save: Callable[[set[Place]], bool] | None,
+        save: Callable[[Changes], bool] | None,
     ) -> None:
         self.queued = threading.Event()  # set when a request may have queued a message
         self._host_names = {"localhost", "host.docker.internal", host.lower()}
@@ -52,6 +52,7 @@ class Gateway:
         self._on_result = on_result
         self._hold_uploads = hold_uploads
         self._save = save
+        self._uncollected_bytes = 0
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         request = Request(environ, populate_request=False)
@@ -87,14 +88,23 @@ class Gateway:
 
     def _call_and_save(self, service: WSGIApplication, environ: WSGIEnvironment) -> Response:
         """No client sees a write, or hears that it succeeded, before it is on disk."""
-        with MOTO_LOCK:
-            moto_backend.changed.clear()
-            response = Response.from_app(service, environ, buffered=True)
-            if int(environ.get("CONTENT_LENGTH") or 0) > _LARGE_BODY:
-                gc.collect()  # moto leaves the body in a reference cycle
-            if self._save and not self._save(moto_backend.changed):
-                return Response(_NOT_STORED, 507, mimetype="application/xml")
+        is_read = environ["REQUEST_METHOD"].upper() in ("GET", "HEAD")
+        with MOTO_LOCK, moto_backend.recording() as changes:
+            try:
+                response = Response.from_app(service, environ, buffered=True)
+            finally:  # moto may fail after it has made a change
+                is_saved = is_read or not self._save or self._save(changes)
+            self._free_old_bodies(environ)
+        if not is_saved:
+            return Response(_NOT_STORED, 507, mimetype="application/xml")
         return response
+
+    def _free_old_bodies(self, environ: WSGIEnvironment) -> None:
+        """moto leaves each request's body in a reference cycle."""
+        self._uncollected_bytes += int(environ.get("CONTENT_LENGTH") or 0)
+        if self._uncollected_bytes > _BYTES_BETWEEN_COLLECTIONS:
+            self._uncollected_bytes = 0
+            gc.collect()
 
     def _announce_result(self, environ: WSGIEnvironment) -> None:
         body = environ["wsgi.input"]

@@ -2,7 +2,7 @@
 
 from handlers import events
 from handlers.events import Upload
-from puzzledrop.local import moto_objects
+from puzzledrop.local import moto_backend
 from puzzledrop.local.moto_backend import MOTO_LOCK, Message
 from solver import PuzzleError
 from solver.files import File, archives
@@ -18,7 +18,7 @@ def is_long(message: Message) -> bool:
 
 def _is_long_upload(upload: Upload) -> bool:
     with MOTO_LOCK:
-        data = moto_objects.content(upload.bucket, upload.key, largest=MAX_PUZZLE_BYTES)
+        data = moto_backend.content(upload.bucket, upload.key, largest=MAX_PUZZLE_BYTES)
     if data is None:
         return True
     return archives.is_archive(data) and _holds_more_than_a_puzzle(data)

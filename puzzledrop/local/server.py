@@ -1,6 +1,7 @@
 """Serves a WSGI application with waitress. Each port has threads and limits of its own."""
 
 import logging
+import re
 import socket
 import sys
 import threading
@@ -11,12 +12,16 @@ from wsgiref.types import WSGIApplication
 
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 
 from puzzledrop.errors import CommandError
 
 _MOST_CONNECTIONS = 400  # each may need a temporary file too. Further ones wait their turn
 _IDLE_SECONDS = 15
+_TOO_LARGE = 10**9  # moto holds a body in memory several times while it takes it
+_METADATA_NAME = re.compile(rb"(?<=\r\n)x-amz-meta-[^:\r\n]*", re.IGNORECASE)
+ESCAPED_UNDERSCORE = ".underscore."
 
 
 class CasePreservingHeader(str):
@@ -29,7 +34,19 @@ class CasePreservingHeader(str):
         return self
 
 
+class _Parser(HTTPRequestParser):
+    def parse_header(self, header_plus: bytes) -> None:
+        """waitress drops a header with `_` in its name, as WSGI cannot tell that from `-`."""
+        super().parse_header(_METADATA_NAME.sub(_escape_underscores, header_plus))
+
+
+def _escape_underscores(name: re.Match[bytes]) -> bytes:
+    return name[0].replace(b"_", ESCAPED_UNDERSCORE.encode())
+
+
 class _Channel(HTTPChannel):
+    parser_class = _Parser
+
     def send_continue(self) -> None:
         """For an empty file, waitress would ask for the body, and then wait for it for ever."""
         if not (self.request and self.request.completed):
@@ -54,7 +71,10 @@ def url_of(host: str, listener: socket.socket) -> str:
 
 @contextmanager
 def serving(
-    listener: socket.socket, application: WSGIApplication, threads: int, largest_body: int = 1 << 30
+    listener: socket.socket,
+    application: WSGIApplication,
+    threads: int,
+    largest_body: int = _TOO_LARGE,
 ) -> Iterator[None]:
     logging.getLogger("waitress").setLevel(logging.ERROR)  # it warns whenever it is busy
     _allow_more_open_files()

@@ -273,4 +273,5 @@ def test_a_class_of_three_in_a_browser_across_a_restart(browser, puzzledrop):
     assert rows == [("Ann", [1, 2, 3], 2), ("Björn", [1], 1), ("李雷", [], 0)]
     assert again == hers
     assert trouble == []
-    assert b"Bj" + b"\\u00f6rn" not in Path("data/puzzledrop.sqlite").read_bytes()
+    for file in filter(Path.is_file, Path("data").rglob("*")):
+        assert b"Bj" + b"\\u00f6rn" not in file.read_bytes()

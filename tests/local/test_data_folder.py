@@ -1,11 +1,14 @@
-"""`serve --data` loses nothing that it has acknowledged."""
+"""A data folder loses nothing that it has acknowledged."""
 
 import json
+import os
+import random
 import sqlite3
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from itertools import count
 from subprocess import PIPE
 
@@ -13,20 +16,14 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from puzzledrop.local import embedded
 from puzzledrop.stack import buckets
 from puzzledrop.stack.served import served_at
 from tests.support.browser import needs_chromium
-from tests.support.driver import Driver, eventually
+from tests.support.data_folders import stack_in
+from tests.support.driver import eventually
 from tests.support.samples import CYCLE, SNAKE, SUSHI
 from tests.support.serving import serve
 from tests.support.visitor import Visitor
-
-
-@contextmanager
-def stack_in(folder, trigger=False):
-    with embedded.start(trigger=trigger, data=folder) as local:
-        yield Driver(local)
 
 
 def everything(driver):
@@ -38,7 +35,6 @@ def everything(driver):
             reply = driver.s3.get_object(
                 Bucket=bucket, Key=item["Key"], VersionId=item["VersionId"]
             )
-            item = {name: item[name] for name in item if "Checksum" not in name}
             found.append((item, reply["Body"].read(), reply["Metadata"], reply["ContentType"]))
     return found
 
@@ -84,14 +80,17 @@ def test_a_folder_that_cannot_be_used_is_refused_with_the_cause(tmp_path, puzzle
         assert run.exit_code == 2
         return run.stderr
 
-    with stack_in(tmp_path):
+    with stack_in(tmp_path) as running:
+        running.upload("a", SUSHI)
         assert "another `puzzledrop serve` is using it" in refusal()
     with closing(sqlite3.connect(tmp_path / "puzzledrop.sqlite")) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (1,)
-        database.execute("PRAGMA user_version = 2")
+        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+        database.execute("PRAGMA user_version = 3")
     assert "A newer puzzledrop" in refusal()
     (tmp_path / "puzzledrop.sqlite").write_bytes(SNAKE * 9)
     assert "not a database" in refusal()
+    (tmp_path / "puzzledrop.sqlite").unlink()
+    assert "though its bodies are there" in refusal()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it fills the disk by a Linux limit")
@@ -114,7 +113,7 @@ def test_a_full_disk_fails_that_upload_and_harms_nothing(tmp_path):
         assert [again.result(key)["answer"] for key in "ab"] == ["sushi", "cykel"]
 
 
-def burst(server, round_, kill_after):
+def burst(server, round_, kill_after, delay=0):
     """Uploads until it kills the server, and gives the keys that were acknowledged."""
     acknowledged = []
     numbers = count()
@@ -133,9 +132,25 @@ def burst(server, round_, kill_after):
         for _ in range(4):
             pool.submit(upload_on)
         enough.wait(60)
+        time.sleep(delay)
         server.kill()
     assert len(acknowledged) >= kill_after
     return acknowledged
+
+
+@pytest.mark.slow
+def test_kills_at_random_moments_lose_nothing_and_leave_nothing_unanswered(tmp_path):
+    """PUZZLEDROP_KILLS says how many."""
+    acknowledged = []
+    for round_ in range(int(os.environ.get("PUZZLEDROP_KILLS", "3"))):
+        with serve("--data", tmp_path) as server:
+            acknowledged += burst(server, round_, 1, delay=random.uniform(0, 0.2))
+    print(f"{len(acknowledged)} uploads were acknowledged.")
+
+    with stack_in(tmp_path, trigger=True) as last:
+        for key in acknowledged:
+            assert buckets.content(last.stack, "puzzles", key) == SNAKE
+            assert eventually(lambda key=key: last.result(key))["answer"] == "7"
 
 
 @needs_chromium

@@ -1,8 +1,41 @@
 """Where the local stack is made to act as S3 does, by way of moto's private parts."""
 
-import requests
+import copy
+import gc
+import re
+from pathlib import Path
 
+import requests
+from moto.s3.models import FakeKey
+
+import puzzledrop as package
+from puzzledrop.local import moto_backend
 from tests.support.samples import SUSHI
+
+
+def test_only_one_module_imports_moto():
+    sources = Path(package.__file__).parent.rglob("*.py")
+    imports_moto = re.compile(r"^\s*(from|import) moto\b", re.MULTILINE)
+    users = [path.name for path in sources if imports_moto.search(path.read_text("utf-8"))]
+    assert users == ["moto_backend.py"]
+
+
+def test_neither_a_listing_nor_a_replaced_object_stays_in_memory(paused):
+    for _ in range(3):
+        paused.s3.put_object(Bucket="results", Key="replaced", Body=SUSHI)
+    (version,) = moto_backend.versions("results", "replaced")
+    assert copy.deepcopy(version) == version  # as moto does for each listing
+    gc.collect()
+    alive = [each for each in gc.get_objects() if type(each) is FakeKey]
+    assert [key.name for key in alive].count("replaced") == 1
+
+
+def test_a_keys_last_delete_marker_can_be_deleted(paused):
+    version = paused.upload("a", SUSHI)
+    marker = paused.s3.delete_object(Bucket="puzzles", Key="a")["VersionId"]
+    for version_id in (version, marker):
+        reply = requests.delete(f"{paused.url}/puzzles/a?versionId={version_id}", timeout=30)
+        assert reply.status_code == 204
 
 
 def test_removing_a_delete_marker_is_announced(paused):

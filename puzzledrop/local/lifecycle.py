@@ -1,0 +1,62 @@
+"""Applies the template's lifecycle rules, which moto would only store. Callers hold `MOTO_LOCK`."""
+
+from datetime import datetime, time, timedelta
+from itertools import pairwise
+from typing import Any
+
+from puzzledrop.local import moto_backend
+from puzzledrop.local.moto_backend import Version
+from puzzledrop.stack.served import LOCAL_NAMES
+
+Rule = dict[str, Any]
+
+
+def apply(resources: dict[str, Any], now: datetime, not_before: datetime) -> None:
+    """Removes what has expired. No version's days are counted from earlier than `not_before`."""
+    for logical_id in ("PuzzleBucket", "ResultsBucket"):
+        bucket = LOCAL_NAMES[logical_id]
+        for rule in resources[logical_id]["LifecycleConfiguration"]["Rules"]:
+            if rule["Status"] == "Enabled":
+                _expire_versions(bucket, rule, now, not_before)
+                _abort_uploads(bucket, rule, now)
+
+
+def _expire_versions(bucket: str, rule: Rule, now: datetime, not_before: datetime) -> None:
+    if "NoncurrentVersionExpiration" not in rule:
+        return
+    for key in moto_backend.keys(bucket):
+        expired = _expired(moto_backend.versions(bucket, key), rule, now, not_before)
+        if expired:
+            moto_backend.expire(bucket, key, expired)
+
+
+def _expired(
+    versions: list[Version], rule: Rule, now: datetime, not_before: datetime
+) -> list[Version]:
+    """A version's days count from when the next one replaced it."""
+    days = rule["NoncurrentVersionExpiration"]["NoncurrentDays"]
+    expired = []
+    for version, successor in pairwise(versions):
+        if _due(max(successor.modified, not_before), days) <= now:
+            expired.append(version)
+
+    newest = versions[-1]
+    is_lone_marker = newest.is_marker and len(expired) == len(versions) - 1
+    is_due = _due(max(newest.modified, not_before), days=0) <= now
+    if is_lone_marker and is_due and rule.get("ExpiredObjectDeleteMarker"):
+        expired.append(newest)
+    return expired
+
+
+def _abort_uploads(bucket: str, rule: Rule, now: datetime) -> None:
+    if "AbortIncompleteMultipartUpload" not in rule:
+        return
+    days = rule["AbortIncompleteMultipartUpload"]["DaysAfterInitiation"]
+    for upload_id, started in moto_backend.open_uploads(bucket).items():
+        if _due(started, days) <= now:
+            moto_backend.abort_upload(bucket, upload_id)
+
+
+def _due(start: datetime, days: int) -> datetime:
+    """S3 adds the days, and goes on to the next midnight in UTC."""
+    return datetime.combine(start.date() + timedelta(days + 1), time.min)
