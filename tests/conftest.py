@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from puzzledrop.cli import main
-from puzzledrop.local import embedded
+from puzzledrop.local import embedded, locations
 from puzzledrop.local.environment import dummy_environment
 from puzzledrop.stack import served
 from tests.support.browser import chromium
@@ -33,6 +33,16 @@ def _no_serve_of_the_users():
         unused.bind(("127.0.0.1", 0))
         with patch.object(served, "DEFAULT_PORT", unused.getsockname()[1]):
             yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_data_of_the_users(_no_aws_account, tmp_path_factory):
+    """Moves the user's data folder, for this process and for each that it starts."""
+    folder = tmp_path_factory.mktemp("user-data")
+    names = ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+    with patch.dict(os.environ, dict.fromkeys(names, str(folder))):
+        assert locations.default_folder(4566).is_relative_to(folder)
+        yield
 
 
 @pytest.fixture

@@ -57,6 +57,6 @@ def _served_page_url(stack: Stack, console: Console) -> str:
     api = stack.client("lambda")
     configuration = api.get_function_configuration(FunctionName=stack.function)
     if configuration["Environment"]["Variables"].get(links.END_WITH_SERVE):
-        console.warn("This `serve` has no --data folder, so its links end when it stops.")
+        console.warn("This `serve` is temporary, so its links end when it stops.")
     url_config = api.get_function_url_config(FunctionName=stack.function)
     return str(url_config["FunctionUrl"])

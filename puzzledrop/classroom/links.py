@@ -15,7 +15,7 @@ from puzzledrop.classroom.exercise_keys import ExerciseKeys
 from puzzledrop.stack.drop_keys import INVITATIONS, USAGE
 
 NAME = r"[A-Za-z0-9_-]{1,64}"
-END_WITH_SERVE = "LINKS_END_WITH_SERVE"  # a variable that `serve` sets if it has no --data
+END_WITH_SERVE = "LINKS_END_WITH_SERVE"  # a variable that `serve` sets if it is temporary
 
 _SECRET_BYTES = 16
 _PUPIL = "pupil."

@@ -1,13 +1,15 @@
 import signal
+import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
 import click
 
-from puzzledrop.local import own_link, welcome
+from puzzledrop.classroom import exercises
+from puzzledrop.local import locations, own_link, welcome
 from puzzledrop.report import table
 from puzzledrop.stack.served import DEFAULT_HOST, DEFAULT_PORT
 from solver.results import documents
@@ -28,8 +30,9 @@ _PORT = click.IntRange(0, 65535)
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="FOLDER",
-    help="Keep the buckets and links in this folder.",
+    help="Keep the data in this folder.  [default: one for the port, in your user data folder]",
 )
+@click.option("--temporary", is_flag=True, help="Keep nothing once this stops, as with --port 0.")
 @click.option("--page-host", metavar="ADDRESS", help="Offer the drop page, and nothing else, here.")
 @click.option("--page-port", type=_PORT, help="The port for --page-host.  [default: 8080]")
 @click.option("--lambda-url", metavar="URL", help="Send batches to `sam local start-lambda`.")
@@ -38,6 +41,7 @@ def serve(
     port: int,
     host: str,
     data: Path | None,
+    temporary: bool,
     page_host: str | None,
     page_port: int | None,
     lambda_url: str | None,
@@ -45,28 +49,41 @@ def serve(
 ) -> None:
     """Keep a local stack running, for a browser or any S3 client."""
     page_address = _page_address(page_host, page_port)
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.default_int_handler)
+    if data and temporary:
+        raise click.UsageError("--data keeps the data, and --temporary keeps none. Choose one.")
+    _stop_cleanly_on_signals()
     from puzzledrop.local import embedded  # with moto, it would add a second to every command
 
     welcomed = threading.Event()
-    starting = embedded.start(
-        host,
-        port,
-        lambda_url=lambda_url,
-        trigger=not no_trigger,
-        page_address=page_address,
-        on_result=partial(_announce, welcomed),
-        data=data,
-    )
-    with suppress(KeyboardInterrupt), starting as local:
+    with suppress(KeyboardInterrupt), ExitStack() as exits:
+        location = exits.enter_context(locations.chosen(data, port, temporary))
+        starting = embedded.start(
+            host,
+            port,
+            lambda_url=lambda_url,
+            trigger=not no_trigger,
+            page_address=page_address,
+            on_result=partial(_announce, welcomed),
+            data=location.path,
+            is_temporary=location.is_temporary,
+        )
+        local = exits.enter_context(starting)
         link = own_link.prepare(local.stack, local.own_page_url)
         class_url = local.page_url if page_address else None
-        click.echo(welcome.text(link, local.url, data, class_url))
+        storage = welcome.storage(location, local.holdings, len(exercises.names(local.stack)))
+        click.echo(welcome.text(link, local.url, storage, class_url))
         welcomed.set()
         while True:
             time.sleep(1)
     click.echo("Stopped.")
+
+
+def _stop_cleanly_on_signals() -> None:
+    """A closed terminal counts too, unless `nohup` has said otherwise."""
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
 
 
 def _page_address(host: str | None, port: int | None) -> tuple[str, int] | None:

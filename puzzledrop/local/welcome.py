@@ -1,9 +1,13 @@
 """What `serve` says when it has started."""
 
-from pathlib import Path
+from typing import TYPE_CHECKING
 
+from puzzledrop.local.locations import Location
 from puzzledrop.stack.served import LOCAL_REGION, LOCAL_SECRET
-from puzzledrop.text import printable
+from puzzledrop.text import counted, printable
+
+if TYPE_CHECKING:  # it loads moto
+    from puzzledrop.local.data_folder import Holdings
 
 _WELCOME = """\
 Drop puzzles in your browser: {link}
@@ -23,12 +27,26 @@ _FOR_A_CLASS = """\
 That link solves any input, so it is yours alone, and the class's address refuses it.
 The class's address is for the links that `exercise` and `invite` print: {class_url}
 """
-_IN_MEMORY = "They live in memory, so files and links end when this stops. --data keeps them."
+_TEMPORARY = "They are temporary, so files and links end when this stops."
 
 
-def text(link: str, url: str, data: Path | None, class_url: str | None) -> str:
+def storage(location: Location, holdings: "Holdings | None", exercises: int) -> str:
+    """Says where the data is and what is there, so that a wrong folder is seen at once."""
+    if location.is_temporary or not holdings:
+        return _TEMPORARY
+    if not (exercises or holdings.uploads or holdings.results):
+        held = "no exercises, uploads or results yet"
+    else:
+        held = (
+            f"{counted(exercises, 'exercise', 'exercises')}, "
+            f"{counted(holdings.uploads, 'upload', 'uploads')} and "
+            f"{counted(holdings.results, 'result', 'results')} ({holdings.size / 1e6:,.1f} MB)"
+        )
+    return printable(f"They are kept in {location.path}, which holds {held}.")
+
+
+def text(link: str, url: str, storage: str, class_url: str | None) -> str:
     for_a_class = _FOR_A_CLASS.format(class_url=class_url) if class_url else ""
-    storage = printable(f"They are kept in {data}.") if data else _IN_MEMORY
     return _WELCOME.format(
         link=link,
         for_a_class=for_a_class,

@@ -1,18 +1,21 @@
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import boto3
 import pytest
 import requests
 
+from puzzledrop.local import locations
 from tests.support.driver import eventually
 from tests.support.samples import SNAKE, SUSHI, snake_that_eats, write
 from tests.support.serving import serve
@@ -31,7 +34,7 @@ def serve_a_class(*options):
 def test_it_answers_any_s3_client_and_stops_cleanly(puzzledrop):
     with serve() as server:
         assert server.url.startswith("http://127.0.0.1:")
-        assert "live in memory" in server.welcome
+        assert "They are temporary" in server.welcome
 
         s3 = boto3.Session().client("s3", endpoint_url=server.url)
         s3.put_object(Bucket="puzzles", Key="my\x1b snake", Body=SNAKE)
@@ -73,10 +76,66 @@ def test_the_owners_link_is_on_loopback_and_the_classs_address_refuses_it(puzzle
             assert guest.ask("link").ok
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@pytest.mark.slow
+def test_a_plain_serve_keeps_its_class_in_the_users_data_folder(puzzledrop, tmp_path):
+    port = free_port()
+    folder = locations.default_folder(port)
+    (tmp_path / "roster.csv").write_text("Ann\n")
+    with serve(f"--port={port}") as server:
+        assert f"kept in {folder}, which holds no exercises, uploads or results" in server.welcome
+        at = ("--endpoint-url", server.url)
+        run = puzzledrop("exercise", "w1", "pet_snake", "--roster=roster.csv", *at)
+        assert "links end" not in run.stderr
+        assert requests.put(f"{server.url}/puzzles/a", SUSHI, timeout=30).ok
+        eventually(lambda: requests.get(f"{server.url}/results/a.json", timeout=30).ok)
+        assert "another `puzzledrop serve` is using" in puzzledrop("serve", "--port", port).stderr
+    with serve(f"--port={port}", cwd=tmp_path.parent) as server:
+        assert f"kept in {folder}, which holds 1 exercise, 1 upload and 1 result" in server.welcome
+        assert "Ann" in puzzledrop("board", "w1", *at).stdout
+    assert folder.name == f"port-{port}"
+    if sys.platform != "win32":
+        assert folder.stat().st_mode & 0o777 == 0o700
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it closes a POSIX terminal")
+@pytest.mark.slow
+def test_a_temporary_serve_says_so_and_leaves_nothing(puzzledrop, tmp_path):
+    environment = os.environ | {"TMPDIR": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
+    with serve(f"--port={free_port()}", "--temporary", env=environment) as server:
+        assert requests.put(f"{server.url}/puzzles/a", SUSHI, timeout=30).ok
+        run = puzzledrop("invite", "guests", "--endpoint-url", server.url)
+        assert "is temporary, so its links end when it stops" in run.stderr
+        assert list(tmp_path.iterdir())
+        server.send_signal(signal.SIGHUP)
+        server.wait(30)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_named_folder_is_given_by_its_whole_path_and_port_0_is_temporary(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with locations.chosen(Path("class-data"), 0, is_temporary=False) as named:
+        assert named == locations.Location(tmp_path.resolve() / "class-data")
+    with locations.chosen(None, 0, is_temporary=False) as unnamed:
+        assert unnamed.is_temporary
+    assert not unnamed.path.exists()
+
+
+def test_data_with_temporary_is_refused(puzzledrop):
+    run = puzzledrop("serve", "--port=0", "--data=data", "--temporary")
+    assert run.exit_code == 2
+    assert "Choose one" in run.stderr
+    assert not Path("data").exists()
+
+
 def test_a_busy_port_gives_a_clear_error(puzzledrop):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
-        run = puzzledrop("serve", "--port", port)
+        run = puzzledrop("serve", "--temporary", "--port", port)
     cause = "" if sys.platform == "win32" else "Address already in use"
     assert f"Cannot listen on 127.0.0.1 port {port}: {cause}" in run.stderr
     assert run.exit_code == 2
@@ -121,7 +180,7 @@ def test_the_very_first_upload_is_answered_and_a_client_may_hang_up(tmp_path):
 
     with ThreadPoolExecutor() as pool, (tmp_path / "log").open("w") as log:
         first = pool.submit(eventually, lambda: put("first"), pause=0.001)
-        with serve(f"--port={port}", stderr=log) as server:
+        with serve(f"--port={port}", "--temporary", stderr=log) as server:
             assert first.result() == b"HTTP/1.1 200"
             assert server.stdout.readline().split()[:2] == ["solved", "first"]
             put("cut-off", missing=5)
