@@ -71,6 +71,16 @@ def test_it_takes_no_answer_file_and_makes_no_answer_of_a_note(packages):
     assert outcomes(judge(as_zip(files))) == {"in/1.txt": "wrong", "2.in": "correct"}
 
 
+@pytest.mark.parametrize("fields", ["", "confidence=lambda text: 1 / 0"])
+def test_it_gives_a_loose_answer_file_no_row_of_its_own(packages, paused, puzzledrop, fields):
+    packages.install("table", changed(GREEDY_MODULE, fields))
+    paused.solve("1.in", SNAKE)
+    paused.solve("1.ans", b"7")
+    run = puzzledrop("report", "--json", "--endpoint-url", paused.url)
+    assert [json.loads(line).get("verdict") for line in run.stdout.splitlines()] == ["correct"]
+    assert run.exit_code == 0
+
+
 def test_it_may_have_a_file_that_is_only_faintly_like_a_built_in_one(packages):
     assert outcome("1,2\n3,4\n")[0] == "malformed"
     packages.install("table", TABLE_MODULE)

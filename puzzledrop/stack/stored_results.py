@@ -21,7 +21,8 @@ from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.stored_keys import StoredKey
 from puzzledrop.stack.threads import in_order
 from solver.judging.cases import Case, judge
-from solver.results import Archive, Document, NoResult, Rejected, Report, Skipped
+from solver.model import INTERNAL_ERROR
+from solver.results import Archive, Document, NoResult, Rejected, Report, Result, Skipped
 
 _NEXT_STEP = "See `puzzledrop status`, or run `backfill`."
 
@@ -115,9 +116,18 @@ def _judged(document: Document, named_as: NamedAs | None) -> Report:
         return Report.of(document)
     if isinstance(named_as, Case):
         return judge(document, named_as)
+    if named_as is None and _is_a_types_mistake(document):
+        return Report()
     if not isinstance(document, Rejected) or document.error.is_about_a_puzzle:
         return Report((document,))
     return Report(skipped=(named_as,)) if named_as else Report()
+
+
+def _is_a_types_mistake(result: Result) -> bool:
+    """An added type may claim a file that was read as an answer, or fail on it."""
+    if isinstance(result, Rejected):
+        return result.error.code == INTERNAL_ERROR
+    return result.answer_form is not None
 
 
 def _skipping(name: str, reason: str) -> Report:
