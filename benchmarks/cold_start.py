@@ -18,6 +18,7 @@ from infra import build_bundle
 from puzzledrop.local.environment import dummy_environment
 from tests.support import generators, https
 
+_LAST_RELEASE = "dd9f43e"
 _BASELINE = "import boto3, os; boto3.client('s3'); os._exit(0)"
 _HANDLER = f"""
 import json, os, socket
@@ -26,7 +27,11 @@ from handlers.app import handler
 handler(json.loads({(ROOT / "infra/events/s3.json").read_text()!r}), None)
 os._exit(1)
 """
-
+_BUILD = """
+import pathlib, sys
+from infra.build_bundle import build
+build(pathlib.Path(sys.argv[1]))
+"""
 
 _PLAIN_BATCH = """
 import json, sys, boto3
@@ -62,6 +67,7 @@ def rows() -> Iterator[Row]:
             rounds=20,
         )
         yield _first_batch(compiled, Path(scratch))
+        yield _against_commit(_LAST_RELEASE, compiled, Path(scratch))
         kinds = ("with bytecode", "without bytecode")
         for kind, bundle, seconds in zip(kinds, (compiled, plain), times, strict=True):
             ratio = seconds / baseline
@@ -72,6 +78,25 @@ def rows() -> Iterator[Row]:
             size = sum(path.stat().st_size for path in bundle.rglob("*") if path.is_file())
             zipped = Path(shutil.make_archive(str(bundle), "zip", bundle)).stat().st_size
             yield Row(f"bundle, {kind}", f"{size / 1e6:.1f} MB; zipped {zipped / 1e6:.1f} MB")
+
+
+def _against_commit(commit: str, bundle: Path, scratch: Path) -> Row:
+    """Compares with the bundle that this commit's own code and pins make."""
+    checkout = scratch / commit
+    checkout.mkdir()
+    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=checkout, check=True)
+    theirs = checkout / "bundle"
+    subprocess.run([sys.executable, "-E", "-c", _BUILD, theirs], cwd=checkout, check=True)
+    build_bundle.precompile(theirs, sys.executable)
+
+    now, then = fastest(
+        partial(_start, _HANDLER, bundle), partial(_start, _HANDLER, theirs), rounds=40
+    )
+    ratio = now / then
+    measured = f"{ms(now)}; {commit} {ms(then)}"
+    what = "cold start, against the last release"
+    return Row(what, measured, f"{ratio:.2f}x time", "1.03 or less", ratio <= 1.03)
 
 
 def _first_batch(bundle: Path, scratch: Path) -> Row:

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support.samples import EXAMPLES, ROOT, write
+from tests.support.samples import EXAMPLES, ROOT, SUSHI, write
 
 SOLVER_LAYERS = ["judging", "files", "results", "puzzles", "reading"]
 # Each may import only those after it.
@@ -118,6 +118,12 @@ def test_solve_loads_neither_aws_nor_the_report_engine():
     loaded = loaded_by(f"from puzzledrop.cli import main; main(['solve', {file!r}])")
     assert "solver.puzzles.pet_snake.game" in loaded
     assert not loaded & {"boto3", "urllib3", "moto", "aws_lambda_powertools", "jinja2", "psutil"}
+
+
+def test_a_cold_start_loads_nothing_that_only_archives_refusals_and_added_types_need():
+    loaded = loaded_by(f"import handlers.app, solver; solver.solve({SUSHI!r})")
+    assert "solver.reading.formats" in loaded
+    assert not loaded & {"solver.judging.roles", "filetype", "solver.puzzles.guarding"}
 
 
 @pytest.mark.parametrize("index", range(len(SOLVER_LAYERS)), ids=SOLVER_LAYERS)

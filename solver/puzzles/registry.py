@@ -12,7 +12,7 @@ from typing import Any
 
 import solver
 from solver.model import NotOffered
-from solver.puzzles import entry_points, guarding, pet_snake, treasure_map, validation
+from solver.puzzles import entry_points, pet_snake, treasure_map, validation
 from solver.puzzles.entry_points import EntryPoint, Failure
 from solver.puzzles.puzzle_type import AnswerForm, PuzzleType
 
@@ -130,6 +130,8 @@ def _load_into(packages: _Packages) -> None:
         origin = f"{entry.distribution} {entry.version}"
         loaded = _load(entry, packages.origins)
         if isinstance(loaded, PuzzleType):
+            from solver.puzzles import guarding  # a cold start with no added type is spared it
+
             packages.types.append(guarding.guarded(loaded))
             packages.origins[loaded.name] = origin
         else:

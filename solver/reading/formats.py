@@ -2,8 +2,6 @@
 
 import re
 
-import filetype
-
 _TEXT_FORMATS = {
     r"(?i)\b(?:log|sign) ?in\b": "a page that asks you to log in",
     r"(?i)<!doctype html|<html": "a web page",
@@ -13,6 +11,8 @@ _TEXT_FORMATS = {
 
 def binary_format(data: bytes) -> str | None:
     """Ask only about a file that is refused already: the title "BMX race" passes for a picture."""
+    import filetype  # it is slow to load, and most runs refuse no file
+
     kind = filetype.guess(data)
     return f"a .{kind.extension} file" if kind else None
 

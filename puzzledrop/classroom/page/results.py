@@ -10,7 +10,7 @@ from puzzledrop.classroom.page.web import Fields, Refusal
 from solver import PuzzleError
 from solver.files import File
 from solver.files.limits import MAX_PACKED_BYTES, MAX_PUZZLE_BYTES
-from solver.judging.uploads import entries_of
+from solver.judging.archive_uploads import entries_of
 from solver.results import documents
 
 _PIECE_BYTES = 1 << 20  # a reply may have 6 MB, and JSON inside JSON inside JSON grows
