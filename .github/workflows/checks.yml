@@ -49,5 +49,5 @@ jobs:
         with:
           python-version: "3.13"
       - run: python -m pip install -r requirements/dev.txt -e .
-      - run: python -m puzzledrop submit examples
+      - run: python -m puzzledrop submit examples/*.in
       - run: python -m pytest -n 2 --ignore tests/infra --ignore tests/release

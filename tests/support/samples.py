@@ -8,6 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
+PENGUIN_PACKAGE = EXAMPLES / "hungry-penguin"
 CASES = ROOT / "tests/cases"
 EXPECTED = json.loads((CASES / "expected.json").read_bytes())
 README_EXAMPLE = (ROOT / "README.md").read_text("utf-8").split("```python\n")[1].split("```")[0]
