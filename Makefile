@@ -14,7 +14,7 @@ unexport AWS_PROFILE AWS_DEFAULT_PROFILE AWS_SESSION_TOKEN
 .PHONY: demo test test-slow test-sam test-deploy lint bench fuzz sam-invoke examples pictures pins build-SolverFunction build-SweepFunction build-DropFunction
 
 demo: .venv/installed
-	@$(BIN)/puzzledrop submit examples
+	@$(BIN)/puzzledrop submit examples/*.in
 	@echo; echo "One whole result document:"
 	@$(BIN)/puzzledrop submit --json examples/snake-sample.in | $(BIN)/python -m json.tool --indent 2
 
@@ -71,7 +71,7 @@ pins:
 # `sam build` calls this.
 build-SolverFunction build-SweepFunction build-DropFunction:
 	@$(PYTHON) infra/check_python.py 3.11 pip
-	@$(PYTHON) -m infra.build_bundle $(@:build-%=%) "$(ARTIFACTS_DIR)"
+	@$(PYTHON) -m infra.build_bundle $(@:build-%=%) "$(ARTIFACTS_DIR)" "$(strip $(MAKEFILE_LIST))"
 
 .venv/installed: pyproject.toml requirements/dev.txt
 	@echo "Setting up .venv" >&2
@@ -93,12 +93,12 @@ build-SolverFunction build-SweepFunction build-DropFunction:
 	@touch $@
 
 # MiniStack runs the function on its own Python, so that must be Lambda's.
-# The wheels are for `sam build`, which has no network in the tests.
-.venv-ministack/installed: requirements/ministack.txt requirements/lambda.txt
+# The wheels are for `sam build`, which has no network in the tests. flit_core builds the example.
+.venv-ministack/installed: requirements/ministack.txt requirements/lambda.txt examples/hungry-penguin/pyproject.toml
 	@echo "Setting up .venv-ministack" >&2
 	@python=$$($(PYTHON) -m infra.find_python) && \
 		"$$python" infra/check_python.py 3.13 ensurepip && "$$python" -m venv --clear .venv-ministack
 	@.venv-ministack/bin/pip install --quiet --requirement requirements/ministack.txt
 	@.venv-ministack/bin/pip download --quiet --no-deps --only-binary :all: --platform any \
-		--requirement requirements/lambda.txt --dest .venv-ministack/wheels
+		--requirement requirements/lambda.txt 'flit_core>=3.11,<5' --dest .venv-ministack/wheels
 	@touch $@

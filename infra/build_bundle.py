@@ -1,6 +1,7 @@
-"""Builds a function's bundle from an allow-list: `python -m infra.build_bundle FUNCTION FOLDER`.
+"""Builds a function's bundle from an allow-list. `sam build` runs it, through the Makefile.
 
 Needs only pip. Every dependency is pure Python, so one bundle fits both architectures.
+`puzzle_packages.py` adds the user's own puzzle types.
 """
 
 import gzip
@@ -11,7 +12,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from infra import puzzle_packages
 from infra.find_python import HOW_TO_GET_IT, RUNTIME, find
+from infra.puzzle_downloads import BuildError
 
 ROOT = Path(__file__).parents[1]
 PIPELINE = ("handlers", "solver")
@@ -31,6 +34,7 @@ PAGE = (
 CONTENTS = {"SolverFunction": PIPELINE, "SweepFunction": PIPELINE, "DropFunction": PAGE}
 SOURCES = (".py", ".html", ".css", ".js")
 SERVICES = {"s3", "sqs"}
+LARGEST_BUNDLE = 250 * 2**20  # Lambda's limit, unzipped
 NO_BYTECODE = f"""
 {"!" * 79}
 WARNING: THE BUNDLE HAS NO BYTECODE, because no Python {RUNTIME} was found.
@@ -60,13 +64,24 @@ def build(bundle: Path, contents: tuple[str, ...] = PIPELINE) -> None:
             target = bundle / source.relative_to(ROOT)
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, target)
+    puzzle_packages.write_index(bundle)
 
 
 def precompile(bundle: Path, python: str) -> None:
     """Lambda cannot cache bytecode, so without this every cold start compiles botocore."""
     # Unchecked, because zipping changes the times that bytecode is otherwise checked against.
     options = ("-m", "compileall", "-q", "-f", "--invalidation-mode", "unchecked-hash")
-    subprocess.run([python, *options, bundle], check=True)
+    if subprocess.run([python, *options, bundle], stdout=sys.stderr).returncode:
+        raise BuildError(f"Python {RUNTIME} cannot compile the file that is named above.")
+
+
+def _check_size(bundle: Path) -> None:
+    size = sum(path.stat().st_size for path in bundle.rglob("*") if path.is_file())
+    if size > LARGEST_BUNDLE:
+        raise BuildError(
+            f"with requirements/puzzles.txt the bundle has {size // 2**20} MiB, "
+            f"and Lambda takes {LARGEST_BUNDLE // 2**20}."
+        )
 
 
 def _keep_only_our_services(data: Path) -> None:
@@ -89,15 +104,26 @@ def _without_prose(node: dict[str, Any]) -> dict[str, Any]:
     return node | {"documentation": ""} if isinstance(node.get("documentation"), str) else node
 
 
-if __name__ == "__main__":
-    if len(sys.argv) != 3 or sys.argv[1] not in CONTENTS or not sys.argv[2]:
-        sys.exit("Usage: python -m infra.build_bundle FUNCTION FOLDER. `sam build` runs it.")
-    folder = Path(sys.argv[2])
+def _build_function(function: str, bundle: Path, checkout: Path) -> None:
     try:
-        build(folder, CONTENTS[sys.argv[1]])
+        build(bundle, CONTENTS[function])
     except subprocess.CalledProcessError:
-        sys.exit("Error: pip could not install requirements/lambda.txt. Its reason is above.")
-    if python := find():
-        precompile(folder, python)
+        message = "pip could not install requirements/lambda.txt. Its reason is above."
+        raise BuildError(message) from None
+    python = find()
+    puzzle_packages.add(bundle, checkout, python or sys.executable)
+    if python:
+        precompile(bundle, python)
     else:
         print(NO_BYTECODE)  # SAM shows standard error only when the build fails
+    _check_size(bundle)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 4 or sys.argv[1] not in CONTENTS or not sys.argv[2]:
+        sys.exit("Usage: build_bundle FUNCTION FOLDER MAKEFILE. `sam build` runs it.")
+    try:
+        # SAM may run this in a copy, but it names the real Makefile, where relative paths start.
+        _build_function(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]).absolute().parent)
+    except BuildError as error:
+        sys.exit(f"Error: {error}")

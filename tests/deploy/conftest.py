@@ -14,7 +14,7 @@ from tests.support.driver import eventually
 from tests.support.samples import ROOT
 
 _FOLDERS = ("examples", "handlers", "infra", "puzzledrop", "requirements", "solver")
-_FILES = ("Makefile", "samconfig.toml", "template.yaml")
+_FILES = ("Makefile", "pyproject.toml", "samconfig.toml", "template.yaml")
 
 
 @pytest.fixture(scope="session")

@@ -1,17 +1,23 @@
 """What is shipped: the Lambda's bundle, the wheel, and an install from a git URL."""
 
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
 import tomllib
+from functools import cache
+from pathlib import Path
 
 import pytest
 import requests
+from playwright.sync_api import expect
 
 from infra import find_python
 from infra.sam_local import environment, run
-from tests.support import events
+from tests.support import authors_page, events
+from tests.support.browser import needs_chromium
 from tests.support.driver import INVOKE, eventually
 from tests.support.generators import zip_of
 from tests.support.samples import EXAMPLES, JUDGE_DATA, README_EXAMPLE, ROOT, SNAKE
@@ -42,7 +48,8 @@ def files_in(folder, *packages):
 def test_the_bundle_holds_its_allow_list_and_nothing_else(bundle):
     names = {path.name for path in bundle.iterdir() if path.suffix != ".dist-info"}
     assert names - {"__pycache__"} == {"handlers", "solver", *DEPENDENCIES}
-    assert files_in(bundle, "handlers", "solver") == files_in(ROOT, "handlers", "solver")
+    ours = files_in(ROOT, "handlers", "solver") | {Path("solver/puzzles/bundled.py")}
+    assert files_in(bundle, "handlers", "solver") == ours
     services = {path.name for path in (bundle / "botocore/data").iterdir() if path.is_dir()}
     assert services == {"s3", "sqs"}
     assert {path.suffix for path in files_in(bundle, "handlers", "solver")} == {".py"}
@@ -115,23 +122,37 @@ def lowest_versions():
     return [needed.partition(",")[0].replace(">=", "==") for needed in project["dependencies"]]
 
 
+WHEEL = "a wheel, with the lowest versions"
 INSTALLS = {
-    "a wheel, with the lowest versions": lambda scratch: [wheel(scratch), *lowest_versions()],
+    WHEEL: lambda scratch: [wheel(scratch), *lowest_versions()],
     "a git URL, with the newest": lambda scratch: [f"git+{ROOT.as_uri()}"],
 }
 
 
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """Gives a function that makes each kind of installation once, and returns its folder."""
+
+    @cache
+    def venv_of(install):
+        scratch = tmp_path_factory.mktemp("install")
+        run(sys.executable, "-m", "venv", scratch / "venv")
+        run(scratch / "venv/bin/pip", "install", "--quiet", *INSTALLS[install](scratch))
+        return scratch / "venv"
+
+    return venv_of
+
+
 @pytest.mark.parametrize("install", INSTALLS)
-def test_a_plain_install_works_from_any_folder(tmp_path, install):
-    run(sys.executable, "-m", "venv", tmp_path / "venv")
-    run(tmp_path / "venv/bin/pip", "install", "--quiet", *INSTALLS[install](tmp_path))
+def test_a_plain_install_works_from_any_folder(tmp_path, installed, install):
+    venv = installed(install)
     for package in ("solver", "puzzledrop"):
-        assert any((tmp_path / "venv").glob(f"lib/*/site-packages/{package}/py.typed"))
+        assert any(venv.glob(f"lib/*/site-packages/{package}/py.typed"))
     inputs = [
         path.with_suffix(".in") for top in (EXAMPLES, JUDGE_DATA) for path in top.rglob("*.ans")
     ]
 
-    program = (tmp_path / "venv/bin/python", "-m", "puzzledrop")
+    program = (venv / "bin/python", "-m", "puzzledrop")
     command = [*program, "submit", "--json", "--html=r.html", *inputs]
     lines = subprocess.check_output(command, cwd=tmp_path).splitlines()
     assert [json.loads(line)["verdict"] for line in lines] == ["correct"] * len(inputs)
@@ -159,3 +180,37 @@ def test_a_plain_install_works_from_any_folder(tmp_path, install):
         assert "wrong (1)" in typed("board", "w1", "--html=b.html")
         for verb in (["status", "--check"], ["backfill"], ["report"], ["redrive"]):
             typed(*verb)
+
+
+@pytest.fixture
+def author(installed, tmp_path):
+    """Someone who has installed the wheel, and is in an empty folder."""
+    venv = installed(WHEEL)
+    variables = os.environ | {"PATH": f"{venv / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    variables.pop("PYTHONPATH", None)
+    yield authors_page.Author(tmp_path, variables)
+    run(venv / "bin/pip", "uninstall", "--quiet", "--yes", "hungry-penguin")
+
+
+@needs_chromium
+def test_the_authors_page_leads_from_an_empty_folder_to_an_exercise(author, browser):
+    *steps, exercise = authors_page.blocks(until="puzzledrop exercise")
+    for step in steps:
+        author.follow(step)
+    authors_page.assert_is_the_example(author.folder)
+
+    _, enrol, board = exercise.text.splitlines()
+    with serve(program=["puzzledrop"], cwd=author.folder, env=author.variables) as server:
+        author.run(f"{enrol} --endpoint-url {server.url}")
+        page = browser.new_page()
+        page.goto(re.search(r'http[^"\s]+', (author.folder / "links.csv").read_text("utf-8"))[0])
+        expect(page.get_by_text("After each push it slides")).to_be_visible()
+        with page.expect_download() as download:
+            page.get_by_text("Download your input").click()
+        answers = author.run(f"python first_try.py < {download.value.path()}").split()
+        page.get_by_label("Part 1").fill(answers[0])
+        page.get_by_label("Part 2").fill(answers[1])
+        page.keyboard.press("Enter")
+        expect(page.locator("#parts .badge")).to_have_text(["correct"] * 2, timeout=30_000)
+        rows = author.run(f"{board} --json --endpoint-url {server.url}").splitlines()
+        assert [json.loads(row)["solved"] for row in rows] == [[1, 2], []]

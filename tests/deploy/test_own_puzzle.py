@@ -1,0 +1,41 @@
+"""The example's package joins a live stack. Only the bundles have it, and no command does."""
+
+import json
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from hungry_penguin import PUZZLE
+from tests.deploy import manual
+from tests.deploy.account import Stack
+from tests.deploy.pages import await_state, drop, link_in
+from tests.support.driver import eventually
+from tests.support.samples import PENGUIN_PACKAGE
+
+pytestmark = pytest.mark.deploy
+
+
+def test_backfill_answers_a_file_that_was_unrecognised_before_its_type_was_added(admin, page):
+    admin.run("sam deploy --parameter-overrides DropPage=on")
+    stack = Stack(admin)
+    stack.upload("early.ice", PUZZLE.example.encode())
+    eventually(lambda: stack.result("early.ice"))
+    assert stack.result("early.ice")["error"]["code"] == "unknown_puzzle"
+
+    shutil.copytree(PENGUIN_PACKAGE, admin.checkout.with_name("hungry-penguin"))
+    admin.run(manual.block("own-puzzle", "sam build"))
+    stack = Stack(admin)
+    stack.operator.run(manual.block("own-puzzle", "puzzledrop backfill"))
+    stack.await_answer("early.ice", "10")
+
+    assert "hungry_penguin" not in stack.operator.run("puzzledrop generate --help")
+    report = "puzzledrop report --stack puzzledrop"
+    (row,) = [line for line in stack.operator.run(report).splitlines() if "early.ice" in line]
+    assert row.split() == ["solved", "early.ice", "hungry_penguin", "10"]
+    document = json.loads(stack.operator.run(f"{report} --json 2>/dev/null"))
+    assert document["details"] == {"distance": 10, "fish": 3}
+
+    page.goto(link_in(stack.operator.run("puzzledrop invite guest --stack puzzledrop")))
+    drop(page, {"later.ice": PUZZLE.example.encode()})
+    expect(await_state(page, "later.ice", "solved").locator(".replay")).to_be_visible()
