@@ -4,6 +4,7 @@ import json
 import os
 import resource
 import shutil
+import statistics
 import subprocess
 import sys
 import sysconfig
@@ -90,13 +91,15 @@ def _against_commit(commit: str, bundle: Path, scratch: Path) -> Row:
     subprocess.run([sys.executable, "-E", "-c", _BUILD, theirs], cwd=checkout, check=True)
     build_bundle.precompile(theirs, sys.executable)
 
-    now, then = fastest(
-        partial(_start, _HANDLER, bundle), partial(_start, _HANDLER, theirs), rounds=40
-    )
-    ratio = now / then
-    measured = f"{ms(now)}; {commit} {ms(then)}"
+    # On a busy machine, best times differ by more than the goal allows. Neighbouring turns do not.
+    turns = [
+        (_processor_time(_HANDLER, bundle), _processor_time(_HANDLER, theirs)) for _ in range(60)
+    ]
+    ratio = statistics.median(now / then for now, then in turns)
+    now, then = map(statistics.median, zip(*turns, strict=True))
+    measured = f"{ms(now)} of CPU; {commit} {ms(then)}"
     what = "cold start, against the last release"
-    return Row(what, measured, f"{ratio:.2f}x time", "1.03 or less", ratio <= 1.03)
+    return Row(what, measured, f"{ratio:.2f}x CPU", "1.03 or less", ratio <= 1.03)
 
 
 def _first_batch(bundle: Path, scratch: Path) -> Row:
@@ -107,19 +110,24 @@ def _first_batch(bundle: Path, scratch: Path) -> Row:
     with https.s3_stand_in(scratch, generators.snake(1), delay=0.02) as server:
         settings = {"AWS_ENDPOINT_URL_S3": server.url, "AWS_CA_BUNDLE": str(server.ca_bundle)}
 
-        def processor_time(program: str, packages: Path | str) -> float:
-            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            _start(program, packages, event, **settings)
-            return float(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-
+        processor_time = partial(_processor_time, **settings)
         turns = [
-            (processor_time(_OUR_BATCH, bundle), processor_time(_PLAIN_BATCH, plain_packages))
+            (
+                processor_time(_OUR_BATCH, bundle, event),
+                processor_time(_PLAIN_BATCH, plain_packages, event),
+            )
             for _ in range(10)
         ]
     ours, plain = map(min, zip(*turns, strict=True))
     measured, ratio = f"{ms(ours)} of CPU; plain threaded boto3 {ms(plain)}", ours / plain
     what = "cold, through 10 uploads over HTTPS"
     return Row(what, measured, f"{ratio:.2f}x CPU", "0.8 or less", ratio <= 0.8)
+
+
+def _processor_time(program: str, packages: Path | str, *arguments: str, **settings: str) -> float:
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    _start(program, packages, *arguments, **settings)
+    return float(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
 
 
 def _start(program: str, packages: Path | str, *arguments: str, **settings: str) -> None:
