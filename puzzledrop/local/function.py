@@ -15,6 +15,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from unittest.mock import patch
 
+from botocore import UNSIGNED
+
 from handlers import clients, telemetry
 from puzzledrop.classroom.page.signing import signing_s3
 from puzzledrop.local.environment import dummy_environment
@@ -44,10 +46,26 @@ def environment(variables: dict[str, str]) -> Iterator[None]:
         patch.multiple(log, level=logging.ERROR, stream=sys.stderr),
     ):
         # The clients are made now, as threads must not make them.
-        clients.s3()
+        _skip_formalities(clients.s3())
         clients.sqs()
         signing_s3()
         yield
+
+
+def _skip_formalities(s3: Any) -> None:
+    """The local S3 checks no signature, and takes every body, so neither is worth the time."""
+    hooks = s3.meta.events
+    for operation in ("GetObject", "HeadObject", "PutObject"):
+        hooks.register_first(f"choose-signer.s3.{operation}", _no_signer, f"unsigned-{operation}")
+    hooks.register("before-sign.s3.PutObject", _send_body_at_once, "body-at-once")
+
+
+def _no_signer(**_: Any) -> object:
+    return UNSIGNED
+
+
+def _send_body_at_once(request: Any, **_: Any) -> None:
+    del request.headers["Expect"]
 
 
 def in_process(properties: dict[str, Any]) -> Invoke:

@@ -11,7 +11,7 @@ from botocore.exceptions import ClientError
 
 from puzzledrop.local import gateway
 from puzzledrop.stack.served import local_clients
-from tests.support.driver import error_reply, eventually, watching_s3
+from tests.support.driver import error_reply, eventually, hooked, watching_s3
 from tests.support.packers import as_zip
 from tests.support.samples import CYCLE, SUSHI
 
@@ -44,6 +44,16 @@ def test_a_batch_of_ten_is_deleted_or_kept_as_lambda_would(paused, reply, left):
     paused.poller.invoke = lambda event: reply()
     paused.poller.deliver_batch()
     assert paused.waiting() == left
+
+
+def test_the_function_neither_signs_nor_asks_before_it_sends_a_body(paused):
+    sent = []
+    paused.upload("a", SUSHI)
+    with hooked("before-send", lambda request, **_: sent.append(request)):
+        paused.drain()
+    assert [request.method for request in sent] == ["GET", "PUT"]
+    assert not any("Authorization" in request.headers for request in sent)
+    assert not any("Expect" in request.headers for request in sent)
 
 
 def test_a_crash_is_reported_once_on_standard_error(paused, capsys):
