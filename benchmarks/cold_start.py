@@ -110,14 +110,11 @@ def _first_batch(bundle: Path, scratch: Path) -> Row:
     with https.s3_stand_in(scratch, generators.snake(1), delay=0.02) as server:
         settings = {"AWS_ENDPOINT_URL_S3": server.url, "AWS_CA_BUNDLE": str(server.ca_bundle)}
 
-        processor_time = partial(_processor_time, **settings)
-        turns = [
-            (
-                processor_time(_OUR_BATCH, bundle, event),
-                processor_time(_PLAIN_BATCH, plain_packages, event),
-            )
-            for _ in range(10)
-        ]
+        turns = []
+        for _ in range(10):
+            ours = _processor_time(_OUR_BATCH, bundle, event, **settings)
+            plain = _processor_time(_PLAIN_BATCH, plain_packages, event, **settings)
+            turns.append((ours, plain))
     ours, plain = map(min, zip(*turns, strict=True))
     measured, ratio = f"{ms(ours)} of CPU; plain threaded boto3 {ms(plain)}", ours / plain
     what = "cold, through 10 uploads over HTTPS"
