@@ -390,7 +390,7 @@ def _properties_of(stored: Any) -> dict[str, Any]:
     if stored._expiry:
         properties["restored_until"] = stored._expiry.isoformat()
     if stored.multipart:
-        part_sizes = getattr(stored.multipart, "completed_part_sizes", [])  # new in moto 5.2
+        part_sizes = getattr(stored.multipart, "completed_part_sizes", [])  # not in moto 5.2.0
         properties["multipart"] = {"id": stored.multipart.id, "part_sizes": part_sizes}
     return {name: value for name, value in properties.items() if value}
 
