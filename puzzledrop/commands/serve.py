@@ -1,3 +1,4 @@
+import gc
 import signal
 import sys
 import threading
@@ -73,6 +74,7 @@ def serve(
         storage = welcome.storage(location, local.holdings, len(exercises.names(local.stack)))
         click.echo(welcome.text(link, local.url, storage, class_url))
         welcomed.set()
+        gc.freeze()  # so that no later collection walks all of moto and boto3
         while True:
             time.sleep(1)
     click.echo("Stopped.")

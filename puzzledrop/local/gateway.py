@@ -1,6 +1,5 @@
 """The WSGI application in front of moto. It serves S3 and SQS, and no control API."""
 
-import gc
 import io
 import ipaddress
 import json
@@ -14,7 +13,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
-from puzzledrop.local import moto_backend
+from puzzledrop.local import memory, moto_backend
 from puzzledrop.local.moto_backend import MOTO_LOCK, Changes, DirectQueue
 from puzzledrop.local.server import CasePreservingHeader
 from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_PAGE
@@ -23,7 +22,7 @@ from solver.results.documents import ENOUGH_FOR_A_PREVIEW
 # Each of moto's SQS calls walks the whole queue, so uploads wait while it is deeper than this.
 MAX_QUEUE_DEPTH = 50
 _LONGEST_HOLD_SECONDS = 10
-_BYTES_BETWEEN_COLLECTIONS = 16 << 20
+_BYTES_BETWEEN_COLLECTIONS = 8 << 20
 _QUEUE = DirectQueue(LOCAL_NAMES["UploadQueue"])
 _PUZZLES = f"/{LOCAL_NAMES['PuzzleBucket']}"
 _RESULTS = f"/{LOCAL_NAMES['ResultsBucket']}/"
@@ -100,11 +99,10 @@ class Gateway:
         return response
 
     def _free_old_bodies(self, environ: WSGIEnvironment) -> None:
-        """moto leaves each request's body in a reference cycle."""
         self._uncollected_bytes += int(environ.get("CONTENT_LENGTH") or 0)
         if self._uncollected_bytes > _BYTES_BETWEEN_COLLECTIONS:
             self._uncollected_bytes = 0
-            gc.collect()
+            memory.give_back()
 
     def _announce_result(self, environ: WSGIEnvironment) -> None:
         body = environ["wsgi.input"]
