@@ -11,7 +11,7 @@ export AWS_EC2_METADATA_DISABLED := true
 export SAM_CLI_TELEMETRY := 0
 unexport AWS_PROFILE AWS_DEFAULT_PROFILE AWS_SESSION_TOKEN
 
-.PHONY: demo test test-slow test-sam test-deploy lint bench fuzz sam-invoke examples pictures pins build-SolverFunction build-SweepFunction build-DropFunction
+.PHONY: demo test test-slow test-sam test-deploy lint bench fuzz sam-invoke docs examples pictures pins build-SolverFunction build-SweepFunction build-DropFunction
 
 demo: .venv/installed
 	@$(BIN)/puzzledrop submit examples/*.in
@@ -45,6 +45,9 @@ fuzz: .venv/installed-dev
 
 sam-invoke: .venv/installed .venv-sam/installed
 	@PATH="$(SAM_BIN):$$PATH" $(BIN)/python -m infra.sam_local "$(FILE)"
+
+docs: .venv/installed
+	$(BIN)/python -m infra.option_reference > docs/options.md
 
 examples: .venv/installed
 	made=$$(mktemp -d) && trap 'rm -r "$$made"' EXIT && \

@@ -25,29 +25,30 @@ from puzzledrop.commands import (
     submit,
     wait,
 )
+from puzzledrop.commands.help import write_groups
 from puzzledrop.errors import PuzzledropError
 from puzzledrop.text import printable
 from solver import NotOffered
 from solver.puzzles import registry
 
-# In the order in which --help lists them.
-_COMMANDS = (
-    solve.solve,
-    submit.submit,
-    show.show,
-    generate.generate,
-    check.check,
-    serve.serve,
-    invite.invite,
-    exercise.exercise,
-    board.board,
-    wait.wait,
-    status.status,
-    report.report,
-    backfill.backfill,
-    redrive.redrive,
-    attach.attach,
-)
+_GROUPS = {
+    "Solve puzzles, and debug your own solution": (
+        solve.solve,
+        show.show,
+        generate.generate,
+        check.check,
+    ),
+    "Drop files into a bucket": (submit.submit, serve.serve, wait.wait, report.report),
+    "Teach a class": (exercise.exercise, board.board, invite.invite),
+    "Run a stack": (status.status, backfill.backfill, redrive.redrive, attach.attach),
+}
+_COMMANDS = [command for group in _GROUPS.values() for command in group]
+_EPILOG = """`puzzledrop COMMAND --help` has each command's options and examples.
+
+The exit status is 0 if all is solved and nothing is wrong. It is 1 if a puzzle is rejected, an
+answer is wrong, missing or unchecked, or no puzzle was found. It is 2 if the command could not do
+its work.
+"""
 _CLOSED_PIPE = 141  # as a shell reports any other command that SIGPIPE ends
 
 
@@ -58,6 +59,9 @@ class _Failure(click.ClickException):
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        write_groups(formatter, _GROUPS)
 
     def invoke(self, ctx: click.Context) -> Any:
         # Click would give these errors status 1, which is kept for failed puzzles.
@@ -97,16 +101,14 @@ def _describe(error: OSError) -> str:
 
 
 @click.group(
-    cls=_Commands, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Commands,
+    commands=_COMMANDS,
+    epilog=_EPILOG,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="puzzledrop", message="puzzledrop %(version)s")
 def main() -> None:
-    """Solve Treasure Map and Pet Snake puzzles, here or through an S3 bucket.
-
-    Exit status: 0 if all is solved and nothing is wrong; 1 if a puzzle is rejected, wrong
-    or unanswered, an answer is unchecked, or no puzzle was found; 2 if the command could
-    not do its work.
-    """
+    """Solve Treasure Map and Pet Snake puzzles, here or through an S3 bucket."""
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         click.get_current_context().color = False
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -1,13 +1,12 @@
-import click
-
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.operate import notifications
 from puzzledrop.stack.connecting import Target, connect
 from puzzledrop.text import printable
 
 
-@click.command()
+@described("Make the puzzle bucket send its events to the stack.", examples=["puzzledrop attach"])
 @options.target
 def attach(target: Target) -> None:
     """Make the stack's puzzle bucket send its events. It is safe to run twice."""

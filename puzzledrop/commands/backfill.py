@@ -1,13 +1,17 @@
 import click
 
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
 from puzzledrop.operate import backfilling
 from puzzledrop.stack.connecting import Target, connect
 
 
-@click.command()
+@described(
+    "Queue the uploads whose result is missing or outdated.",
+    examples=["puzzledrop backfill --prefix week-1/ --dry-run"],
+)
 @options.target
 @options.prefix
 @click.option("--dry-run", is_flag=True, help="List the keys, and queue nothing.")

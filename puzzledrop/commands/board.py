@@ -11,6 +11,7 @@ from puzzledrop.classroom import board_table, sheets, standings
 from puzzledrop.classroom.exercises import Exercise
 from puzzledrop.classroom.standings import Board, Row
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
 from puzzledrop.report import html, safe_files
@@ -21,7 +22,9 @@ _WATCH_SECONDS = 3
 _BYTES_TO_RECOGNISE_A_PAGE = 1024
 
 
-@click.command()
+@described(
+    "Show how far each pupil has come.", examples=["puzzledrop board week-1 --csv grades.csv"]
+)
 @click.argument("name", metavar="NAME...", type=options.as_link_name, nargs=-1, required=True)
 @click.option("--watch", is_flag=True, help="Keep it fresh until Ctrl-C.")
 @click.option("--show-answers", is_flag=True, help="Show each pupil's right answers too.")

@@ -7,13 +7,17 @@ from pathlib import Path
 import click
 
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.practice import case_files, scratch_folder
 from puzzledrop.text import printable
 from solver.puzzles import registry
 
 
-@click.command()
+@described(
+    "Test your own program on the hard cases.",
+    examples=["puzzledrop check treasure_map -- python3 solution.py"],
+)
 @click.argument("puzzle", type=options.PUZZLE_TYPES)
 @click.argument("command", nargs=-1, required=True, metavar="-- COMMAND...")
 @click.option("--part", type=click.IntRange(min=1), metavar="N", help="Check only this part.")

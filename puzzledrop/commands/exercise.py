@@ -12,6 +12,7 @@ from puzzledrop.classroom.exercises import Exercise
 from puzzledrop.classroom.pupil_inputs import PupilInput
 from puzzledrop.classroom.roster_table import tidied
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
 from puzzledrop.report import safe_files, table
@@ -60,7 +61,13 @@ _enrolling: Callable[[options.Command], options.Command] = options.group(
 )
 
 
-@click.command()
+@described(
+    "Give each pupil a link to an input of their own.",
+    examples=[
+        "puzzledrop exercise week-2 pet_snake --roster roster.csv --csv links.csv",
+        "puzzledrop exercise week-2 --rename Ann Anna",
+    ],
+)
 @click.argument("name", type=options.as_link_name, required=False)
 @_enrolling
 @click.option("--revoke", multiple=True, metavar="PUPIL", help="End this pupil's earlier links.")

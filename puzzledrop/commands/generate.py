@@ -3,12 +3,16 @@ from pathlib import Path
 import click
 
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.practice import case_files
 from puzzledrop.text import printable
 
 
-@click.command()
+@described(
+    "Write puzzles and their answers to a folder.",
+    examples=["puzzledrop generate treasure_map cases --count 3"],
+)
 @click.argument("puzzle", type=options.PUZZLE_TYPES)
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--seed", type=int, default=1, show_default=True, metavar="N", help="Which cases.")

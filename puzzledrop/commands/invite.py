@@ -3,6 +3,7 @@ import click
 from puzzledrop.classroom import invitations, links
 from puzzledrop.classroom.links import Quota
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
 from puzzledrop.stack.connecting import Target, connect
@@ -10,7 +11,10 @@ from puzzledrop.stack.resources import Stack
 from puzzledrop.text import counted, printable
 
 
-@click.command()
+@described(
+    "Make a link through which people can drop files.",
+    examples=["puzzledrop invite class-7b --days 14", "puzzledrop invite --list"],
+)
 @click.argument("name", type=options.as_link_name, required=False)
 @options.target
 @options.days(7)

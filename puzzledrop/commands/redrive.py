@@ -1,12 +1,11 @@
-import click
-
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.operate import dead_letters
 from puzzledrop.stack.connecting import Target, connect
 
 
-@click.command()
+@described("Queue again the uploads that failed every try.", examples=["puzzledrop redrive"])
 @options.target
 def redrive(target: Target) -> None:
     """Move the dead letters back to the queue."""

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 import click
 
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.report.delivery import deliver
 from puzzledrop.report.outputs import Outputs
@@ -28,7 +29,10 @@ def _as_time(text: str) -> datetime:
         raise click.BadParameter("Give a date such as 2026-03-01, or a span such as 2h.") from None
 
 
-@click.command()
+@described(
+    "Print the results that a stack has stored.",
+    examples=["puzzledrop report --prefix week-1/ --since 7d"],
+)
 @options.target
 @options.prefix
 @click.option(

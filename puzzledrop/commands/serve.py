@@ -11,6 +11,7 @@ import click
 
 from puzzledrop.classroom import exercises
 from puzzledrop.local import locations, own_link, welcome
+from puzzledrop.commands.help import described
 from puzzledrop.report import table
 from puzzledrop.stack.served import DEFAULT_HOST, DEFAULT_PORT
 from solver.results import documents
@@ -19,7 +20,10 @@ _DEFAULT_PAGE_PORT = 8080
 _PORT = click.IntRange(0, 65535)
 
 
-@click.command()
+@described(
+    "Run the buckets and the drop page on this machine.",
+    examples=["puzzledrop serve --data class-data"],
+)
 @click.option("--port", type=_PORT, default=DEFAULT_PORT, show_default=True)
 @click.option(
     "--host",

@@ -7,6 +7,7 @@ import click
 
 from puzzledrop.batch import lookup
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
 from puzzledrop.practice import drawings, svg, terminal_picture, trace_lines, traces
@@ -17,7 +18,13 @@ from solver.files import File
 from solver.pictures import Picture
 
 
-@click.command()
+@described(
+    "Draw a puzzle, or mark where its file is wrong.",
+    examples=[
+        "puzzledrop show examples/snake-sample.in --step 3",
+        "puzzledrop show examples/map-loop.in --html replay.html",
+    ],
+)
 @click.argument("path", metavar="FILE", type=options.ANY_PATH)
 @click.option("--step", type=click.IntRange(min=0), metavar="N", help="The board after move N.")
 @click.option("--part", type=click.IntRange(min=1), default=1, help="The part to draw or trace.")

@@ -1,15 +1,20 @@
 import sys
 
-import click
-
 from puzzledrop.batch import inputs, process_pool
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.report.delivery import deliver
 from puzzledrop.report.outputs import Outputs
 
 
-@click.command()
+@described(
+    "Solve puzzle files on this machine.",
+    examples=[
+        "puzzledrop solve examples/snake-sample.in --part 3",
+        "puzzledrop solve examples --csv results.csv",
+    ],
+)
 @options.paths
 @options.answers
 @options.hand_in

@@ -3,12 +3,13 @@ import sys
 import click
 
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.operate import stack_status
 from puzzledrop.stack.connecting import Target, connect
 
 
-@click.command()
+@described("Check a stack, and say what needs attention.", examples=["puzzledrop status --check"])
 @options.target
 @click.option(
     "--limit",

@@ -1,9 +1,8 @@
 import sys
 
-import click
-
 from puzzledrop.batch import inputs
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.local import child
 from puzzledrop.report.delivery import deliver
@@ -13,7 +12,10 @@ from puzzledrop.stack.connecting import Target, connect
 from puzzledrop.stack.deadline import Deadline
 
 
-@click.command()
+@described(
+    "Upload puzzle files, and print their results.",
+    examples=["puzzledrop submit examples/map-loop.in"],
+)
 @options.paths
 @options.target
 @options.answers

@@ -4,6 +4,7 @@ from functools import partial
 import click
 
 from puzzledrop.commands import options
+from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.report.delivery import deliver
 from puzzledrop.report.outputs import Outputs
@@ -15,7 +16,9 @@ from puzzledrop.stack.threads import in_order
 from solver.results import NoResult, Report
 
 
-@click.command()
+@described(
+    "Wait for the results of files that are uploaded.", examples=["puzzledrop wait week-1/map.in"]
+)
 @click.argument("keys", metavar="KEY...", nargs=-1, required=True)
 @options.target
 @options.timeout
