@@ -15,6 +15,7 @@ class Freshness(Enum):
     CLASH = auto()  # the result's key holds an object that the function did not write there
     STALE = auto()  # it is another upload's
     UNPROVEN = auto()  # it may be this upload's, as when solver 0.1.0 stored only a size
+    DENIED = auto()  # S3 refuses to show the caller what lies at the result's key
     OTHER_SOLVER = auto()  # it is this upload's, from another version of the solver
     UNREADABLE = auto()  # it says that S3 would not give out this upload
     CURRENT = auto()

@@ -10,6 +10,7 @@ from functools import partial
 from numbers import Real
 from typing import Any, NoReturn, Self
 
+from handlers.freshness import Freshness
 from puzzledrop.console import SILENT
 from puzzledrop.errors import InputError, ResultTimeout, StackError
 from puzzledrop.local import child
@@ -101,6 +102,8 @@ class Client:
         with self._explained():
             comparisons = buckets.compared(self._stack, self._stack.below_prefix(prefix))
             for compared in each_within(_deadline_if_any(timeout), comparisons):
+                if compared.state is Freshness.DENIED:  # as pending, it would be awaited for ever
+                    raise StackError(f"Access was denied to the result of {compared.upload.key}.")
                 if compared.is_unanswered:
                     yield compared.upload.key
 

@@ -13,6 +13,7 @@ from handlers.sqs import Sent
 from handlers.sweep.comparison import Compared
 from puzzledrop.console import Console
 from puzzledrop.stack import buckets, deployed_solver, queues
+from puzzledrop.stack.aws_clients import unless_denied
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
 from puzzledrop.text import printable
@@ -58,7 +59,7 @@ def _version_to_reach(stack: Stack, console: Console) -> str:
 def _outdated(stack: Stack, page: list[Compared], console: Console) -> list[Upload]:
     """A clash is queued too, so that it reaches the log, its alarm and `status`."""
     restorable = [item.upload.key for item in page if _awaits_a_restore(item)]
-    states = in_order(partial(buckets.is_restored, stack), restorable)
+    states = in_order(partial(_is_restored, stack), restorable)
     is_restored = dict(zip(restorable, states, strict=True))
 
     uploads = []
@@ -66,10 +67,19 @@ def _outdated(stack: Stack, page: list[Compared], console: Console) -> list[Uplo
         key = item.upload.key
         if item.state is Freshness.CLASH:
             console.warn(f"{key}: {clash_advice(key)}")
+        if item.state is Freshness.DENIED:
+            console.warn(f"{key}: Access to its result was denied, so it counts as outdated.")
+        if key in is_restored and is_restored[key] is None:
+            console.warn(f"{key}: Access to this archived upload was denied, so it is left out.")
         is_outdated = item.is_unanswered or item.state is Freshness.OTHER_SOLVER
         if is_restored.get(key, is_outdated):
             uploads.append(item.as_work())
     return uploads
+
+
+def _is_restored(stack: Stack, key: str) -> bool | None:
+    """Gives None if the caller may not look at the upload."""
+    return unless_denied(partial(buckets.is_restored, stack, key))
 
 
 def _awaits_a_restore(item: Compared) -> bool:

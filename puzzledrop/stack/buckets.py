@@ -11,7 +11,7 @@ from handlers.freshness import Freshness
 from handlers.sweep import listings
 from handlers.sweep.comparison import Compared, Pair, compare
 from handlers.sweep.listings import ListedUpload, ResultListing
-from puzzledrop.stack.aws_clients import is_one_keys_fault
+from puzzledrop.stack.aws_clients import is_denied, is_one_keys_fault
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
 from solver.results import Document, documents
@@ -43,6 +43,8 @@ def compared(stack: Stack, prefix: str, solver_version: str | None = None) -> It
                 return Compared(pair.upload, Freshness.UNPROVEN)
             if stack.is_private(pair.upload.key, error):
                 return None
+            if isinstance(error, ClientError) and is_denied(error):
+                return Compared(pair.upload, Freshness.DENIED)
             raise
 
     return filter(None, in_order(compare_one, pairs(stack, prefix)))

@@ -8,8 +8,9 @@ import pytest
 from botocore.awsrequest import AWSResponse
 from moto.s3.models import s3_backends
 
-from puzzledrop import Client, InputError
+from puzzledrop import Client, InputError, StackError
 from puzzledrop.stack import stored_keys
+from tests.operate.intercepting import denying, intercept
 from tests.support.generators import zip_of
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO
 
@@ -109,6 +110,13 @@ def test_since_finds_a_result_that_came_long_after_its_upload(paused, client):
     upload = s3_backends["123456789012"]["aws"].get_object("puzzles", "a")
     upload.last_modified -= timedelta(hours=2)
     assert len(list(client.results(since=datetime.now(UTC) - timedelta(hours=1)))) == 1
+
+
+def test_a_result_that_may_not_be_read_is_not_called_pending(paused, client, monkeypatch):
+    paused.solve("secret", SUSHI)
+    intercept(monkeypatch, "HeadObject", denying("secret.json"))
+    with pytest.raises(StackError, match="denied to the result of secret"):
+        list(client.pending())
 
 
 def test_an_overwritten_key_is_pending_until_it_has_its_new_result(paused, client, tmp_path):

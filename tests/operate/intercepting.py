@@ -1,6 +1,7 @@
 """Stands between a command and its AWS calls."""
 
 from botocore.client import BaseClient
+from botocore.exceptions import ClientError
 
 
 def intercept(monkeypatch, name, stand_in):
@@ -24,6 +25,17 @@ def record_keys(monkeypatch, name):
 
     intercept(monkeypatch, name, record)
     return keys
+
+
+def denying(key):
+    """S3 answers a HEAD that it refuses with a bare 403."""
+
+    def send_the_others(send, parameters):
+        if parameters["Key"] == key:
+            raise ClientError({"Error": {"Code": "403"}}, "HeadObject")
+        return send(parameters)
+
+    return send_the_others
 
 
 def refusing(marker):

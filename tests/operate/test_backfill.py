@@ -5,7 +5,7 @@ from moto.s3.models import s3_backends
 
 import solver
 from handlers.result_store import result_key
-from tests.operate.intercepting import intercept, record_keys, refusing
+from tests.operate.intercepting import denying, intercept, record_keys, refusing
 from tests.support.driver import watching_s3
 from tests.support.samples import CYCLE, SUSHI
 
@@ -40,6 +40,29 @@ def test_backfill_names_each_entry_that_the_queue_refuses(paused, operate, monke
     assert run.exit_code == 2
     assert paused.waiting() == 1
     assert "Not queued: unlucky: InternalError" in run.stderr
+
+
+def test_backfill_goes_on_past_a_result_that_it_may_not_look_at(paused, operate, monkeypatch):
+    paused.mute()
+    paused.solve("denied", SUSHI)
+    paused.solve("fine", SUSHI)
+    paused.upload("new", SUSHI)
+    intercept(monkeypatch, "HeadObject", denying("denied.json"))
+    run = operate("backfill")
+    assert run.stdout == "Queued 2 of 3 uploads.\n"
+    assert "denied: Access to its result was denied" in run.stderr
+    assert paused.waiting() == 2
+
+
+def test_backfill_goes_on_past_an_archived_upload_that_is_denied(paused, operate, monkeypatch):
+    paused.s3.put_object(Bucket="puzzles", Key="cold", Body=SUSHI, StorageClass="GLACIER")
+    paused.drain()
+    paused.mute()
+    paused.upload("new", SUSHI)
+    intercept(monkeypatch, "HeadObject", denying("cold"))
+    run = operate("backfill", "--dry-run")
+    assert run.stdout == "new\nWould queue 1 of 2 uploads.\n"
+    assert "cold: Access to this archived upload was denied" in run.stderr
 
 
 @pytest.mark.slow
