@@ -4,7 +4,7 @@ Description: puzzledrop. Drop a puzzle file into one bucket, and its answer appe
 
 Parameters:
   NamePrefix:
-    Description: Starts both buckets' names. Changing it later makes new, empty buckets.
+    Description: Starts both buckets' names. Changing it makes new buckets, and keeps the old ones.
     Type: String
     Default: puzzledrop
     AllowedPattern: "[a-z0-9][a-z0-9-]{0,17}"
@@ -40,7 +40,7 @@ Parameters:
     AllowedPattern: "([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])?"
     ConstraintDescription: a bucket's name, without s3://
   PuzzlePrefix:
-    Description: Serve only the keys that start with this, such as inbox/.
+    Description: Serve only the keys that start with this. End it with a slash, as in inbox/.
     Type: String
     Default: ""
     AllowedPattern: "[A-Za-z0-9._/-]{0,200}"

@@ -28,13 +28,25 @@ def test_without_a_build_nothing_is_uploaded(unbuilt):
     assert "Uploading" not in output
 
 
+def test_a_changed_parameter_is_kept_without_being_saved(admin):
+    config = admin.checkout / "samconfig.toml"
+    as_cloned = config.read_text()
+    admin.run("sam deploy --parameter-overrides MemorySize=2048")
+    admin.run(manual.block("parameters", "AlarmEmail="))
+    admin.run("sam deploy")
+    parameters = Stack(admin).parameters
+    assert parameters["MemorySize"] == "2048"
+    assert parameters["AlarmEmail"] == "you@example.com"
+    assert config.read_text() == as_cloned
+
+
 def test_after_a_guided_deploy_a_changed_parameter_is_kept(admin):
     admin.run("sam deploy --guided", typed=ENTER)
     assert 'AlarmEmail=\\"\\"' in (admin.checkout / "samconfig.toml").read_text()
     before = Stack(admin)
     assert "DropPageUrl" not in before.outputs
 
-    admin.run(manual.block("deploy", "AlarmEmail="))
+    admin.run(manual.block("parameters", "--save-params"))
     admin.run("sam deploy")
     after = Stack(admin)
     assert after.parameters == before.parameters | {"AlarmEmail": "you@example.com"}
@@ -57,7 +69,7 @@ def test_with_a_profile_in_another_region_there_stays_one_stack(admin):
         )
 
     user.run("sam deploy --profile north")
-    change = manual.block("deploy", "AlarmEmail=", REGION="eu-north-1").strip()
+    change = manual.block("parameters", "--save-params", REGION="eu-north-1").strip()
     user.run(f"{change} --profile north && sam deploy")
     assert (emails("eu-north-1"), emails("us-east-1")) == (["you@example.com"], [])
     user.run(change.replace("AlarmEmail=you@example.com", """'AlarmEmail=""'"""))
@@ -75,7 +87,9 @@ def test_going_back_to_kept_buckets(admin):
     admin.run("sam deploy --parameter-overrides NamePrefix=puzzledrop", status=1)
     admin.run("sam deploy --parameter-overrides ResultEvents=on")
 
-    report = admin.run(manual.block("deploy", "ExistingResultsBucket=", **first.placeholders))
+    report = admin.run(
+        manual.block("existing-bucket", "ExistingResultsBucket=", **first.placeholders)
+    )
     assert answers_in(report) == ["sushi"]
     (kept := Stack(admin)).upload("new.in", CYCLE)
     kept.await_answer("new.in", "cykel")
@@ -92,8 +106,8 @@ def test_going_back_to_kept_buckets(admin):
 def test_the_commands_for_a_batch_job_can_be_pasted(admin, prefix):
     admin.run(f"""sam deploy --parameter-overrides 'PuzzlePrefix="{prefix}"'""")
     stack, iam = Stack(admin), admin.client("iam")
-    variables = manual.block("programs", "from_stack()", YOUR_BUCKET="reports")
-    admin.run(variables + manual.block("programs", "create-role"))
+    variables = manual.block("batch-job", "from_stack()", YOUR_BUCKET="reports")
+    admin.run(variables + manual.block("batch-job", "create-role"))
     role = iam.get_role(RoleName="puzzledrop-job")["Role"]
     policy = iam.get_role_policy(RoleName="puzzledrop-job", PolicyName="job")["PolicyDocument"]
     iam.delete_role_policy(RoleName="puzzledrop-job", PolicyName="job")
@@ -102,7 +116,7 @@ def test_the_commands_for_a_batch_job_can_be_pasted(admin, prefix):
     resources = [statement["Resource"] for statement in policy["Statement"]]
     assert resources == [function, bucket, "arn:aws:s3:::reports/*"]
 
-    arguments = arguments_of_the_job(admin, variables + manual.block("programs", "create-job"))
+    arguments = arguments_of_the_job(admin, variables + manual.block("batch-job", "create-job"))
     after = dict(pairwise(arguments))
     assert after["--region"] == "us-east-1"
     assert after["--role-arn"] == role["Arn"]
@@ -177,7 +191,9 @@ def test_kept_buckets_serve_a_new_stack_and_can_then_be_removed(admin):
     admin.run(manual.block("deploy", "sam delete --stack-name"), typed=YES)
     assert old.outputs["QueueUrl"] not in admin.client("sqs").list_queues().get("QueueUrls", [])
 
-    report = admin.run(manual.block("deploy", "ExistingResultsBucket=", **old.placeholders))
+    report = admin.run(
+        manual.block("existing-bucket", "ExistingResultsBucket=", **old.placeholders)
+    )
     assert answers_in(report) == ["samuraj"]
     new = Stack(admin)
     assert (new.puzzles, new.results) == (old.puzzles, old.results)

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.deploy
 
 
 def test_a_link_lets_a_visitor_drop_files_until_it_is_revoked(admin, page):
-    deploy, invite = manual.block("deploy", "DropPage=on").splitlines()
+    deploy, invite = manual.block("parameters", "DropPage=on").splitlines()
     admin.run("sam deploy")
     admin.run(deploy)
     stack = Stack(admin)
@@ -88,9 +88,9 @@ def test_an_existing_bucket_needs_the_manuals_cors_rule(admin, page):
     drop(page, {"early.in": CYCLE})
     await_state(page, "early.in", "failed")
 
-    rule = manual.block("deploy", "CORSRules")
+    rule = manual.block("existing-bucket", "CORSRules")
     (admin.checkout / "cors.json").write_text(rule)
-    admin.run(manual.block("deploy", "put-bucket-cors", PUZZLE_BUCKET=bucket))
+    admin.run(manual.block("existing-bucket", "put-bucket-cors", PUZZLE_BUCKET=bucket))
     assert "lambda-url" in admin.run(f"aws s3api get-bucket-cors --bucket {bucket}")
     drop(page, {"later.in": SUSHI})
     expect(await_state(page, "later.in", "solved").locator(".answer")).to_contain_text("sushi")

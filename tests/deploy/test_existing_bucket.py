@@ -23,7 +23,7 @@ def test_it_is_attached_and_backfilled_and_otherwise_left_alone(admin):
     their_queue = make_bucket(s3, sqs)
     before = settings(s3)
 
-    output = admin.run(manual.block("deploy", "PuzzlePrefix=", PUZZLE_BUCKET=BUCKET))
+    output = admin.run(manual.block("existing-bucket", "PuzzlePrefix=", PUZZLE_BUCKET=BUCKET))
     assert "that it had, and keeps: 1." in output
     stack = Stack(admin)
     assert "Nothing was changed" in stack.operator.run("puzzledrop attach --stack puzzledrop")
@@ -38,7 +38,7 @@ def test_it_is_attached_and_backfilled_and_otherwise_left_alone(admin):
     stack.await_answer("inbox/new map+1.in", "samuraj")
     eventually(lambda: "photos/new.in" in str(sqs.receive_message(QueueUrl=their_queue)))
 
-    backfill = manual.block("deploy", "puzzledrop backfill")
+    backfill = manual.block("existing-bucket", "puzzledrop backfill")
     assert "Queued 2 of 3 uploads." in stack.operator.run(backfill)
     stack.await_answer("inbox/old map+1.in", "sushi")
     stack.await_answer("inbox/old/snake.in", "7")

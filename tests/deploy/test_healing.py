@@ -13,7 +13,7 @@ THREE_ROUNDS = 200  # seconds. The first round may leave an upload alone, as it 
 
 
 def test_the_sweep_answers_an_upload_and_an_overwrite_whose_events_were_lost(admin):
-    admin.run(manual.block("deploy", "SweepSchedule=").replace("6 hours", "1 minute"))
+    admin.run(manual.block("parameters", "SweepSchedule=").replace("6 hours", "1 minute"))
     stack = Stack(admin)
     stack.upload("overwritten.in", SUSHI)
     stack.await_answer("overwritten.in", "sushi")

@@ -46,6 +46,11 @@ def test_a_submitter_can_submit(stack):
     assert f"{len(list(EXAMPLES.glob('*.ans')))} correct" in output
 
 
+def test_the_aws_cli_alone_gets_a_first_result(stack):
+    output = stack.submitter.run(manual.block("deploy", "aws s3 cp"))
+    assert json.loads(output[output.index("{") :])["answer"] == "cykel"
+
+
 def test_the_client_works_under_the_submitters_policy(stack):
     stack.upload("mine/a.in", SAMURAI)
     stack.upload("mine/a.in", CYCLE)
@@ -142,21 +147,21 @@ print(*(result.answer for result in Client(stack="puzzledrop").results()))
 def test_a_policy_is_attached_and_detached_as_the_manual_says(stack):
     ann = stack.admin.as_new_user("ann").client("s3")
     upload = partial(ann.put_object, Bucket=stack.puzzles, Key="ann.in", Body=CYCLE)
-    attach = manual.block("deploy", "attach-user-policy", USER_NAME="ann")
+    attach = manual.block("permissions", "attach-user-policy", USER_NAME="ann")
     stack.admin.run(attach)
     upload()
     stack.await_answer("ann.in", "cykel")
 
-    detach = manual.block("deploy", "detach-user-policy", USER_NAME="ann")
+    detach = manual.block("permissions", "detach-user-policy", USER_NAME="ann")
     assert '"ann"' in stack.admin.run(attach + detach)
     with pytest.raises(ClientError, match="AccessDenied"):
         upload()
 
 
 def test_the_manual_names_every_parameter_and_output(stack):
-    listed = stack.submitter.run(manual.block("deploy", "[OutputKey, OutputValue]"))
+    listed = stack.submitter.run(manual.block("parameters", "[OutputKey, OutputValue]"))
     assert dict(line.split("\t") for line in listed.splitlines()) == stack.outputs
-    assert {*stack.parameters, *stack.outputs} <= manual.row_names("deploy")
+    assert {*stack.parameters, *stack.outputs} <= manual.row_names("parameters")
 
 
 def test_status_finds_nothing_wrong_and_says_what_a_submitter_cannot_know(stack):
