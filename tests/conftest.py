@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 from unittest.mock import patch
@@ -6,9 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 from puzzledrop.cli import main
-from puzzledrop.local import embedded, locations
+from puzzledrop.local import locations
 from puzzledrop.local.environment import dummy_environment
 from puzzledrop.stack import served
+from tests.support import sharing
 from tests.support.browser import chromium
 from tests.support.driver import Driver
 from tests.support.packages import Packages
@@ -45,10 +47,19 @@ def _no_data_of_the_users(_no_aws_account, tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _quick_setup():
+    # The collector would otherwise look through all of moto and botocore again and again.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    with sharing.slow_parts_made_once():
+        yield
+
+
 @pytest.fixture
 def paused():
     """The embedded stack, which delivers messages only when the test says so."""
-    with embedded.start(trigger=False) as local:
+    with sharing.stack_on_the_same_ports(trigger=False) as local:
         local.poller.retry_seconds = 0
         yield Driver(local)
 
@@ -56,7 +67,7 @@ def paused():
 @pytest.fixture
 def live():
     """The embedded stack as users run it."""
-    with embedded.start() as local:
+    with sharing.stack_on_the_same_ports() as local:
         yield Driver(local)
 
 

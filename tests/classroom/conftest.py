@@ -1,14 +1,24 @@
+import itertools
 import time
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
 
 from puzzledrop.classroom.page import pupils
+from puzzledrop.practice import generated
 from tests.support.classroom import Coach
+
+_made_case = cache(generated.random_case)
 
 
 @pytest.fixture
-def coach(paused, puzzledrop):
+def coach(paused, puzzledrop, monkeypatch):
+    """A test's pupils all get different inputs, but the same as in other tests, to save time."""
+    numbers = itertools.count()
+    monkeypatch.setattr(
+        generated, "random_case", lambda kind, *_: _made_case(kind, 1, next(numbers))
+    )
     return Coach(puzzledrop, paused.url)
 
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from puzzledrop.classroom.page import objects, pupils
 from puzzledrop.stack import buckets
-from tests.support.classroom import answers_to, stored
+from tests.support.classroom import Coach, answers_to, stored
 from tests.support.visitor import Visitor
 
 
@@ -145,3 +145,8 @@ def test_a_link_opens_one_pupils_exercise_and_nothing_else(paused, coach):
     late = coach.enrol("Cy", "--days=1e-9")["Cy"]
     assert {late.ask(action).status_code for action in ("link", "input", "check", "cases")} == {401}
     assert coach.run("report").stdout == ""
+
+
+def test_each_pupil_gets_a_new_input(paused, puzzledrop):
+    ann, bob = Coach(puzzledrop, paused.url).enrol("Ann\nBob").values()
+    assert ann.download() != bob.download()

@@ -91,11 +91,10 @@ def assert_grants_exactly(stack, function, calls, also, folder):
 
 
 @each_deployment_that_sweeps()
-def test_the_sweeps_role_grants_what_it_does_and_no_upload_or_result_is_at_risk(stack):
+def test_the_sweeps_role_grants_what_it_does_and_no_upload_or_result_is_at_risk(paused, stack):
     prefix = stack.parameters["PuzzlePrefix"]
     puzzles, results = (S3 + stack.bucket(name) for name in ("PuzzleBucket", "ResultsBucket"))
-    with embedded.start(trigger=False) as local:  # it counts uploads, so it needs empty buckets
-        calls = deployed_functions.sweep_calls(local, stack)
+    calls = deployed_functions.sweep_calls(paused, stack)  # which needs empty buckets
     also = [("s3:ListBucket", results, {})]  # or S3 answers 403 for a key that is missing
     assert_grants_exactly(stack, stack["SweepFunction"], calls, also, prefix)
     granted = statements(stack["SweepRole"]["Policies"])

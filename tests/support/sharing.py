@@ -1,0 +1,59 @@
+"""Shares between tests what is slow to set up and holds none of their data."""
+
+import threading
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from unittest.mock import patch
+
+from botocore.loaders import JSONFileLoader
+
+from puzzledrop.errors import CommandError
+from puzzledrop.local import embedded, server, template
+from puzzledrop.stack import served
+
+_spare_ports = []
+
+
+@contextmanager
+def slow_parts_made_once():
+    load_file = JSONFileLoader().load_file
+    load_once = cache(load_file)
+
+    def load_api_data(loader, path):
+        is_changed_by_its_user = "service-2" in path
+        return load_file(path) if is_changed_by_its_user else load_once(path)
+
+    with (
+        patch.object(JSONFileLoader, "load_file", load_api_data),
+        patch.object(template, "local_resources", cache(template.local_resources)),
+        patch.object(served, "local_clients", cache(served.local_clients)),
+    ):
+        yield
+
+
+@contextmanager
+def stack_on_the_same_ports(**options):
+    """Starts an empty stack where the last one was, so that its boto3 clients serve again."""
+    bind = server.bind
+    ports = []
+
+    def bind_spare_port(host, any_port):
+        try:
+            listener = bind(host, _spare_ports.pop(0) if _spare_ports else any_port)
+        except CommandError:  # another process has taken it
+            listener = bind(host, any_port)
+        ports.append(listener.getsockname()[1])
+        return listener
+
+    threads_before = set(threading.enumerate())
+    with ExitStack() as exits:
+        with patch.object(server, "bind", bind_spare_port):
+            local = exits.enter_context(embedded.start(**options))
+        yield local
+
+    # A thread that outlives its test must not reach the next test's stack.
+    left_over = set(threading.enumerate()) - threads_before
+    for thread in left_over:
+        thread.join(timeout=0.01)
+    if not any(thread.is_alive() for thread in left_over):
+        _spare_ports[:] = ports
