@@ -22,13 +22,13 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal
 
 test-slow: .venv/installed-dev .venv-sam/installed
-	PATH="$(SAM_BIN):$$PATH" $(BIN)/pytest -m slow -rP --show-capture=stdout
+	PATH="$(SAM_BIN):$$PATH" $(BIN)/pytest -n 2 --dist loadfile -m slow -rP --show-capture=stdout
 
 test-sam: .venv/installed-dev .venv-sam/installed
 	PATH="$(SAM_BIN):$$PATH" $(BIN)/pytest -m sam --force-enable-socket
 
 test-deploy: .venv-ministack/installed .venv/installed-dev .venv-sam/installed
-	PATH="$(SAM_BIN):$$PATH" infra/loopback-only.sh $(BIN)/pytest -m deploy tests/deploy
+	PATH="$(SAM_BIN):$$PATH" infra/loopback-only.sh $(BIN)/pytest -n 2 --dist loadfile -m deploy tests/deploy
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

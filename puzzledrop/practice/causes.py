@@ -81,7 +81,8 @@ def unlike_real_inputs(trial: Trial, kind: PuzzleType) -> list[str]:
 
 
 def in_words(parts: tuple[int, ...]) -> str:
-    return f"part {' and '.join(map(str, parts))}"
+    *others, last = map(str, parts)
+    return f"parts {', '.join(others)} and {last}" if others else f"part {last}"
 
 
 def _bad_ending(trial: Trial) -> str:
