@@ -108,7 +108,7 @@ def _describe(error: OSError) -> str:
 )
 @click.version_option(package_name="puzzledrop", message="puzzledrop %(version)s")
 def main() -> None:
-    """Solve Treasure Map and Pet Snake puzzles, here or through an S3 bucket."""
+    """Solve puzzle files, on this machine or through an S3 bucket."""
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         click.get_current_context().color = False
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 
 from puzzledrop.classroom import exercises
-from puzzledrop.local import locations, own_link, welcome
 from puzzledrop.commands.help import described
+from puzzledrop.local import locations, own_link, welcome
 from puzzledrop.report import table
 from puzzledrop.stack.served import DEFAULT_HOST, DEFAULT_PORT
 from solver.results import documents

@@ -12,7 +12,7 @@ from puzzledrop.report.outputs import Outputs
     "Solve puzzle files on this machine.",
     examples=[
         "puzzledrop solve examples/snake-sample.in --part 3",
-        "puzzledrop solve examples --csv results.csv",
+        "puzzledrop solve examples/map-loop.in --csv results.csv",
     ],
 )
 @options.paths

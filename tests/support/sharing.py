@@ -8,7 +8,7 @@ from unittest.mock import patch
 from botocore.loaders import JSONFileLoader
 
 from puzzledrop.errors import CommandError
-from puzzledrop.local import embedded, server, template
+from puzzledrop.local import embedded, server
 from puzzledrop.stack import served
 
 _spare_ports = []
@@ -25,7 +25,6 @@ def slow_parts_made_once():
 
     with (
         patch.object(JSONFileLoader, "load_file", load_api_data),
-        patch.object(template, "local_resources", cache(template.local_resources)),
         patch.object(served, "local_clients", cache(served.local_clients)),
     ):
         yield
