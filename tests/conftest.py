@@ -100,6 +100,10 @@ def browser():
         yield browser
 
 
+def pytest_configure():
+    sharing.compile_the_packages()
+
+
 def pytest_itemcollected(item):
     if "browser" in item.fixturenames:
         item.add_marker(pytest.mark.slow)

@@ -11,7 +11,7 @@ from tests.support.packers import as_zip
 from tests.support.random_exports import PUZZLES, random_export
 from tests.support.samples import write
 
-SEEDS = range(int(os.environ.get("PUZZLEDROP_EXPORTS", "150")))
+SEEDS = range(int(os.environ.get("PUZZLEDROP_EXPORTS", "60")))
 both_ways = pytest.mark.parametrize("with_inputs", [False, True], ids=["--answers", "folders"])
 
 

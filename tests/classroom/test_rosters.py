@@ -1,4 +1,3 @@
-import time
 from pathlib import Path
 
 import pytest
@@ -170,11 +169,10 @@ def test_a_class_has_at_most_a_thousand_pupils():
 
 
 @pytest.mark.parametrize("filler", ["\t", " ", ";", '"', "a,", "\n"])
-def test_a_huge_line_is_refused_in_time(filler):
-    start = time.process_time()
+@pytest.mark.timeout(60)  # a pattern that backtracked would take minutes
+def test_a_huge_line_is_refused(filler):
     with pytest.raises(CommandError):
         read("name\nx" + filler * 100_000 + "x" * 201)
-    assert time.process_time() - start < 5
 
 
 def test_a_canvas_export_may_have_been_through_another_program():

@@ -16,6 +16,7 @@ from urllib3 import HTTPResponse
 from puzzledrop import Client, InputError, ResultTimeout, StackError
 from puzzledrop.batch import inputs
 from puzzledrop.stack import deadline, served
+from tests.support import sharing
 from tests.support.driver import eventually
 from tests.support.samples import CYCLE, SUSHI, write
 
@@ -97,10 +98,12 @@ def failing(key, faults):
         return reply(request, faults[counts[request.method] - 1])
 
     served.local_session().events.register("before-send.s3", interfere)
+    sharing.forget_clients()
     try:
         yield counts
     finally:
         served.local_session().events.unregister("before-send.s3", interfere)
+        sharing.forget_clients()
 
 
 @pytest.fixture

@@ -53,6 +53,7 @@ def test_it_needs_no_semaphores_and_leaves_the_start_method_open(live):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_forked_pool_can_use_its_parents_client():
     assert subprocess.check_output([sys.executable, "-c", FORKED_POOL], text=True) == "True\n3\n"
 
@@ -91,6 +92,7 @@ def test_one_request_starts_one_thread(paused, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+@pytest.mark.slow
 def test_submit_works_with_little_address_space():
     command = ["sh", "-c", 'ulimit -v 1500000 && exec "$0" submit -', PUZZLEDROP]
     assert subprocess.check_output(command, input=SUSHI) == b"sushi\n"

@@ -49,6 +49,7 @@ def test_it_answers_any_s3_client_and_stops_cleanly(puzzledrop):
         assert server.returncode == 0
 
 
+@pytest.mark.slow
 def test_the_owners_link_is_on_loopback_and_the_classs_address_refuses_it(puzzledrop):
     for _start in range(2):
         with serve_a_class("--data=data") as server:

@@ -1,9 +1,10 @@
 """What a data folder keeps, what it gives back, and what it costs."""
 
 import gc
+import itertools
 import os
 import socket
-import time
+import threading
 import tracemalloc
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
@@ -154,10 +155,13 @@ def test_bodies_are_not_in_memory_after_an_upload_or_a_start(tmp_path):
 
 @pytest.mark.slow
 def test_an_overwrite_does_not_slow_with_the_number_of_versions(tmp_path):
-    def seconds_to_put(key):
-        started = time.process_time()
-        requests.put(f"{second.url}/puzzles/{key}", SUSHI, timeout=60).raise_for_status()
-        return time.process_time() - started
+    """It counts the calls that the server's threads make, so a busy machine changes nothing."""
+    calls = itertools.count()
+
+    def calls_to(method, path):
+        before = next(calls)
+        requests.request(method, f"{second.url}/puzzles/{path}", timeout=60).raise_for_status()
+        return next(calls) - before
 
     with stack_in(tmp_path) as first:
         first.upload("many", b"")
@@ -168,10 +172,14 @@ def test_an_overwrite_does_not_slow_with_the_number_of_versions(tmp_path):
         FROM versions, copies
     """
     sql(tmp_path, copy)
-    with stack_in(tmp_path) as second:
-        many = min(seconds_to_put("many") for _ in range(10))
-        few = min(seconds_to_put("few") for _ in range(10))
-        started = time.process_time()
-        second.s3.delete_object(Bucket="puzzles", Key="many", VersionId="v1")
-        assert time.process_time() - started < 0.5
+    threading.setprofile(lambda *_: next(calls))
+    try:
+        with stack_in(tmp_path) as second:
+            many = min(calls_to("PUT", "many") for _ in range(3))
+            few = min(calls_to("PUT", "few") for _ in range(3))
+            deleting = calls_to("DELETE", "many?versionId=v1")
+    finally:
+        threading.setprofile(None)
+    assert few > 100
     assert many < 2 * few
+    assert deleting < 50 * 20_000

@@ -1,5 +1,6 @@
 """Shares between tests what is slow to set up and holds none of their data."""
 
+import compileall
 import threading
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -10,8 +11,15 @@ from botocore.loaders import JSONFileLoader
 from puzzledrop.errors import CommandError
 from puzzledrop.local import embedded, server
 from puzzledrop.stack import served
+from tests.support.samples import ROOT
 
 _spare_ports = []
+
+
+def compile_the_packages():
+    """Where Python may write no bytecode, each command that a test starts would compile anew."""
+    for package in ("solver", "handlers", "puzzledrop"):
+        compileall.compile_dir(ROOT / package, quiet=1)
 
 
 @contextmanager
@@ -28,6 +36,11 @@ def slow_parts_made_once():
         patch.object(served, "local_clients", cache(served.local_clients)),
     ):
         yield
+
+
+def forget_clients():
+    """A client copies its session's hooks when it is made, so a new hook needs new clients."""
+    served.local_clients.cache_clear()
 
 
 @contextmanager
