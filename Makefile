@@ -36,7 +36,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/python -m infra.lint_template
 
-bench: .venv/installed
+bench: .venv/installed-dev
 	@$(BIN)/python -m benchmarks
 
 fuzz: .venv/installed-dev
