@@ -2,12 +2,13 @@
 
 import os
 import sys
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 FOLDER_NAME = "puzzledrop-bodies"
+_UNLISTED = "unlisted"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,15 @@ class Bodies:
     def delete(self, number: int) -> None:
         with suppress(OSError):  # the next start tries again
             self.path(number).unlink()
+
+    def set_aside(self, numbers: Iterable[int]) -> Path:
+        """Moves these bodies to a folder of their own, and gives its path."""
+        folder = self.folder / _UNLISTED
+        with suppress(OSError):  # as on a full disk. The next start tries again
+            folder.mkdir(exist_ok=True)
+            for number in numbers:
+                self.path(number).replace(folder / str(number))
+        return folder
 
     def sizes(self) -> dict[int, int]:
         """Gives each body's size by its number."""

@@ -1,10 +1,14 @@
 """Keeps moto's objects in a folder: their records in one SQLite file, and each body in a file.
 
 A body is on disk before its record is committed, and is deleted after its record is. So a kill can
-leave only a body without a record, which the next start deletes. Callers hold `MOTO_LOCK`.
+leave only a body without a record. Callers hold `MOTO_LOCK`.
+
+The SQLite file may also be an older one, from a backup. So a body without a record is set aside and
+not deleted, and no body's number is ever used again.
 """
 
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -19,6 +23,7 @@ from puzzledrop.local.moto_backend import Changes, Version
 from puzzledrop.local.records import Record
 from puzzledrop.local.reserve import Reserve
 from puzzledrop.stack.served import LOCAL_NAMES
+from puzzledrop.text import counted
 
 _LOCK_NAME = "puzzledrop.lock"
 _CANNOT_WRITE = (sqlite3.Error, OSError)
@@ -46,18 +51,22 @@ class DataFolder:
         """Tells moto of all that the folder holds, and reads no body."""
         sizes = self._bodies.sizes()
         numbers = set()
+        newest: dict[tuple[str, str], int] = {}
         for number, *row in records.rows(self._database):
             numbers.add(number)
+            newest[row[0], row[1]] = number
             try:
                 self._load(number, row, sizes.get(number, 0))
             except ValueError as error:
                 self._leave_out(number, row, str(error))
-        for number in sizes.keys() - numbers:
-            self._bodies.delete(number)
-            del sizes[number]
-        self._last_number = max(numbers, default=0)
+        for place, damaged in self._damaged.items():
+            if newest[place] in damaged and len(damaged) < len(self._rows_of(*place)):
+                moto_backend.forget(*place)  # or an older version would pass for the current one
+        self._set_aside(sizes.keys() - numbers)
+        self._last_number = max([*numbers, *sizes, time.time_ns() // 1000])
         self._reserve.fill_what_fits()
-        return Holdings(_count("PuzzleBucket"), _count("ResultsBucket"), sum(sizes.values()))
+        size = sum(sizes.get(number, 0) for number in numbers)
+        return Holdings(_count("PuzzleBucket"), _count("ResultsBucket"), size)
 
     def save(self, changes: Changes) -> bool:
         """Writes the changes. If it cannot, it takes them back from moto."""
@@ -92,6 +101,18 @@ class DataFolder:
         self._damaged.setdefault((bucket, key), []).append(number)
         name = f"{bucket}/{key}" if key else "an unknown key"
         warn(f"Record {number}, of {name}, is damaged and left out: {cause}.")
+
+    def _rows_of(self, bucket: str, key: str) -> list[Any]:
+        return list(records.rows(self._database, "bucket = ? AND key = ?", bucket, key))
+
+    def _set_aside(self, unlisted: set[int]) -> None:
+        if unlisted:
+            folder = self._bodies.set_aside(unlisted)
+            warn(
+                f"No record names {counted(len(unlisted), 'body', 'bodies')}, now in {folder}. "
+                "A crash during a write, or an older SQLite file, leaves such bodies. "
+                "Delete that folder if you miss nothing."
+            )
 
     def _write_with_the_reserve(self, changes: Changes) -> None:
         try:
@@ -163,7 +184,10 @@ class DataFolder:
     def _load_again(self, bucket: str, key: str) -> None:
         moto_backend.forget(bucket, key)
         damaged = self._damaged.get((bucket, key), ())
-        for number, *row in records.rows(self._database, "bucket = ? AND key = ?", bucket, key):
+        rows = self._rows_of(bucket, key)
+        if rows and rows[-1][0] in damaged:
+            return
+        for number, *row in rows:
             if number not in damaged:
                 version = moto_backend.restore(Record.of_row(row))
                 version.move_to_disk(number, self._bodies.path(number))
@@ -208,8 +232,8 @@ def _lock(exits: ExitStack, path: Path) -> None:
 def _database(exits: ExitStack, path: Path, stored: Bodies) -> sqlite3.Connection:
     """Opens the records, in today's format."""
     is_new = not path.exists() or path.stat().st_size == 0
-    if is_new and stored.sizes():  # `load` would delete them all
-        advice = "Put it back from a backup, or use another folder."
+    if is_new and stored.sizes():
+        advice = "Put the whole folder back from a backup, or use another one."
         raise CommandError(f"{path} is missing or empty, though its bodies are there. {advice}")
     database = exits.enter_context(closing(records.connect(path)))
     format_version = records.format_of(database)

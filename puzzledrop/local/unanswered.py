@@ -27,6 +27,8 @@ def _had_other_types(compared: Compared) -> bool:
     """Says whether a puzzle type has been added, removed or upgraded since the result."""
     if compared.state is not Freshness.OTHER_SOLVER:
         return False
+    if registry.failures():  # a package that is broken for now must not cost its results
+        return False
     stamp = _head_of_result(compared.upload.key).stamp
     return stamp is not None and not registry.has_our_types(stamp.solver_version or "")
 

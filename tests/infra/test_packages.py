@@ -156,7 +156,7 @@ def test_a_plain_install_works_from_any_folder(tmp_path, installed, install):
     command = [*program, "submit", "--json", "--html=r.html", *inputs]
     lines = subprocess.check_output(command, cwd=tmp_path).splitlines()
     assert [json.loads(line)["verdict"] for line in lines] == ["correct"] * len(inputs)
-    assert '"puzzle":"pet_snake"' in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert '"header":["move","x","y",' in (tmp_path / "r.html").read_text(encoding="utf-8")
 
     assert (
         subprocess.check_output([program[0], "-c", README_EXAMPLE], cwd=tmp_path)

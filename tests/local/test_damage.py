@@ -17,7 +17,7 @@ from puzzledrop.stack import buckets, queues
 from puzzledrop.stack.served import served_at
 from tests.support.data_folders import delete_for_good, sql, stack_in
 from tests.support.driver import eventually
-from tests.support.samples import SUSHI
+from tests.support.samples import CYCLE, SUSHI
 from tests.support.serving import PUZZLEDROP, serve
 
 RELEASED = Path(__file__).parents[1] / "release/dd9f43e/data"
@@ -62,6 +62,39 @@ def test_a_damaged_record_is_named_and_the_rest_opens(tmp_path, capsys):
     assert "left out: its headers cannot be read" in said
     keys = [key for (key,) in sql(tmp_path, "SELECT key FROM versions ORDER BY number")]
     assert keys == ["whole", "not-utf-8", "grants", "cut-off", "headers"]
+
+
+def test_an_older_upload_never_passes_for_a_damaged_newer_one(tmp_path):
+    with stack_in(tmp_path) as first:
+        first.upload("a", SUSHI)
+        newer = first.upload("a", CYCLE)
+        first.drain()
+    sql(tmp_path, "UPDATE versions SET size = 1 WHERE version_id = ?", newer)
+
+    with stack_in(tmp_path) as second:
+        assert buckets.keys(second.stack, "puzzles", "") == {}
+        assert second.result("a")["answer"] == "cykel"
+        second.upload("a", CYCLE)
+    with stack_in(tmp_path) as third:
+        assert len(third.s3.list_object_versions(Bucket="puzzles")["Versions"]) == 2
+
+
+def test_an_older_sqlite_file_costs_no_body_and_gives_no_key_anothers(tmp_path, capsys):
+    file = tmp_path / "puzzledrop.sqlite"
+    with stack_in(tmp_path) as first:
+        first.s3.put_object(Bucket="results", Key="one", Body=b"first body")
+    backup = file.read_bytes()
+    with stack_in(tmp_path) as second:
+        second.s3.delete_object(Bucket="results", Key="one")
+    with stack_in(tmp_path) as third:
+        third.s3.put_object(Bucket="results", Key="two", Body=b"later body")
+    file.write_bytes(backup)
+
+    with stack_in(tmp_path) as restored:
+        assert restored.result_keys() == []
+    (kept,) = (tmp_path / "puzzledrop-bodies/unlisted").iterdir()
+    assert kept.read_bytes() == b"later body"
+    assert "No record names 1 body" in capsys.readouterr().err
 
 
 def test_a_damaged_record_of_the_released_format_is_named(released, capsys):

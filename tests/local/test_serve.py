@@ -8,6 +8,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -107,7 +108,9 @@ def test_a_plain_serve_keeps_its_class_in_the_users_data_folder(puzzledrop, tmp_
 @pytest.mark.slow
 def test_a_temporary_serve_says_so_and_leaves_nothing(puzzledrop, tmp_path):
     environment = os.environ | {"TMPDIR": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
-    with serve(f"--port={free_port()}", "--temporary", env=environment) as server:
+    hears_hangups = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # even under nohup
+    options = (f"--port={free_port()}", "--temporary")
+    with serve(*options, env=environment, preexec_fn=hears_hangups) as server:
         assert requests.put(f"{server.url}/puzzles/a", SUSHI, timeout=30).ok
         run = puzzledrop("invite", "guests", "--endpoint-url", server.url)
         assert "is temporary, so its links end when it stops" in run.stderr

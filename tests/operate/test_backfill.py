@@ -1,3 +1,4 @@
+import hashlib
 import json
 
 import pytest
@@ -79,6 +80,7 @@ def test_backfill_and_report_go_past_1000_keys(paused, operate):
             source = model["source"] | {"name": key, "key": key, "version_id": version_id}
             body = json.dumps(model | {"source": source}).encode()
             metadata = stamp | {"source-version-id": version_id}
+            metadata["source-key-sha256"] = hashlib.sha256(key.encode()).hexdigest()
             headers = {f"x-amz-meta-{name}": value for name, value in metadata.items()}
             backend.put_object("results", result_key(key), body).set_metadata(headers)
 
