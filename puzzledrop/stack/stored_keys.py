@@ -43,11 +43,12 @@ def list_keys(stack: Stack, prefix: str, console: Console) -> Listing:
     other_objects = []
     for stored in _objects_of_results(stack, prefix):
         known = by_result_key.get(stored.key)
+        name = stored.key.removesuffix(".json")
         if known:
             by_result_key[stored.key] = replace(known, result=stored)
         elif not stored.key.endswith(".json"):
             other_objects.append(stored.key)
-        elif (name := stored.key.removesuffix(".json")).startswith(prefix):
+        elif name.startswith(prefix):
             by_result_key[stored.key] = StoredKey(name, result=stored)
     return Listing(sorted(by_result_key.values(), key=lambda key: key.name), other_objects)
 

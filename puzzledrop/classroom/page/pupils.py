@@ -104,7 +104,9 @@ def _typed(puzzle: str, boxes: object) -> tuple[str, ...]:
         typed = [tries.tidied(puzzle, part, str(text)) for part, text in enumerate(boxes, 1)]
     except PuzzleError as error:
         raise Refusal(400, error.message) from None
-    return (*typed, *[""] * (part_count - len(typed)))
+    while len(typed) < part_count:
+        typed.append("")
+    return tuple(typed)
 
 
 def _unsolved(typed: Sequence[str], history: Sequence[Try]) -> tuple[str, ...]:
