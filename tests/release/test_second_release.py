@@ -8,11 +8,10 @@ import hashlib
 import json
 from pathlib import Path
 
-import click
 import jsonschema
 import pytest
 
-from puzzledrop.cli import main
+from tests.release.options import defaults_of
 from tests.release.test_commands import FLAG, TARGET
 from tests.release.test_results import lasting, released_fields
 from tests.support.samples import CYCLE, SNAKE, SUSHI, write
@@ -87,12 +86,7 @@ def test_a_stored_invitation_opens_the_page_and_can_be_listed_and_revoked(paused
 
 @pytest.mark.parametrize("name", OPTIONS)
 def test_options_and_their_defaults(name):
-    found = {}
-    for parameter in main.get_command(click.Context(main), name).params:
-        info = parameter.to_info_dict()
-        default = info["default"] or (FLAG if info.get("is_flag") else None)
-        found |= dict.fromkeys(info["opts"], "required" if info["required"] else default)
-    assert OPTIONS[name].items() <= found.items()
+    assert OPTIONS[name].items() <= defaults_of(name).items()
 
 
 def test_hand_ins_in_json_and_csv(puzzledrop, tmp_path):

@@ -11,14 +11,12 @@ import json
 import shutil
 from pathlib import Path
 
-import click
 import jsonschema
 import pytest
 
 from puzzledrop import Archive, Client, Rejected, Solved
-from puzzledrop.cli import main
 from puzzledrop.local import embedded
-from tests.release.test_commands import FLAG
+from tests.release.options import defaults_of
 from tests.release.test_results import lasting, released_fields
 from tests.support.driver import Driver
 from tests.support.samples import SUSHI, TYPO
@@ -52,12 +50,7 @@ def reopened(tmp_path):
 
 @pytest.mark.parametrize("name", OPTIONS)
 def test_options_and_their_defaults(name):
-    found = {}
-    for parameter in main.get_command(click.Context(main), name).params:
-        info = parameter.to_info_dict()
-        default = info["default"] or (FLAG if info.get("is_flag") else None)
-        found |= dict.fromkeys(info["opts"], "required" if info["required"] else default)
-    assert OPTIONS[name].items() <= found.items()
+    assert OPTIONS[name].items() <= defaults_of(name).items()
 
 
 def test_stored_results_open_whole_in_report(paused, puzzledrop):
