@@ -82,7 +82,7 @@ def rename(exercise: Exercise, old: str, new: str) -> str:
     """
     roster = exercise.roster()
     pupil = find(exercise, roster, old)
-    others = [each for each in roster.pupils if each.id != pupil.id]
+    others = roster.without(pupil).pupils
     doubles = [each for each in others if _is_double(pupil, each, new)]
     if len(doubles) > 1:
         raise _several(doubles, new)
@@ -156,8 +156,7 @@ def _merge(exercise: Exercise, roster: Roster, pupil: Pupil, double: Pupil) -> s
     merged = pupil.updated(double.name, double.ids, double.columns)
     merged = replace(merged, id=kept.id, link_keys=(*pupil.link_keys, *double.link_keys))
     merged = replace(merged, rosters=(*pupil.rosters, *double.rosters))
-    others = tuple(each for each in roster.pupils if each.id != spare.id)
-    exercise.write_roster(replace(roster, pupils=others).with_pupils([merged]))
+    exercise.write_roster(roster.without(spare).with_pupils([merged]))
     exercise.delete_data(spare)
     return f"{pupil.name} and {double.name} are now one pupil, and the links of both work."
 

@@ -1,6 +1,6 @@
 """Reads, writes and deletes what an exercise stores. `exercise_keys.py` says where that is."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from handlers.s3 import put_if_unchanged
@@ -99,9 +99,7 @@ class Exercise:
         """The pupil leaves the roster last, so that a removal that fails can be repeated."""
         self.end_links(pupil)
         self.delete_data(pupil)
-        roster = self.roster()
-        others = tuple(each for each in roster.pupils if each.id != pupil.id)
-        self.write_roster(replace(roster, pupils=others))
+        self.write_roster(self.roster().without(pupil))
 
         versions = self._versions(self.stack.link_bucket, self.keys.roster)
         with_their_name = [version for version in versions if not version["IsLatest"]]

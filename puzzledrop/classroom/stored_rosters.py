@@ -68,3 +68,6 @@ class Roster:
         """Puts each in the place of the pupil with their id, or else at the end."""
         by_id = {pupil.id: pupil for pupil in (*self.pupils, *pupils)}
         return replace(self, pupils=tuple(by_id.values()))
+
+    def without(self, pupil: Pupil) -> "Roster":
+        return replace(self, pupils=tuple(each for each in self.pupils if each.id != pupil.id))
