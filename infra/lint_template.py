@@ -3,24 +3,14 @@
 Before it, cfn-lint passes a circular template and too short a visibility timeout.
 """
 
-import copy
 import json
 import sys
 from typing import Any
 
 from cfnlint import api
-from samtranslator.parser.parser import Parser
-from samtranslator.translator.translator import Translator
 
+from infra.sam_transform import transformed
 from puzzledrop.local import template
-
-
-def transformed(sam_template: dict[str, Any]) -> dict[str, Any]:
-    packaged = copy.deepcopy(sam_template)
-    for resource in packaged["Resources"].values():
-        if resource["Type"] == "AWS::Serverless::Function":
-            resource["Properties"]["CodeUri"] = "s3://bucket/bundle.zip"
-    return dict(Translator({}, Parser()).translate(packaged, {}))
 
 
 def findings(sam_template: dict[str, Any]) -> list[str]:

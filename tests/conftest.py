@@ -10,7 +10,7 @@ from puzzledrop.cli import main
 from puzzledrop.local import locations
 from puzzledrop.local.environment import dummy_environment
 from puzzledrop.stack import served
-from tests.support import sharing
+from tests.support import copied_stack, direct_requests, sharing
 from tests.support.browser import chromium
 from tests.support.driver import Driver
 from tests.support.packages import Packages
@@ -49,15 +49,19 @@ def _no_data_of_the_users(_no_aws_account, tmp_path_factory):
 
 @pytest.fixture(autouse=True, scope="session")
 def _quick_setup():
-    # The collector would otherwise look through all of moto and botocore again and again.
-    gc.freeze()
-    gc.set_threshold(50_000)
     with sharing.slow_parts_made_once():
         yield
 
 
 @pytest.fixture
-def paused():
+def short_cuts():
+    """Saves the `paused` stack most of its HTTP. The tests of the server itself replace this."""
+    with direct_requests.past_the_sockets(), copied_stack.without_requests():
+        yield
+
+
+@pytest.fixture
+def paused(short_cuts):
     """The embedded stack, which delivers messages only when the test says so."""
     with sharing.stack_on_the_same_ports(trigger=False) as local:
         local.poller.retry_seconds = 0
@@ -102,6 +106,13 @@ def browser():
 
 def pytest_configure():
     sharing.compile_the_packages()
+    gc.set_threshold(50_000)
+    gc.freeze()
+
+
+def pytest_collection_finish():
+    # The collector would otherwise look through all of moto and botocore again and again.
+    gc.freeze()
 
 
 def pytest_itemcollected(item):

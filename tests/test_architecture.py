@@ -2,6 +2,7 @@ import ast
 import re
 import subprocess
 import sys
+from functools import cache
 
 import pytest
 
@@ -24,6 +25,7 @@ def imported_by(package):
     return {name.partition(".")[0] for name in modules_imported_by(package)}
 
 
+@cache
 def modules_imported_by(package):
     names = set()
     top = ROOT / package

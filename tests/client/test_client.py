@@ -138,7 +138,7 @@ def test_since_may_be_a_date(paused):
     assert [len(list(client.results(since=day))) for day in days] == [1, 0]
 
 
-def test_it_uses_the_callers_session_and_outlasts_s3s_slow_down(paused):
+def test_it_uses_the_callers_session_and_outlasts_s3s_slow_down(paused, no_pauses):
     paused.solve("a", SUSHI)
     session, refusals = boto3.Session(), [1, 2, 3]
 

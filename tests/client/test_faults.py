@@ -29,11 +29,6 @@ def silent(monkeypatch):
         yield f"http://127.0.0.1:{listener.getsockname()[1]}"
 
 
-@pytest.fixture
-def no_pauses(monkeypatch):
-    monkeypatch.setattr("botocore.endpoint.time", type("Time", (), {"sleep": lambda _: None}))
-
-
 @pytest.mark.timeout(30)  # a request's retries would take minutes
 def test_every_call_ends_at_its_deadline(silent):
     client = Client(endpoint_url=silent)

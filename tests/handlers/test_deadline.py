@@ -87,7 +87,7 @@ def test_a_request_that_hangs_does_not_take_the_batch_down(paused):
             if threading.current_thread() is not threading.main_thread():
                 return 100_000
             self.asked += 1
-            return 100_000 if self.asked == 1 else 5500
+            return 100_000 if self.asked == 1 else 4500
 
     paused.upload("fine", SUSHI)
     try:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from infra import build_bundle, lint_template
+from infra import build_bundle
 from puzzledrop.local import template
 from solver.files import limits
 from tests.support.cloudformation import REGION, Deployment, each_deployment, source
@@ -135,6 +135,8 @@ def test_the_outputs_name_what_the_commands_work_on(stack):
 
 @pytest.mark.slow
 def test_the_lint_passes_the_template_and_catches_what_only_shows_after_the_transform():
+    from infra import lint_template  # slow to import
+
     assert lint_template.findings(template.load()) == []
     broken = template.load()
     resources = broken["Resources"]

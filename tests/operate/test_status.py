@@ -5,6 +5,7 @@ import json
 import os
 import zipfile
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from unittest.mock import patch
 
 import boto3
@@ -17,6 +18,7 @@ import solver
 from handlers.app import handler
 from handlers.sweep import app as sweep
 from handlers.sweep import rounds
+from puzzledrop.stack import connecting
 from tests.support.tables import answers_in
 
 ALARM = {
@@ -46,6 +48,8 @@ RESOURCES = [
         "ResourceType": "AWS::Events::Rule",
     },
 ]
+_shared_session = cache(boto3.Session)
+_shared_clients = cache(connecting.clients_of)
 
 
 class Account:
@@ -53,19 +57,19 @@ class Account:
 
     def __init__(self, monkeypatch, puzzledrop):
         self._puzzledrop = puzzledrop
-        self.session = boto3.Session()
-        self.s3 = self.session.client("s3")
-        self.sqs = self.session.client("sqs")
-        self.functions = self.session.client("lambda")
+        self.client = _shared_clients(boto3.Session(), endpoint_url=None)
+        self.s3 = self.client("s3")
+        self.sqs = self.client("sqs")
+        self.functions = self.client("lambda")
 
         for bucket in ("old", "results"):
             self.s3.create_bucket(Bucket=bucket)
         self.queue = self.sqs.create_queue(QueueName="q")["QueueUrl"]
         self.dead = self.sqs.create_queue(QueueName="d")["QueueUrl"]
-        self.session.client("events").put_rule(Name="uploads", EventPattern='{"source": ["a"]}')
-        self.session.client("events").put_rule(Name="sweep", ScheduleExpression="rate(1 hour)")
-        self.topic = self.session.client("sns").create_topic(Name="alarms")["TopicArn"]
-        self.session.client("cloudwatch").put_metric_alarm(AlarmName="dead-1", **ALARM)
+        self.client("events").put_rule(Name="uploads", EventPattern='{"source": ["a"]}')
+        self.client("events").put_rule(Name="sweep", ScheduleExpression="rate(1 hour)")
+        self.topic = self.client("sns").create_topic(Name="alarms")["TopicArn"]
+        self.client("cloudwatch").put_metric_alarm(AlarmName="dead-1", **ALARM)
 
         # A test changes these to cause a fault.
         self.denied = set()  # the operations that the caller may not use
@@ -79,7 +83,7 @@ class Account:
         return self._puzzledrop(*arguments, "--stack", "class")
 
     def add_trigger(self):
-        role = self.session.client("iam").create_role(RoleName="r", AssumeRolePolicyDocument="{}")
+        role = self.client("iam").create_role(RoleName="r", AssumeRolePolicyDocument="{}")
         code = io.BytesIO()
         zipfile.ZipFile(code, "w").close()
         self.functions.create_function(
@@ -140,6 +144,9 @@ class Account:
 
 @pytest.fixture
 def account(monkeypatch, puzzledrop):
+    # Each run of `status` would otherwise spend most of its time on making seven clients.
+    monkeypatch.setattr(boto3, "Session", _shared_session)
+    monkeypatch.setattr(connecting, "clients_of", _shared_clients)
     with mock_aws(config={"lambda": {"use_docker": False}}):
         yield Account(monkeypatch, puzzledrop)
 
@@ -166,9 +173,9 @@ def test_each_fault_is_named_with_its_next_step(account):
 
     account.functions.update_event_source_mapping(UUID=mapping["UUID"], Enabled=False)
     assert f"--enabled --uuid {mapping['UUID']}" in newly_wrong("trigger")
-    account.session.client("events").disable_rule(Name="uploads")
+    account.client("events").disable_rule(Name="uploads")
     assert "enable-rule --name uploads" in newly_wrong("events")
-    cloudwatch = account.session.client("cloudwatch")
+    cloudwatch = account.client("cloudwatch")
     cloudwatch.set_alarm_state(AlarmName="dead-1", StateValue="ALARM", StateReason="test")
     assert "DeadLettersAlarm is firing: Uploads have no result." in newly_wrong("alarms")
     account.reply = {"solver_version": "0.1.0"}
@@ -193,7 +200,7 @@ def test_alarms_that_no_one_hears_are_told_of_and_fail_no_check(account):
     assert account.topic in troubles(account, "notice")["listeners"]
     assert account.run("status", "--check").exit_code == 0
     queue = "arn:aws:sqs:us-east-1:123456789012:d"
-    account.session.client("sns").subscribe(TopicArn=account.topic, Protocol="sqs", Endpoint=queue)
+    account.client("sns").subscribe(TopicArn=account.topic, Protocol="sqs", Endpoint=queue)
     assert troubles(account, "notice") == {}
 
 
@@ -211,7 +218,7 @@ def test_it_says_what_the_sweep_last_found_or_why_it_does_not_run(account, monke
     assert "last finished at 2" in sentence
     assert "checked 1 uploads, and queued 1 with no result, 0 with a stale one" in sentence
 
-    account.session.client("events").disable_rule(Name="sweep")
+    account.client("events").disable_rule(Name="sweep")
     assert "enable-rule --name sweep" in troubles(account)["sweep"]
     account.description["Parameters"][-1]["ParameterValue"] = ""
     assert "The sweep is off" in troubles(account, "notice")["sweep"]

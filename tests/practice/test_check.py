@@ -88,11 +88,11 @@ ORPHAN = "import os; os.system('sleep 99 & echo $! > pid'); raise SystemExit(3)"
 
 @pytest.mark.parametrize(
     ("code", "cause"),
-    [(APART, "timed out after 2 s"), pytest.param(ORPHAN, "crashed", marks=posix_only)],
+    [(APART, "timed out after 1 s"), pytest.param(ORPHAN, "crashed", marks=posix_only)],
     ids=["apart", "orphan"],
 )
 def test_no_process_is_left_behind(puzzledrop, tmp_path, code, cause):
-    assert cause in puzzledrop("check", "treasure_map", "--timeout=2", *python(code)).stdout
+    assert cause in puzzledrop("check", "treasure_map", "--timeout=1", *python(code)).stdout
 
     def has_ended():
         try:

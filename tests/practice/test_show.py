@@ -106,22 +106,35 @@ def test_a_picture_that_does_not_exist_is_an_error(show, data, option, cause):
     assert run.exit_code == 2
 
 
+@pytest.fixture
+def svg_of(show, tmp_path):
+    def draw(data):
+        assert show(data, "--svg=out.svg").exit_code == 0
+        return (tmp_path / "out.svg").read_bytes()
+
+    return draw
+
+
 @pytest.mark.parametrize(
     ("data", "legend", "most_bytes"),
     [
         (CYCLE, {"the way in", "the loop"}, 5000),
         (SNAKE, {"head", "sushi"}, 5000),
         ((EXAMPLES / "map-100x100.in").read_bytes(), {"the walk", "the goal"}, 100_000),
-        (generators.winding_map(1000, 1000), {"the walk", "the goal"}, 50_000),
         (b">^" * 50_000 + b"\n\n999999999,0\n", {"head"}, 50_000),
     ],
-    ids=["loop", "snake", "100 by 100", "the largest map", "a vast board"],
+    ids=["loop", "snake", "100 by 100", "a vast board"],
 )
-def test_an_svg_has_a_legend_and_a_bounded_size(show, tmp_path, data, legend, most_bytes):
-    assert show(data, "--svg=out.svg").exit_code == 0
-    svg = (tmp_path / "out.svg").read_bytes()
+def test_an_svg_has_a_legend_and_a_bounded_size(svg_of, data, legend, most_bytes):
+    svg = svg_of(data)
     assert legend <= set(ElementTree.fromstring(svg).itertext())
     assert len(svg) < most_bytes
+
+
+def test_so_has_that_of_the_largest_map(svg_of):
+    svg = svg_of(generators.winding_map(1000, 1000))
+    assert {"the walk", "the goal"} <= set(ElementTree.fromstring(svg).itertext())
+    assert len(svg) < 50_000
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import yaml
 from tests.support.samples import ROOT
 
 
-class Loader(yaml.SafeLoader):
+class Loader(yaml.CSafeLoader):
     """Reads `!Ref X` as {"Ref": "X"} and `!Sub X` as {"Fn::Sub": "X"}."""
 
     def intrinsic(self, tag, node):
@@ -20,7 +20,9 @@ Loader.add_multi_constructor("!", Loader.intrinsic)
 TODAY = yaml.load((ROOT / "template.yaml").read_bytes(), Loader)
 
 
-@pytest.fixture(params=["template.yaml", "a97c5c8/template.yaml", "dd9f43e/template.yaml"])
+@pytest.fixture(
+    params=["template.yaml", "a97c5c8/template.yaml", "dd9f43e/template.yaml"], scope="module"
+)
 def release(request):
     return yaml.load((Path(__file__).parent / request.param).read_bytes(), Loader)
 

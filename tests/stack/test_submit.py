@@ -9,6 +9,7 @@ import pytest
 from puzzledrop.stack import buckets, connecting, upload_and_wait
 from solver import solve
 from solver.files import limits
+from tests.operate.intercepting import intercept
 from tests.support.driver import eventually
 from tests.support.generators import snake, zip_of
 from tests.support.samples import CYCLE, SUSHI, snake_that_eats, write
@@ -47,15 +48,16 @@ def test_a_changed_file_never_gets_its_older_result(live, puzzledrop, tmp_path):
         assert puzzledrop("submit", "--endpoint-url", live.url, "a.in").stdout == answer
 
 
-def test_another_versions_result_is_not_taken_for_its_own(paused, puzzledrop, tmp_path):
-    def overwrite():
-        (key,) = eventually(lambda: list(buckets.keys(paused.stack, "puzzles", "")))
-        paused.solve(key, CYCLE)
+def test_another_versions_result_is_not_taken_for_its_own(paused, puzzledrop, monkeypatch):
+    def then_overwrite(send, parameters):
+        is_submitted = parameters["Body"] == SUSHI
+        reply = send(parameters)
+        if is_submitted:
+            paused.solve(parameters["Key"], CYCLE)
+        return reply
 
-    intruder = threading.Thread(target=overwrite)
-    intruder.start()
-    run = puzzledrop("submit", "--endpoint-url", paused.url, "--timeout=2", "-", input=SUSHI)
-    intruder.join()
+    intercept(monkeypatch, "PutObject", then_overwrite)
+    run = puzzledrop("submit", "--endpoint-url", paused.url, "--timeout=0", "-", input=SUSHI)
     assert (run.stdout, run.exit_code, len(paused.result_keys())) == ("", 2, 1)
 
 

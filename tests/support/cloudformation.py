@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 import pytest
 
-from infra.lint_template import transformed
+from infra.sam_transform import transformed
 from puzzledrop.local import template
 
 # Not the local stack's, so that one which is spelled out in the template shows.

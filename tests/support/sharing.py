@@ -6,11 +6,13 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from unittest.mock import patch
 
-from botocore.loaders import JSONFileLoader
+from botocore import loaders
 
 from puzzledrop.errors import CommandError
 from puzzledrop.local import embedded, server
+from puzzledrop.practice import checking
 from puzzledrop.stack import served
+from solver.puzzles import registry
 from tests.support.samples import ROOT
 
 _spare_ports = []
@@ -24,18 +26,19 @@ def compile_the_packages():
 
 @contextmanager
 def slow_parts_made_once():
-    load_file = JSONFileLoader().load_file
-    load_once = cache(load_file)
-
-    def load_api_data(loader, path):
-        is_changed_by_its_user = "service-2" in path
-        return load_file(path) if is_changed_by_its_user else load_once(path)
-
+    """Each boto3 session would otherwise read the description of each service's API anew."""
     with (
-        patch.object(JSONFileLoader, "load_file", load_api_data),
+        patch("botocore.session.create_loader", cache(loaders.create_loader)),
+        patch.object(checking, "hard_cases", _once_for_each_type(checking.hard_cases)),
         patch.object(served, "local_clients", cache(served.local_clients)),
     ):
         yield
+
+
+def _once_for_each_type(hard_cases):
+    """Two tests may give one name to different types, so the name is not enough."""
+    made = cache(lambda name, generate: hard_cases(name))
+    return lambda name: made(name, registry.named(name).hard_cases)
 
 
 def forget_clients():

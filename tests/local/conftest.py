@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def short_cuts():
+    """These tests are about the server, so they take none."""
