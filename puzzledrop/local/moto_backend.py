@@ -105,7 +105,9 @@ def services() -> Iterator[dict[str, WSGIApplication]]:
 def _application(service: Literal["s3", "sqs"]) -> WSGIApplication:
     """It holds no data, so one serves each stack that this process starts."""
     with patch.object(werkzeug_app, "DISABLE_GLOBAL_CORS", True):  # browsers never get this far
-        return werkzeug_app.create_backend_app(service)
+        application = werkzeug_app.create_backend_app(service)
+    application.debug = False  # in debug mode, Flask defines a new class for each request
+    return application
 
 
 # Queues.

@@ -124,7 +124,8 @@ def _supervise(
                 return f"it printed without end, and was stopped at {_MAX_OUTPUT_BYTES >> 20} MiB"
             if time.monotonic() > deadline:
                 return f"it timed out after {seconds:g} s"
-            time.sleep(_POLL_SECONDS)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_POLL_SECONDS)
         return None
     finally:
         _kill(process, family)
