@@ -98,6 +98,7 @@ Conditions:
   HasPrefix: !Not [!Equals [!Ref PuzzlePrefix, ""]]
   HasKmsKey: !Not [!Equals [!Ref KmsKeyArn, ""]]
   HasDropPage: !Equals [!Ref DropPage, "on"]
+  HasPrefixOrPage: !Or [{ Condition: HasPrefix }, { Condition: HasDropPage }]
   HasResultEvents: !Equals [!Ref ResultEvents, "on"]
   HasSweep: !Not [!Equals [!Ref SweepSchedule, ""]]
   SweepsHourly: !Equals [!Ref SweepSchedule, rate(1 hour)]
@@ -653,7 +654,7 @@ Resources:
                 - arn:${AWS::Partition}:s3:::${Bucket}
                 - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
             Condition: !If
-              - HasPrefix
+              - HasPrefixOrPage
               - StringLike: { s3:prefix: !Sub "${PuzzlePrefix}*" }
               - !Ref AWS::NoValue
           - Sid: ReadResults
@@ -665,11 +666,16 @@ Resources:
                 - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
           - Sid: ListResults
             Effect: Allow
-            Action: [s3:ListBucket] # for any prefix, or a missing key would answer 403
+            Action: [s3:ListBucket]
             Resource:
               - !Sub
                 - arn:${AWS::Partition}:s3:::${Bucket}
                 - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+            # With a condition, a missing key may answer 403. So only the page's names are worth one.
+            Condition: !If
+              - HasDropPage
+              - StringLike: { s3:prefix: !Sub "${PuzzlePrefix}*" }
+              - !Ref AWS::NoValue
           - !If
             - HasKmsKey
             - Effect: Allow
@@ -701,6 +707,30 @@ Resources:
                 - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
             Condition:
               StringLike: { s3:prefix: !Sub "${PuzzlePrefix}drops/*" }
+          # IAM cannot filter a listing. With the delimiter, these show `drops/` and nothing in it.
+          - !If
+            - HasDropPage
+            - Sid: ListAboveDropsOnlyByFolder
+              Effect: Deny
+              Action: [s3:ListBucket, s3:ListBucketVersions]
+              Resource:
+                - !Sub
+                  - arn:${AWS::Partition}:s3:::${Bucket}
+                  - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+                - !Sub
+                  - arn:${AWS::Partition}:s3:::${Bucket}
+                  - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+              Condition:
+                StringEquals:
+                  s3:prefix:
+                    - !Ref PuzzlePrefix
+                    - !Sub ${PuzzlePrefix}d
+                    - !Sub ${PuzzlePrefix}dr
+                    - !Sub ${PuzzlePrefix}dro
+                    - !Sub ${PuzzlePrefix}drop
+                    - !Sub ${PuzzlePrefix}drops
+                StringNotEquals: { s3:delimiter: / }
+            - !Ref AWS::NoValue
 
   # It is complete in itself, because the submitter's refusals would apply to an operator too.
   OperatorPolicy:

@@ -43,7 +43,7 @@ def upload_pages(s3: "S3Client", bucket: str, prefix: str, after: str = "") -> I
     paginator = s3.get_paginator("list_object_versions")
     for page in paginator.paginate(**request, PaginationConfig={"PageSize": PAGE_SIZE}):
         more_after = page["NextKeyMarker"] if page.get("IsTruncated") else None
-        yield UploadPage(_current_uploads(bucket, page), more_after)
+        yield UploadPage(current_uploads(bucket, page), more_after)
 
 
 def uploads(s3: "S3Client", bucket: str, prefix: str) -> Iterator[ListedUpload]:
@@ -55,10 +55,10 @@ def uploads(s3: "S3Client", bucket: str, prefix: str) -> Iterator[ListedUpload]:
 def upload_at(s3: "S3Client", bucket: str, key: str) -> ListedUpload | None:
     """Finds one key's upload by a listing, which needs no right to read it."""
     page = s3.list_object_versions(Bucket=bucket, Prefix=key, MaxKeys=1)
-    return next((upload for upload in _current_uploads(bucket, page) if upload.key == key), None)
+    return next((upload for upload in current_uploads(bucket, page) if upload.key == key), None)
 
 
-def _current_uploads(bucket: str, page: Any) -> list[ListedUpload]:
+def current_uploads(bucket: str, page: Any) -> list[ListedUpload]:
     versions = page.get("Versions", [])
     replaced = {item["Key"] for item in versions if not item["IsLatest"]}
     if page.get("IsTruncated"):

@@ -66,7 +66,7 @@ def _examine_buckets(stack: Stack) -> Finding:
     gone = []
     for bucket, list_keys in listings.items():
         try:
-            list_keys(Bucket=bucket, Prefix=stack.prefix, MaxKeys=1)
+            list_keys(Bucket=bucket, Prefix=stack.prefix, Delimiter="/", MaxKeys=1)
         except ClientError as error:
             if not _is_a_missing_bucket(error):
                 raise

@@ -1,35 +1,55 @@
 """Reads a stack's buckets."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from botocore.exceptions import BotoCoreError, ClientError
 
 from handlers.downloads import download
 from handlers.freshness import Freshness
+from handlers.result_store import NO_RESULT, ResultHead, result_key
 from handlers.sweep import listings
 from handlers.sweep.comparison import Compared, Pair, compare
 from handlers.sweep.listings import ListedUpload, ResultListing
-from puzzledrop.stack.aws_clients import is_denied, is_one_keys_fault
+from puzzledrop.stack import around_drops
+from puzzledrop.stack.aws_clients import is_denied, is_one_keys_fault, unless_denied
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
 from solver.results import Document, documents
 
 
 def uploads(stack: Stack, prefix: str) -> Iterator[ListedUpload]:
-    return listings.uploads(stack.s3, stack.puzzle_bucket, prefix)
+    """Lists the current uploads in the order of their keys."""
+    bucket = stack.puzzle_bucket
+    if not around_drops.is_needed(stack, prefix):
+        return listings.uploads(stack.s3, bucket, prefix)
+    found = []
+    for page in around_drops.pages(stack, "list_object_versions", bucket, prefix):
+        found += listings.current_uploads(bucket, page)
+    return iter(sorted(found, key=lambda upload: upload.key))
 
 
 def upload(stack: Stack, key: str) -> ListedUpload | None:
+    if around_drops.is_needed(stack, key):  # as for the key `drop`
+        return next((found for found in uploads(stack, key) if found.key == key), None)
     return listings.upload_at(stack.s3, stack.puzzle_bucket, key)
 
 
 def pairs(stack: Stack, prefix: str) -> Iterator[Pair]:
-    """Lists each upload with its result's time, in the order of the keys and in constant memory."""
-    results = ResultListing(stack.results, prefix)
+    """Lists each upload with its result's time, in the order of the keys."""
+    written_at = _times_of_results(stack, prefix)
     for upload in uploads(stack, prefix):
-        yield Pair(upload, results.written_at(upload.key))
+        yield Pair(upload, written_at(upload.key))
+
+
+def _times_of_results(stack: Stack, prefix: str) -> Callable[[str], datetime | None]:
+    """Where the caller may make a plain listing, this takes constant memory."""
+    if not around_drops.is_needed(stack, prefix):
+        return ResultListing(stack.results, prefix).written_at
+    times = {item.key: item.written_at for item in objects(stack, stack.results_bucket, prefix)}
+    return lambda upload_key: times.get(result_key(upload_key))
 
 
 def compared(stack: Stack, prefix: str, solver_version: str | None = None) -> Iterator[Compared]:
@@ -58,7 +78,12 @@ class ListedObject:
 
 
 def objects(stack: Stack, bucket: str, prefix: str) -> Iterator[ListedObject]:
-    for page in stack.s3.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix):
+    pages: Iterable[Any]
+    if around_drops.is_needed(stack, prefix):
+        pages = around_drops.pages(stack, "list_objects_v2", bucket, prefix)
+    else:
+        pages = stack.s3.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix)
+    for page in pages:
         for item in page.get("Contents", []):
             yield ListedObject(item["Key"], item["Size"], item["LastModified"])
 
@@ -66,6 +91,17 @@ def objects(stack: Stack, bucket: str, prefix: str) -> Iterator[ListedObject]:
 def keys(stack: Stack, bucket: str, prefix: str) -> dict[str, int]:
     """Lists the keys below the prefix, with their sizes."""
     return {item.key: item.size for item in objects(stack, bucket, prefix)}
+
+
+def result_head(stack: Stack, upload_key: str) -> ResultHead:
+    """To a caller who may not list the whole bucket, S3 may report a missing key as a refusal."""
+    head = unless_denied(lambda: stack.results.head(upload_key))
+    if head is not None:
+        return head
+    key = result_key(upload_key)
+    if key not in keys(stack, stack.results_bucket, prefix=key):
+        return NO_RESULT
+    return stack.results.head(upload_key)  # it has just come, or else the refusal is a real one
 
 
 def content(stack: Stack, bucket: str, key: str) -> bytes | None:

@@ -62,7 +62,9 @@ def _objects_of_results(stack: Stack, prefix: str) -> Iterator[ListedObject]:
 
 def cutoff_for(stack: Stack, prefix: str, since: datetime) -> datetime:
     """Moves the time back as far as S3's clock may be behind ours, and to a whole second."""
-    reply = stack.s3.list_objects_v2(Bucket=stack.results_bucket, Prefix=prefix, MaxKeys=1)
+    reply = stack.s3.list_objects_v2(  # by folder, as a submitter may list it
+        Bucket=stack.results_bucket, Prefix=prefix, Delimiter="/", MaxKeys=1
+    )
     their_now = parsedate_to_datetime(reply["ResponseMetadata"]["HTTPHeaders"]["date"])
     lag = max(datetime.now(UTC) - their_now, timedelta())
     try:

@@ -37,7 +37,7 @@ def wait(stack: Stack, key: str, deadline: Deadline) -> Document | NoResult:
 
 
 def _current_result(stack: Stack, key: str) -> Document | NoResult:
-    head = stack.results.head(key)
+    head = buckets.result_head(stack, key)
     upload = buckets.upload(stack, key)
     if not upload:
         return NoResult(key, "there is no such upload.")

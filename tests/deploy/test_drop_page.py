@@ -1,6 +1,7 @@
 """The deployed drop page in Chromium: its function URL, its role, and the bucket's CORS rule."""
 
 import json
+import sys
 
 import pytest
 from botocore.exceptions import ClientError
@@ -36,6 +37,9 @@ def test_a_link_lets_a_visitor_drop_files_until_it_is_revoked(admin, page):
     documents = map(json.loads, stack.operator.run(report, status=1).splitlines())
     assert {each.get("answer") for each in documents} == {"7", "cykel", None}
 
+    assert_names_are_hidden_from_submitters(stack)
+    assert_the_client_works_for_a_submitter(stack)
+
     assert "class-7b" in stack.operator.run("puzzledrop invite --list --stack puzzledrop")
     stack.operator.run("puzzledrop invite class-7b --revoke --stack puzzledrop")
     page.reload()
@@ -60,6 +64,33 @@ def test_a_link_lets_a_visitor_drop_files_until_it_is_revoked(admin, page):
     stack.operator.run("puzzledrop exercise w1 --remove Anna --yes --stack puzzledrop")
     stack.operator.run("puzzledrop exercise w1 --delete --yes --stack puzzledrop")
     assert ".exercises" not in str(stack.keys(stack.puzzles) + stack.keys(stack.results))
+
+
+def assert_names_are_hidden_from_submitters(stack):
+    s3 = stack.submitter.client("s3")
+    listings = {stack.puzzles: s3.list_object_versions, stack.results: s3.list_objects_v2}
+    for bucket, list_keys in listings.items():
+        for request in ({}, {"Prefix": ""}, {"Prefix": "drops"}, {"Prefix": "", "Delimiter": "x"}):
+            with pytest.raises(ClientError, match="AccessDenied"):
+                list_keys(Bucket=bucket, **request)
+        by_folder = list_keys(Bucket=bucket, Prefix="", Delimiter="/")
+        assert {"Prefix": "drops/"} in by_folder["CommonPrefixes"]
+        assert "class-7b" not in str(by_folder)
+
+
+def assert_the_client_works_for_a_submitter(stack):
+    program = f"""
+from puzzledrop import Client
+client = Client(stack="puzzledrop")
+for key in ("drop", "job/a/1.in"):
+    client.wait(client.upload(key, {SUSHI}))
+results = client.results()
+print([result.source.key for result in results], results.left_out, list(client.pending()))
+"""
+    printed = stack.submitter.run(f"{sys.executable} -P -", program)
+    assert printed == "['drop', 'job/a/1.in'] [] []\n"
+    submit = "puzzledrop submit --stack puzzledrop examples/map-loop.in"
+    assert "cykel" in stack.submitter.run(submit)
 
 
 def assert_closed_to_submitters(stack, new_key):

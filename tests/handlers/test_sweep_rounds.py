@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,7 @@ from handlers.result_store import ResultStore, result_key
 from handlers.sweep import choosing, listings, rounds
 from handlers.sweep.state import State
 from puzzledrop.stack import buckets
+from puzzledrop.stack.served import served_at
 from tests.support.listed_buckets import ListedBuckets
 
 HOUR, DAY = 3600, 86400
@@ -236,9 +238,7 @@ def test_the_streaming_comparison_agrees_with_a_plain_one(monkeypatch, seed):
         sweep.aws = aws = random_buckets(rng)
         expected = plain_comparison(aws)
 
-        stack = SimpleNamespace(
-            s3=aws, puzzle_bucket="puzzles", results=ResultStore(aws, "results")
-        )
+        stack = replace(served_at("http://127.0.0.1"), client={"s3": aws}.get)
         found = [(each.upload.key, each.state) for each in buckets.compared(stack, "")]
         assert found == list(expected.items())
 

@@ -1,6 +1,7 @@
 """What the stack's policies let a submitter and an operator do, and what they refuse."""
 
 import json
+from itertools import product
 
 from puzzledrop.stack.drop_keys import DROPS, EXERCISES, INVITATIONS, RECORDS, USAGE
 from tests.support.cloudformation import ACCOUNT, REGION, STACK_ID, Deployment, each_deployment
@@ -21,14 +22,19 @@ def decide(stack, who, action, resource, context=None):
 
 def needs_of_a_submitter(stack, folder):
     puzzles, results = buckets(stack)
+    has_page = stack.parameters["DropPage"] == "on"
+    listing = {"s3:prefix": folder}
+    if has_page and folder == stack.parameters["PuzzlePrefix"]:
+        listing["s3:delimiter"] = "/"
     needs = [
         ("cloudformation:DescribeStacks", STACK),
         ("s3:PutObject", f"{puzzles}/{folder}a"),
-        ("s3:ListBucketVersions", puzzles, {"s3:prefix": folder}),
+        ("s3:ListBucketVersions", puzzles, listing),
         ("s3:GetObject", f"{results}/{folder}a.json"),
-        ("s3:ListBucket", results, {"s3:prefix": folder}),
-        ("s3:ListBucket", results),  # or S3 answers 403 for a result that is yet to come
+        ("s3:ListBucket", results, listing),
     ]
+    if not has_page:
+        needs.append(("s3:ListBucket", results))  # so a result that is yet to come answers 404
     key = stack.parameters["KmsKeyArn"]
     if key:
         through_s3 = {"kms:ViaService": f"s3.{REGION}.amazonaws.com"}
@@ -64,6 +70,26 @@ def test_a_submitter_is_denied_all_that_lies_below_drops(stack):
                 assert "Deny" in decide(stack, "Submitter", action, bucket, {"s3:prefix": folder})
 
 
+@each_deployment(having="DropPage")
+def test_no_listing_that_a_submitter_may_make_shows_a_name_below_drops(stack):
+    drops = stack.parameters["PuzzlePrefix"] + DROPS
+    key = f"{drops}class/visitor/ann.txt"
+    prefixes = [None, *(key[:length] for length in range(len(key) + 1))]
+    for bucket, action in product(buckets(stack), LISTINGS):
+        for prefix, delimiter in product(prefixes, (None, "", "/", "t")):
+            request = {"s3:prefix": prefix, "s3:delimiter": delimiter}
+            if decide(stack, "Submitter", action, bucket, request) == {"Allow"}:
+                assert drops.startswith(shown_of(key, prefix or "", delimiter)), request
+
+
+def shown_of(key, prefix, delimiter):
+    """S3 cuts a key off after the first delimiter that follows the prefix."""
+    if not delimiter:
+        return key
+    folder, found, _ = key.removeprefix(prefix).partition(delimiter)
+    return prefix + folder + found
+
+
 @each_deployment()
 def test_an_operator_needs_no_other_policy_and_cannot_forge_a_result(stack):
     prefix = stack.parameters["PuzzlePrefix"]
@@ -74,6 +100,8 @@ def test_an_operator_needs_no_other_policy_and_cannot_forge_a_result(stack):
         ("cloudformation:ListStackResources", STACK),
         ("s3:GetObject", f"{puzzles}/{prefix}a"),
         ("s3:ListBucket", puzzles),
+        ("s3:ListBucket", results),
+        ("s3:ListBucketVersions", puzzles, {"s3:prefix": prefix}),
         ("s3:GetBucketNotification", puzzles),
         ("s3:PutBucketNotification", puzzles),
         ("s3:ListBucketVersions", results, {"s3:prefix": prefix + EXERCISES}),
@@ -122,6 +150,7 @@ def test_neither_policy_reaches_an_object_outside_the_prefix(stack):
 def test_with_the_longest_names_both_policies_fit_iams_limit():
     stack = Deployment(
         {
+            "DropPage": "on",
             "PuzzlePrefix": "p" * 200,
             "ExistingPuzzleBucket": "a" * 63,
             "ExistingResultsBucket": "b" * 63,

@@ -32,11 +32,18 @@ def _applies(statement, action, resource, context):
         and any(fnmatchcase(action, pattern) for pattern in listed(statement["Action"]))
         and any(fnmatchcase(resource, pattern) for pattern in listed(statement["Resource"]))
         and all(
-            key in context and any(_OPERATORS[name](context[key], one) for one in listed(wanted))
+            _holds(name, context.get(key), listed(wanted))
             for name, tests in statement.get("Condition", {}).items()
             for key, wanted in tests.items()
         )
     )
+
+
+def _holds(operator_name, value, choices):
+    """A key that the request lacks fails a condition, and so passes its negation."""
+    if operator_name == "StringNotEquals":
+        return not _holds("StringEquals", value, choices)
+    return value is not None and any(_OPERATORS[operator_name](value, one) for one in choices)
 
 
 def matches(pattern, value):

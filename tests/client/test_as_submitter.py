@@ -1,0 +1,91 @@
+"""The client under the submitter's policy of a stack that has the drop page."""
+
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from botocore.client import BaseClient
+from botocore.exceptions import ClientError
+
+from handlers.s3 import NOT_FOUND, error_code
+from puzzledrop import Client, ResultTimeout, StackError
+from puzzledrop.stack import connecting, served
+from tests.operate.intercepting import denying, intercept
+from tests.support.cloudformation import DEPLOYMENTS
+from tests.support.policies import effects, statements
+from tests.support.samples import SUSHI
+
+STACK = DEPLOYMENTS["page"]
+LISTINGS = {
+    "ListObjectVersions": ("s3:ListBucketVersions", STACK.bucket("PuzzleBucket")),
+    "ListObjectsV2": ("s3:ListBucket", STACK.bucket("ResultsBucket")),
+}
+OPEN_KEYS = ["/a", "a", "a/b/c", "a0", "d", "drops", "drops-2/a", "dry/a", "mine/drops/a"]
+PRIVATE_KEY = "drops/class/visitor/ann.txt"
+
+
+def may_list(operation, parameters):
+    action, bucket = LISTINGS[operation]
+    request = {"s3:prefix": parameters.get("Prefix"), "s3:delimiter": parameters.get("Delimiter")}
+    policy = statements([STACK["SubmitterPolicy"]])
+    return effects(policy, action, f"arn:aws:s3:::{bucket}", request) == {"Allow"}
+
+
+@pytest.fixture
+def become_submitter(paused, monkeypatch):
+    """From the call on, the policy decides each listing, and a missing key is a refusal."""
+    send = BaseClient._make_api_call
+
+    def send_as_submitter(client, operation, parameters):
+        refusal = ClientError({"Error": {"Code": "AccessDenied"}}, operation)
+        if operation in LISTINGS and not may_list(operation, parameters):
+            raise refusal
+        try:
+            return send(client, operation, parameters)
+        except ClientError as error:
+            if error_code(error) in NOT_FOUND:
+                raise refusal from None
+            raise
+
+    def with_page(*arguments):
+        return replace(served.served_at(*arguments), page_url="https://page.example")
+
+    def become():
+        monkeypatch.setattr(BaseClient, "_make_api_call", send_as_submitter)
+        monkeypatch.setattr(connecting, "served_at", with_page)
+        return Client(endpoint_url=paused.url)
+
+    return become
+
+
+def test_it_lists_every_key_but_those_below_drops(paused, become_submitter):
+    for key in [*OPEN_KEYS, PRIVATE_KEY]:
+        paused.upload(key, SUSHI)
+    paused.drain()
+    for key in ("b", "a/waiting", "drops/class/visitor/bob.txt"):
+        paused.upload(key, SUSHI)
+
+    client = become_submitter()
+    results = client.results(since=date(2020, 1, 1))
+    assert [result.source.key for result in results] == OPEN_KEYS
+    assert [entry.name for entry in results.left_out] == ["a/waiting", "b"]
+    assert list(client.pending()) == ["a/waiting", "b"]
+    below_dr = [result.source.key for result in client.results("dr")]
+    assert below_dr == ["drops", "drops-2/a", "dry/a"]
+    assert client.wait("drops", timeout=0).answer == "sushi"
+    with pytest.raises(StackError, match="Access was denied"):
+        next(client.results("drops/"))
+
+
+def test_a_result_that_is_yet_to_come_is_no_refusal(paused, become_submitter):
+    paused.solve("a.json.old", SUSHI)
+    paused.upload("a", SUSHI)
+    with pytest.raises(ResultTimeout, match="no result yet"):
+        become_submitter().wait("a", timeout=0)
+
+
+def test_a_result_that_is_refused_is_not_awaited(paused, monkeypatch):
+    paused.solve("a", SUSHI)
+    intercept(monkeypatch, "HeadObject", denying("a.json"))
+    with pytest.raises(StackError, match="Access was denied"):
+        Client(endpoint_url=paused.url).wait("a", timeout=30)
