@@ -34,3 +34,9 @@ def some_of(names: Sequence[str], most: int) -> str:
 
 def counted(count: int, one: str, many: str) -> str:
     return f"1 {one}" if count == 1 else f"{count:,} {many}"
+
+
+def named_parts(numbers: Sequence[int]) -> str:
+    """Gives "part 1" or "parts 1, 2 and 3"."""
+    *others, last = map(str, numbers)
+    return f"parts {', '.join(others)} and {last}" if others else f"part {last}"

@@ -152,7 +152,8 @@ def test_an_answer_that_fits_no_pattern_is_never_judged(packages, puzzledrop, tm
     document = json.loads(puzzledrop("solve", "--json", "1.in").stdout)
     assert document["verdict"] == "unchecked"
     assert "do not fit its type's `value`" in document["reason"]
-    assert "`value`" in puzzledrop("check", "table", "--input=1.in", "--", "cat").stderr
+    refusal = puzzledrop("check", "table", "--input=1.in", "--", "cat").stderr
+    assert f'`value`. The answer "{document["answer"]}" does not match ' in refusal
 
 
 def test_each_optional_field_turns_on_its_feature(packages, puzzledrop):

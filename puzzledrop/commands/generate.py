@@ -6,7 +6,7 @@ from puzzledrop.commands import options
 from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.practice import case_files
-from puzzledrop.text import printable
+from puzzledrop.text import counted, printable
 
 
 @described(
@@ -20,5 +20,4 @@ from puzzledrop.text import printable
 def generate(puzzle: str, folder: Path, seed: int, count: int | None) -> None:
     """Write hard cases, or random ones, as NAME.in and NAME.ans."""
     written = case_files.generate(puzzle, folder, seed, count, TERMINAL)
-    noun = "case" if written == 1 else "cases"
-    click.echo(printable(f"Wrote {written} {noun} to {folder}."))
+    click.echo(printable(f"Wrote {counted(written, 'case', 'cases')} to {folder}."))

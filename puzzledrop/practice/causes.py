@@ -5,7 +5,7 @@ import signal
 from puzzledrop.practice.checking import Trial
 from puzzledrop.practice.input_files import Reading
 from puzzledrop.practice.programs import Program, Run
-from puzzledrop.text import clipped
+from puzzledrop.text import clipped, named_parts
 from solver.judging.judgement import is_same
 from solver.puzzles import detection
 from solver.puzzles.puzzle_type import PuzzleType
@@ -80,17 +80,12 @@ def unlike_real_inputs(trial: Trial, kind: PuzzleType) -> list[str]:
     return kind.unlike_real_inputs(detection.read(trial.case.puzzle))
 
 
-def in_words(parts: tuple[int, ...]) -> str:
-    *others, last = map(str, parts)
-    return f"parts {', '.join(others)} and {last}" if others else f"part {last}"
-
-
 def _bad_ending(trial: Trial) -> str:
     run = trial.run
     how = f"exit status {run.status}" if run.status >= 0 else signal.strsignal(-run.status)
     if not trial.is_right:
         return run.stopped or f"it crashed ({how})"
-    answer = f"its answer to {in_words(trial.parts)}" if len(trial.right) > 1 else "its answer"
+    answer = f"its answer to {named_parts(trial.parts)}" if len(trial.right) > 1 else "its answer"
     if run.stopped:
         return f"{answer} was right, but {run.stopped}"
     return f"{answer} was right, but it ended with {how}. A program must end with status 0"

@@ -8,6 +8,7 @@ from puzzledrop.practice import causes, command_lines
 from puzzledrop.practice.checking import Findings, Trial
 from puzzledrop.practice.input_files import Reading
 from puzzledrop.practice.programs import Program
+from puzzledrop.text import named_parts
 from solver.puzzles.puzzle_type import PuzzleType
 
 
@@ -21,7 +22,7 @@ def all_right(findings: Findings, kind: PuzzleType, program: Program) -> Iterato
         yield f"{refused.objection}"
     else:
         subject = "The case passes" if is_one else f"All {findings.total} cases pass"
-        yield f"{subject}, in {causes.in_words(findings.passed[-1].parts)}."
+        yield f"{subject}, in {named_parts(findings.passed[-1].parts)}."
         if kind.judges_objection:
             yield "The real judge would accept this output."
     if findings.left_input_unread:

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 from puzzledrop.practice.features import offered
+from puzzledrop.text import clipped
 from solver.judging.judgement import NO_ANSWER_FORM, can_be_checked
 from solver.model import BrokenFeature, NotOffered, PuzzleError, Solution
 from solver.puzzles import detection, registry
 from solver.puzzles.rng import Rng
+
+_LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,8 @@ class Generated:
         form = registry.named(solution.puzzle).answer_form
         parts = form.parts_of(solution.answer, solution.details)
         if not can_be_checked(form, parts):
-            raise NotOffered(NO_ANSWER_FORM)
+            answer = clipped(" ".join(parts), _LONGEST_QUOTE)
+            raise NotOffered(f'{NO_ANSWER_FORM} The answer "{answer}" does not match {form.value}.')
         if len(parts) != len(form.part_numbers):
             finding = f"An answer of {solution.puzzle} has several values"
             raise NotOffered(f"{finding}, and cannot be checked unless its `parts` name them.")

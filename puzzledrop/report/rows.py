@@ -1,10 +1,11 @@
 """Words a result as one row of text, for the terminal, the CSV, the report and the drop page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from puzzledrop.stack.drop_keys import readable
+from puzzledrop.text import named_parts
 from solver.results import Grade, Rejected, Result, Solved
 
 _MOST_WRONG_FILES_NAMED = 3
@@ -91,11 +92,11 @@ def _remarks_on_parts(result: Solved) -> list[str]:
     is_clear_answer = bool(result.wrong_parts) or result.verdict == "correct"
     remarks = []
     if result.wrong_parts and part_count > 1:
-        remarks.append(f"wrong in {_name_parts(result.wrong_parts)}")
+        remarks.append(f"wrong in {named_parts(result.wrong_parts)}")
     if result.missing_parts:
-        remarks.append(f"no answer to {_name_parts(result.missing_parts)}")
-    elif is_clear_answer and len(answered) < part_count:
-        remarks.append(f"only {_name_parts(answered)} of {part_count} answered")
+        remarks.append(f"no answer to {named_parts(result.missing_parts)}")
+    elif is_clear_answer and 0 < len(answered) < part_count:
+        remarks.append(f"only {named_parts(answered)} of {part_count} answered")
     return remarks
 
 
@@ -115,13 +116,6 @@ def _remarks_on_unpaired(result: Result) -> list[str]:
     reason = result.reason if isinstance(result, Solved) else None
     names = [name for name in result.unpaired if not (reason or "").startswith(f"{name}: ")]
     return [f"{readable(name)} is unpaired" for name in names]
-
-
-def _name_parts(numbers: Sequence[int]) -> str:
-    """Gives "part 1" or "parts 1 and 3"."""
-    noun = "parts" if len(numbers) > 1 else "part"
-    joined = " and ".join(str(number) for number in numbers)
-    return f"{noun} {joined}"
 
 
 def _describe(details: Mapping[str, Any]) -> str:
