@@ -10,6 +10,8 @@ export AWS_DEFAULT_REGION := us-east-1
 export AWS_EC2_METADATA_DISABLED := true
 export SAM_CLI_TELEMETRY := 0
 unexport AWS_PROFILE AWS_DEFAULT_PROFILE AWS_SESSION_TOKEN
+# Without bytecode, each command that a test starts would be compiled anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-slow test-sam test-deploy lint bench fuzz sam-invoke docs examples pictures pins build-SolverFunction build-SweepFunction build-DropFunction
 

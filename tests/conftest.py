@@ -105,13 +105,12 @@ def browser():
 
 
 def pytest_configure():
-    sharing.compile_the_packages()
+    # The collector would otherwise look through all of moto and botocore again and again.
     gc.set_threshold(50_000)
     gc.freeze()
 
 
 def pytest_collection_finish():
-    # The collector would otherwise look through all of moto and botocore again and again.
     gc.freeze()
 
 

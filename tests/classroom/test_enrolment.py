@@ -173,31 +173,32 @@ def test_removing_a_pupil_deletes_all_that_is_theirs_and_nothing_else(paused, co
     assert coach.run("board", "w1", "--csv=a.csv", "--html=a.html").stdout.startswith("name")
 
 
-@pytest.mark.parametrize(
-    ("options", "typed", "cause"),
-    [
-        ("--delete", "", "the links and inputs of 2 pupils, and the tries of 1"),
-        ("--delete", "n\n", "add --yes"),
-        ("--remove Ann", "\n", "Nothing was deleted"),
-        ("--remove Ann --remove Cy --yes", "", "no pupil named Cy"),
-        ("--revoke Ann --delete --yes", "", "--revoke does not go with --delete"),
-        ("--remove Ann --delete --yes", "", "--remove does not go with --delete"),
-        ("pet_snake --delete --yes", "", "PUZZLE does not go with --delete"),
-        ("--delete --csv a.csv --yes", "", "--csv does not go with --delete"),
-        ("--list --delete --yes", "", "does not go with --list"),
-        ("pet_snake --roster - --remove Ann --yes", "Bob", "does not go with --remove"),
-        ("--rename Ann Anna --revoke Ann", "", "--revoke does not go with --rename"),
-        ("--roster -", "Cy", "Give either a PUZZLE and --roster"),
-        ("--yes", "", "Give either a PUZZLE and --roster"),
-    ],
-)
-def test_nothing_is_destroyed_by_accident(paused, coach, options, typed, cause):
+ACCIDENTS = [  # the options, what is typed, and the cause that is named
+    ("--delete", "", "the links and inputs of 2 pupils, and the tries of 1"),
+    ("--delete", "n\n", "add --yes"),
+    ("--remove Ann", "\n", "Nothing was deleted"),
+    ("--remove Ann --remove Cy --yes", "", "no pupil named Cy"),
+    ("--revoke Ann --delete --yes", "", "--revoke does not go with --delete"),
+    ("--remove Ann --delete --yes", "", "--remove does not go with --delete"),
+    ("pet_snake --delete --yes", "", "PUZZLE does not go with --delete"),
+    ("--delete --csv a.csv --yes", "", "--csv does not go with --delete"),
+    ("--list --delete --yes", "", "does not go with --list"),
+    ("pet_snake --roster - --remove Ann --yes", "Bob", "does not go with --remove"),
+    ("--rename Ann Anna --revoke Ann", "", "--revoke does not go with --rename"),
+    ("--roster -", "Cy", "Give either a PUZZLE and --roster"),
+    ("--yes", "", "Give either a PUZZLE and --roster"),
+]
+
+
+def test_nothing_is_destroyed_by_accident(paused, coach, subtests):
     ann, _ = coach.enrol("Ann\nBob").values()
     solve(ann)
     kept = stored(paused)
-    run = coach.run("exercise", "w1", *options.split(), input=typed)
-    assert cause in run.stderr
-    assert run.exit_code == 2
+    for options, typed, cause in ACCIDENTS:
+        with subtests.test(options):
+            run = coach.run("exercise", "w1", *options.split(), input=typed)
+            assert cause in run.stderr
+            assert run.exit_code == 2
     assert stored(paused) == kept
 
 

@@ -1,6 +1,5 @@
 """Shares between tests what is slow to set up and holds none of their data."""
 
-import compileall
 import threading
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -13,15 +12,8 @@ from puzzledrop.local import embedded, server
 from puzzledrop.practice import checking
 from puzzledrop.stack import served
 from solver.puzzles import registry
-from tests.support.samples import ROOT
 
 _spare_ports = []
-
-
-def compile_the_packages():
-    """Where Python may write no bytecode, each command that a test starts would compile anew."""
-    for package in ("solver", "handlers", "puzzledrop"):
-        compileall.compile_dir(ROOT / package, quiet=1)
 
 
 @contextmanager
