@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from botocore.awsrequest import AWSResponse
 from botocore.httpsession import URLLib3Session
+from botocore.signers import RequestSigner
 from urllib3 import HTTPResponse
 from werkzeug.http import http_date
 from werkzeug.test import run_wsgi_app
@@ -22,6 +23,7 @@ def past_the_sockets():
     """The servers that start meanwhile still listen, for browsers and other processes."""
     serving = server.serving
     send_over_http = URLLib3Session.send
+    sign = RequestSigner.sign
     applications = {}
 
     @contextmanager
@@ -33,6 +35,12 @@ def past_the_sockets():
         ):
             yield
 
+    def sign_if_checked(signer, operation, request, *more, **options):
+        """The local S3 checks no signature, but the page checks those of its forms."""
+        is_direct = signer.signing_name == "s3" and urlsplit(request.url).netloc in applications
+        if not is_direct or "s3-presign-post-fields" in request.context:
+            sign(signer, operation, request, *more, **options)
+
     def send(session, request):
         application = applications.get(urlsplit(request.url).netloc)
         if application is None:
@@ -41,6 +49,7 @@ def past_the_sockets():
 
     with (
         patch.object(server, "serving", serving_directly_too),
+        patch.object(RequestSigner, "sign", sign_if_checked),
         patch.object(URLLib3Session, "send", send),
     ):
         yield
