@@ -1,6 +1,7 @@
 """The board of one exercise, and of several."""
 
 import re
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -33,7 +34,8 @@ def test_right_answers_appear_only_when_asked_for(coach, monkeypatch, names):
 
 @pytest.mark.parametrize("count", [1, 4])
 @pytest.mark.parametrize("puzzle", ["pet_snake", "treasure_map"])
-def test_it_fits_80_columns(coach, puzzle, count):
+def test_it_fits_80_columns(coach, monkeypatch, puzzle, count):
+    monkeypatch.setattr(PupilInput, "new", cache(PupilInput.new))  # one input does for all
     names = [f"week-{number}-{'x' * 50}" for number in range(count)]
     for name in names:
         roster = f"name\n{'李雷' * 40}\nMaximiliana {'von ' * 40}Habsburg"

@@ -170,6 +170,7 @@ def test_a_class_has_at_most_a_thousand_pupils():
 
 @pytest.mark.parametrize("filler", ["\t", " ", ";", '"', "a,", "\n"])
 @pytest.mark.timeout(60)  # a pattern that backtracked would take minutes
+@pytest.mark.slow
 def test_a_huge_line_is_refused(filler):
     with pytest.raises(CommandError):
         read("name\nx" + filler * 100_000 + "x" * 201)

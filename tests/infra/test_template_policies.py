@@ -75,10 +75,11 @@ def test_no_listing_that_a_submitter_may_make_shows_a_name_below_drops(stack):
     drops = stack.parameters["PuzzlePrefix"] + DROPS
     key = f"{drops}class/visitor/ann.txt"
     prefixes = [None, *(key[:length] for length in range(len(key) + 1))]
+    policy = statements([stack["SubmitterPolicy"]])
     for bucket, action in product(buckets(stack), LISTINGS):
         for prefix, delimiter in product(prefixes, (None, "", "/", "t")):
             request = {"s3:prefix": prefix, "s3:delimiter": delimiter}
-            if decide(stack, "Submitter", action, bucket, request) == {"Allow"}:
+            if effects(policy, action, bucket, request) == {"Allow"}:
                 assert drops.startswith(shown_of(key, prefix or "", delimiter)), request
 
 

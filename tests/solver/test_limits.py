@@ -53,6 +53,7 @@ def test_a_large_member_is_rejected_alone(format_name):
 
 
 @pytest.mark.parametrize("declare_size", [True, False])
+@pytest.mark.slow
 def test_packed_size(declare_size):
     def stored(size):
         return zip_of({"a.in": SUSHI, "padding.bin": bytes(size)}, zipfile.ZIP_STORED)

@@ -70,5 +70,6 @@ def test_a_map_above_the_statements_size_is_solved_with_a_note(rows, columns, no
     assert len(solution.notes) == notes
 
 
+@pytest.mark.slow
 def test_a_million_cells_can_be_walked():
     assert solve(winding_map(1000, 1000)).details["steps"] == 999_998

@@ -3,13 +3,13 @@
 import sqlite3
 from contextlib import closing, contextmanager
 
-from puzzledrop.local import embedded
+from tests.support import sharing
 from tests.support.driver import Driver
 
 
 @contextmanager
 def stack_in(folder, trigger=False):
-    with embedded.start(trigger=trigger, data=folder) as local:
+    with sharing.stack_on_the_same_ports(trigger=trigger, data=folder) as local:
         yield Driver(local)
 
 
