@@ -20,6 +20,7 @@ from tests.support.exports import (
     two_pupils,
 )
 from tests.support.packers import as_zip
+from tests.support.properties import random_cases
 from tests.support.samples import ROOT, SNAKE, SUSHI, write
 
 both_forms = pytest.mark.parametrize("zipped", [False, True], ids=["unzipped", "zipped"])
@@ -164,17 +165,19 @@ def random_class(rng, is_documented):
     return files | {rng.choice(["", wrapper]) + "index.html": b"<p>"}, answers
 
 
-def test_one_wrong_answer_in_any_class_never_gives_status_0(check):
+@random_cases(120)
+def test_one_wrong_answer_in_any_class_never_gives_status_0(check, cases):
     rng = random.Random(20)
-    for number in range(120):
+    for number in range(cases):
         files, answers = random_class(rng, is_documented=False)
         files[rng.choice(answers)] = rng.choice([b"7", b"sushi cykel", b"Part 1: 0\n"])
         assert check(files, zipped=number % 2, name=f"e{number}").exit_code == 1, files
 
 
-def test_a_class_that_is_all_right_in_a_documented_layout_gives_status_0(check):
+@random_cases(120)
+def test_a_class_that_is_all_right_in_a_documented_layout_gives_status_0(check, cases):
     rng = random.Random(21)
-    for number in range(120):
+    for number in range(cases):
         files, _ = random_class(rng, is_documented=True)
         run = check(files, zipped=number % 2, name=f"e{number}")
         assert run.exit_code == 0, run.output

@@ -1,4 +1,7 @@
-"""No wrong answer passes, and no right one is wrong. PUZZLEDROP_EXPORTS=3000 makes a long run."""
+"""No wrong answer passes, and no right one is wrong.
+
+For a long run, set PUZZLEDROP_EXPORTS=3000 and pass `-m slow`.
+"""
 
 import json
 import os
@@ -8,10 +11,11 @@ import pytest
 
 from tests.support.exports import named
 from tests.support.packers import as_zip
+from tests.support.properties import random_cases
 from tests.support.random_exports import PUZZLES, random_export
 from tests.support.samples import write
 
-SEEDS = range(int(os.environ.get("PUZZLEDROP_EXPORTS", "60")))
+EXPORTS = int(os.environ.get("PUZZLEDROP_EXPORTS", "150"))
 both_ways = pytest.mark.parametrize("with_inputs", [False, True], ids=["--answers", "folders"])
 
 
@@ -36,8 +40,9 @@ def files_named_in(result):
 
 
 @both_ways
-def test_one_wrong_answer_shows_in_the_status_and_in_its_owners_results(judged, with_inputs):
-    for seed in SEEDS:
+@random_cases(EXPORTS)
+def test_one_wrong_answer_shows_in_the_status_and_in_its_owners_results(judged, with_inputs, cases):
+    for seed in range(cases):
         export = random_export(random.Random(seed), True, with_inputs)
         run, results = judged(export, with_inputs)
         assert run.exit_code == 1, seed
@@ -67,8 +72,9 @@ def results_of(place, results):
 
 
 @both_ways
-def test_with_only_right_answers_no_verdict_is_wrong(judged, with_inputs):
-    for seed in SEEDS:
+@random_cases(EXPORTS)
+def test_with_only_right_answers_no_verdict_is_wrong(judged, with_inputs, cases):
+    for seed in range(cases):
         _, results = judged(random_export(random.Random(seed), False, with_inputs), with_inputs)
         assert results, seed
         assert all(result.get("verdict") != "wrong" for result in results), seed

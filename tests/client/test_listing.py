@@ -12,6 +12,7 @@ from puzzledrop import Client, InputError, StackError
 from puzzledrop.stack import stored_keys
 from tests.operate.intercepting import denying, intercept
 from tests.support.generators import zip_of
+from tests.support.properties import random_cases
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO
 
 KNOWN_TO_HAVE_BEEN_LEFT_OUT = ["d.puzzle", "f.csv", "job-1.json", "2026.12.29", ".e.in"]
@@ -38,10 +39,11 @@ def client(paused):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_results_holds_every_key_that_wait_calls_solved(paused, client, seed):
+@random_cases(40)
+def test_results_holds_every_key_that_wait_calls_solved(paused, client, seed, cases):
     rng = random.Random(seed)
     contents = dict.fromkeys(KNOWN_TO_HAVE_BEEN_LEFT_OUT, SUSHI)
-    for _ in range(40):
+    for _ in range(cases):
         key = rng.choice(FOLDERS) + rng.choice(STEMS) + rng.choice(ENDINGS)
         contents[key] = rng.choice([SUSHI, SUSHI, SNAKE, b"sushi", b"\0"])
     for key, data in contents.items():

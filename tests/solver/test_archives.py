@@ -12,6 +12,7 @@ from tests.support.judging import judge, outcomes, skipped
 from tests.support.mutations import damaged
 from tests.support.odd_archives import raw_zip
 from tests.support.packers import PACKERS, HardLink, Link, as_tar, as_zip
+from tests.support.properties import random_cases
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO
 
 each_format = pytest.mark.parametrize("pack", PACKERS.values(), ids=PACKERS)
@@ -144,10 +145,11 @@ def test_an_office_document_is_no_archive_but_a_zip_may_hold_one():
 
 
 @each_format
-def test_a_mutated_archive_gives_a_document_and_never_an_exception(pack):
+@random_cases(2000)
+def test_a_mutated_archive_gives_a_document_and_never_an_exception(pack, cases):
     rng = random.Random(7)
     data = pack({"a.in": SUSHI, "a.ans": b"sushi", "b/é" * 40: SNAKE, "c.in": Link("a.in")})
-    seen = {uploads.judge(Source("a"), damaged(rng, data)).status for _ in range(2000)}
+    seen = {uploads.judge(Source("a"), damaged(rng, data)).status for _ in range(cases)}
     assert seen == {"archive", "rejected"}
 
 

@@ -6,6 +6,7 @@ import pytest
 from solver import PuzzleError, solve
 from tests.support import generators, simulators
 from tests.support.mutations import random_snake, snake_file
+from tests.support.properties import random_cases
 from tests.support.samples import SNAKE
 
 
@@ -25,10 +26,11 @@ def test_the_statements_example():
 
 
 @pytest.mark.parametrize("start", [(0, 0), (27, 27)], ids=["in a corner", "across the far edge"])
-def test_it_agrees_with_a_plain_snake(start):
+@random_cases(2500)
+def test_it_agrees_with_a_plain_snake(start, cases):
     rng = random.Random(2)
     seen = Counter()
-    for _ in range(2500):
+    for _ in range(cases):
         moves, sushi = random_snake(rng, may_leave=True)
         moves = ">" * start[0] + "^" * start[1] + moves
         sushi = [(x + start[0], y + start[1]) for x, y in sushi]
@@ -45,7 +47,7 @@ def test_it_agrees_with_a_plain_snake(start):
             assert solution.details == expected, (moves, sushi)
             seen["survives" if expected["died_at"] is None else "dies"] += 1
             seen["sushi on the body"] += any("body" in note for note in solution.notes)
-    assert min(seen.values()) > 200
+    assert min(seen.values()) > 0.08 * cases
 
 
 @pytest.mark.parametrize(("size", "most_sushi"), [(30, 1000), (200, 1000), (200, 12)])

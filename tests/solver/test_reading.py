@@ -6,6 +6,7 @@ import pytest
 from solver import PuzzleError, solve
 from tests.support import mutations
 from tests.support.generators import map_file
+from tests.support.properties import random_cases
 from tests.support.samples import CASES, EXPECTED, JUDGE_DATA, SNAKE, SUSHI, needs_judge_data
 
 
@@ -59,19 +60,21 @@ def test_real_inputs_have_their_answers_and_no_notes():
         assert solution.notes == []
 
 
-def test_any_mix_of_harmless_changes_keeps_the_result():
+@random_cases(4000)
+def test_any_mix_of_harmless_changes_keeps_the_result(cases):
     rng = random.Random(3)
-    for _ in range(4000):
+    for _ in range(cases):
         puzzle = random_puzzle(rng)
         changed = mutations.harmlessly_changed(rng, puzzle)
         assert outcome(changed) == outcome(puzzle), changed
 
 
-def test_any_bytes_give_a_solution_or_a_refusal_that_points_into_the_file():
+@random_cases(6000)
+def test_any_bytes_give_a_solution_or_a_refusal_that_points_into_the_file(cases):
     rng = random.Random(5)
     seeds = [(CASES / name).read_bytes() for name in EXPECTED]
     codes = set()
-    for _ in range(6000):
+    for _ in range(cases):
         data = rng.choice([rng.randbytes(30), mutations.damaged(rng, rng.choice(seeds))])
         try:
             solve(data, rng.choice([None, None, "treasure_map", "pet_snake"]))

@@ -7,12 +7,14 @@ from solver import PuzzleError, solve
 from tests.support import simulators
 from tests.support.generators import map_file, winding_map
 from tests.support.mutations import random_rows
+from tests.support.properties import random_cases
 
 
-def test_it_agrees_with_a_plain_walk():
+@random_cases(5000)
+def test_it_agrees_with_a_plain_walk(cases):
     rng = random.Random(1)
     endings = Counter()
-    for _ in range(5000):
+    for _ in range(cases):
         rows = random_rows(rng)
         ending, facts = simulators.treasure_map(rows)
         endings[ending] += 1
@@ -29,7 +31,7 @@ def test_it_agrees_with_a_plain_walk():
             assert solution.details == facts
             assert solution.notes == []
     assert len(endings) == 4
-    assert min(endings.values()) > 300
+    assert min(endings.values()) > 0.06 * cases
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 from solver import PuzzleError, solve
 from tests.support import mutations
 from tests.support.generators import map_file
+from tests.support.properties import random_cases
 from tests.support.samples import EXAMPLES, SNAKE
 
 NUMBER = "(?:0|[1-9][0-9]*)"
@@ -58,7 +59,8 @@ def silent_misreadings(clean, habit, choose):
 
 
 @pytest.mark.parametrize("habit", mutations.HABITS)
-def test_one_typo_never_changes_the_result_in_silence(habit):
+@random_cases(8)
+def test_one_typo_never_changes_the_result_in_silence(habit, cases):
     rng = random.Random(habit)
 
     def choose(typos):
@@ -66,7 +68,7 @@ def test_one_typo_never_changes_the_result_in_silence(habit):
         tidied = [typo for typo in typos if typo[2] in ' \t,;|"(.-0abV' or not typo[2].isascii()]
         return rng.sample(typos, 20) + rng.sample(tidied, 60)
 
-    for _ in range(40 if habit == "clean" else 8):
+    for _ in range(5 * cases if habit == "clean" else cases):
         assert list(silent_misreadings(small_puzzle(rng), habit, choose)) == []
 
 
