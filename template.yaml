@@ -671,7 +671,7 @@ Resources:
               - !Sub
                 - arn:${AWS::Partition}:s3:::${Bucket}
                 - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
-            # With a condition, a missing key may answer 403. So only the page's names are worth one.
+            # A condition may turn a missing key's 404 into 403, so it comes only with the page.
             Condition: !If
               - HasDropPage
               - StringLike: { s3:prefix: !Sub "${PuzzlePrefix}*" }

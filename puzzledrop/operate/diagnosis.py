@@ -102,7 +102,7 @@ def _examine_clashes(stack: Stack) -> Finding:
 def _state_of(stack: Stack, key: str) -> Freshness | None:
     """Gives None for an upload that has been deleted."""
     upload = buckets.upload(stack, key)
-    return stack.results.head(key).compared_with(upload.source) if upload else None
+    return buckets.result_head(stack, key).compared_with(upload.source) if upload else None
 
 
 def _examine_listeners(stack: Stack) -> Finding:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, Literal
 
+from puzzledrop.stack import deadline
 from puzzledrop.stack.aws_clients import unless_denied
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
@@ -11,8 +12,8 @@ from puzzledrop.stack.threads import in_order
 Operation = Literal["list_object_versions", "list_objects_v2"]
 
 
-def is_needed(stack: Stack, prefix: str) -> bool:
-    """Says whether the caller is refused a plain listing of the prefix."""
+def is_listing_refused(stack: Stack, prefix: str) -> bool:
+    """Asks S3 for a plain listing of the prefix, if that could be refused at all."""
     if not stack.page_url or not stack.drops.startswith(prefix):
         return False
     first_key = partial(
@@ -32,5 +33,5 @@ def pages(stack: Stack, operation: Operation, bucket: str, prefix: str) -> Itera
         yield top_page
         folders = [entry["Prefix"] for entry in top_page.get("CommonPrefixes", [])]
         open_folders = [folder for folder in folders if folder != stack.drops]
-        for folder_pages in in_order(pages_below, open_folders):
+        for folder_pages in in_order(pages_below, open_folders, deadline=deadline.CURRENT.get()):
             yield from folder_pages

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from botocore.exceptions import BotoCoreError, ClientError
@@ -14,7 +15,7 @@ from handlers.sweep import listings
 from handlers.sweep.comparison import Compared, Pair, compare
 from handlers.sweep.listings import ListedUpload, ResultListing
 from puzzledrop.stack import around_drops
-from puzzledrop.stack.aws_clients import is_denied, is_one_keys_fault, unless_denied
+from puzzledrop.stack.aws_clients import Reply, is_denied, is_one_keys_fault
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
 from solver.results import Document, documents
@@ -23,7 +24,7 @@ from solver.results import Document, documents
 def uploads(stack: Stack, prefix: str) -> Iterator[ListedUpload]:
     """Lists the current uploads in the order of their keys."""
     bucket = stack.puzzle_bucket
-    if not around_drops.is_needed(stack, prefix):
+    if not around_drops.is_listing_refused(stack, prefix):
         return listings.uploads(stack.s3, bucket, prefix)
     found = []
     for page in around_drops.pages(stack, "list_object_versions", bucket, prefix):
@@ -32,9 +33,12 @@ def uploads(stack: Stack, prefix: str) -> Iterator[ListedUpload]:
 
 
 def upload(stack: Stack, key: str) -> ListedUpload | None:
-    if around_drops.is_needed(stack, key):  # as for the key `drop`
-        return next((found for found in uploads(stack, key) if found.key == key), None)
-    return listings.upload_at(stack.s3, stack.puzzle_bucket, key)
+    bucket = stack.puzzle_bucket
+    if not around_drops.is_listing_refused(stack, key):
+        return listings.upload_at(stack.s3, bucket, key)
+    # The key is one such as `drop`, which `drops/` starts with.
+    page = stack.s3.list_object_versions(Bucket=bucket, Prefix=key, Delimiter="/")
+    return next((each for each in listings.current_uploads(bucket, page) if each.key == key), None)
 
 
 def pairs(stack: Stack, prefix: str) -> Iterator[Pair]:
@@ -46,7 +50,7 @@ def pairs(stack: Stack, prefix: str) -> Iterator[Pair]:
 
 def _times_of_results(stack: Stack, prefix: str) -> Callable[[str], datetime | None]:
     """Where the caller may make a plain listing, this takes constant memory."""
-    if not around_drops.is_needed(stack, prefix):
+    if not around_drops.is_listing_refused(stack, prefix):
         return ResultListing(stack.results, prefix).written_at
     times = {item.key: item.written_at for item in objects(stack, stack.results_bucket, prefix)}
     return lambda upload_key: times.get(result_key(upload_key))
@@ -57,7 +61,7 @@ def compared(stack: Stack, prefix: str, solver_version: str | None = None) -> It
 
     def compare_one(pair: Pair) -> Compared | None:
         try:
-            return compare(pair, stack.results.head, solver_version)
+            return compare(pair, partial(result_head, stack), solver_version)
         except (BotoCoreError, ClientError) as error:
             if is_one_keys_fault(error):
                 return Compared(pair.upload, Freshness.UNPROVEN)
@@ -79,7 +83,7 @@ class ListedObject:
 
 def objects(stack: Stack, bucket: str, prefix: str) -> Iterator[ListedObject]:
     pages: Iterable[Any]
-    if around_drops.is_needed(stack, prefix):
+    if around_drops.is_listing_refused(stack, prefix):
         pages = around_drops.pages(stack, "list_objects_v2", bucket, prefix)
     else:
         pages = stack.s3.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix)
@@ -93,17 +97,6 @@ def keys(stack: Stack, bucket: str, prefix: str) -> dict[str, int]:
     return {item.key: item.size for item in objects(stack, bucket, prefix)}
 
 
-def result_head(stack: Stack, upload_key: str) -> ResultHead:
-    """To a caller who may not list the whole bucket, S3 may report a missing key as a refusal."""
-    head = unless_denied(lambda: stack.results.head(upload_key))
-    if head is not None:
-        return head
-    key = result_key(upload_key)
-    if key not in keys(stack, stack.results_bucket, prefix=key):
-        return NO_RESULT
-    return stack.results.head(upload_key)  # it has just come, or else the refusal is a real one
-
-
 def content(stack: Stack, bucket: str, key: str) -> bytes | None:
     """Gives an object's bytes, or None if it is gone or archived."""
     try:
@@ -114,7 +107,25 @@ def content(stack: Stack, bucket: str, key: str) -> bytes | None:
 
 def result(stack: Stack, key: str) -> Document | None:
     """Gives the document at this key of the results bucket, or None if it holds anything else."""
-    return documents.decode(content(stack, stack.results_bucket, key) or b"")
+    body = _unless_missing(stack, key, lambda: content(stack, stack.results_bucket, key))
+    return documents.decode(body or b"")
+
+
+def result_head(stack: Stack, upload_key: str) -> ResultHead:
+    head = _unless_missing(stack, result_key(upload_key), lambda: stack.results.head(upload_key))
+    return head or NO_RESULT
+
+
+def _unless_missing(stack: Stack, key: str, read: Callable[[], Reply]) -> Reply | None:
+    """To a caller who may not list the whole bucket, S3 may report a missing key as a refusal."""
+    try:
+        return read()
+    except ClientError as error:
+        if not is_denied(error):
+            raise
+    if key not in keys(stack, stack.results_bucket, prefix=key):
+        return None
+    return read()  # it has just come, or else the refusal is a real one
 
 
 def is_restored(stack: Stack, key: str) -> bool:

@@ -100,7 +100,7 @@ def _report(stack: Stack, key: StoredKey, named_as: NamedAs | None) -> Report:
 def _not_its_result(stack: Stack, key: StoredKey, named_as: NamedAs | None, cause: str) -> Report:
     if not key.upload:
         return _skipping(result_key(key.name), cause)
-    if stack.results.head(key.name).is_foreign:
+    if buckets.result_head(stack, key.name).is_foreign:
         return _lacking(key, clash_advice(key.name))
     return _waiting(key, named_as, cause)
 

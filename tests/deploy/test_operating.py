@@ -94,6 +94,9 @@ def test_a_submitter_can_neither_read_nor_write_nor_list_below_drops(stack):
             request()
     for request in requests(stack.operator):
         request()
+    # With the page off, a submitter may list the whole bucket.
+    whole = stack.submitter.client("s3").list_objects_v2(Bucket=stack.results)
+    assert roster["Key"] in [each["Key"] for each in whole["Contents"]]
 
 
 def test_every_method_of_the_client_works_for_a_submitter_beside_a_visitors_file(stack):

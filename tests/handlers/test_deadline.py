@@ -5,7 +5,7 @@ import solver
 from handlers.app import handler
 from solver.judging import uploads
 from tests.support import events
-from tests.support.driver import watching_s3
+from tests.support.driver import eventually, watching_s3
 from tests.support.generators import zip_of
 from tests.support.samples import CYCLE, SUSHI
 
@@ -87,7 +87,10 @@ def test_a_request_that_hangs_does_not_take_the_batch_down(paused):
             if threading.current_thread() is not threading.main_thread():
                 return 100_000
             self.asked += 1
-            return 100_000 if self.asked == 1 else 4500
+            if self.asked == 1:
+                return 100_000
+            eventually(lambda: paused.result("fine"))
+            return 4500
 
     paused.upload("fine", SUSHI)
     try:

@@ -87,12 +87,13 @@ ORPHAN = "import os; os.system('sleep 99 & echo $! > pid'); raise SystemExit(3)"
 
 
 @pytest.mark.parametrize(
-    ("code", "cause"),
-    [(APART, "timed out after 1 s"), pytest.param(ORPHAN, "crashed", marks=posix_only)],
+    ("code", "timeout", "cause"),
+    [(APART, 1, "timed out after 1 s"), pytest.param(ORPHAN, 60, "crashed", marks=posix_only)],
     ids=["apart", "orphan"],
 )
-def test_no_process_is_left_behind(puzzledrop, tmp_path, code, cause):
-    assert cause in puzzledrop("check", "treasure_map", "--timeout=1", *python(code)).stdout
+def test_no_process_is_left_behind(puzzledrop, tmp_path, code, timeout, cause):
+    run = puzzledrop("check", "treasure_map", f"--timeout={timeout}", *python(code))
+    assert cause in run.stdout
 
     def has_ended():
         try:

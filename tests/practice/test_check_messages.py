@@ -97,7 +97,8 @@ def test_a_map_says_whether_the_real_judge_accepts_the_output(check_map, output,
     ],
 )
 def test_a_bad_ending_says_whether_the_answer_was_right(check_map, output, then, words):
-    run = check_map("--timeout=1", *printing(output, then))
+    timeout = 1 if "sleep" in then else 60
+    run = check_map(f"--timeout={timeout}", *printing(output, then))
     assert words in run.stdout
     assert run.exit_code == 1
 

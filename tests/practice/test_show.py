@@ -132,7 +132,7 @@ def test_an_svg_has_a_legend_and_a_bounded_size(svg_of, data, legend, most_bytes
 
 
 @pytest.mark.slow
-def test_so_has_that_of_the_largest_map(svg_of):
+def test_the_largest_maps_svg_has_a_legend_and_a_bounded_size(svg_of):
     svg = svg_of(generators.winding_map(1000, 1000))
     assert {"the walk", "the goal"} <= set(ElementTree.fromstring(svg).itertext())
     assert len(svg) < 50_000

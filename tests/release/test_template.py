@@ -8,7 +8,7 @@ import yaml
 from tests.support.samples import ROOT
 
 
-class Loader(yaml.CSafeLoader):
+class Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
     """Reads `!Ref X` as {"Ref": "X"} and `!Sub X` as {"Fn::Sub": "X"}."""
 
     def intrinsic(self, tag, node):

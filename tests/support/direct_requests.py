@@ -15,7 +15,7 @@ from werkzeug.test import run_wsgi_app
 
 from puzzledrop.local import server
 
-_FEW_THREADS = 4
+_MOST_THREADS = 8  # as many as the page has, so that its tests can race
 
 
 @contextmanager
@@ -30,7 +30,7 @@ def past_the_sockets():
     def serving_directly_too(listener, application, threads, *limits):
         host, port = listener.getsockname()
         with (
-            serving(listener, application, _FEW_THREADS, *limits),
+            serving(listener, application, min(threads, _MOST_THREADS), *limits),
             patch.dict(applications, {f"{host}:{port}": application}),
         ):
             yield
