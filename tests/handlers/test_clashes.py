@@ -13,7 +13,7 @@ from tests.support.driver import error_reply, watching_s3
 from tests.support.samples import CYCLE, ROOT, SUSHI
 
 INVOICE = {"Bucket": "results", "Key": "invoice-7.json"}
-RELEASES = [ROOT / "tests/release" / name for name in (".", "a97c5c8", "dd9f43e")]
+RELEASES = [ROOT / "tests/release" / name for name in (".", "a97c5c8", "dd9f43e", "6e29179")]
 
 
 def owners_file(stack):

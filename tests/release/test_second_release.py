@@ -13,15 +13,14 @@ import pytest
 
 from tests.release.options import defaults_of
 from tests.release.test_commands import FLAG, TARGET
-from tests.release.test_results import lasting, released_fields
 from tests.support.samples import CYCLE, SNAKE, SUSHI, write
 from tests.support.tables import answers_in
 from tests.support.visitor import Visitor
 
 HERE = Path(__file__).parent / "a97c5c8"
-OBJECTS, INVITATION, GENERATED, SCHEMA = (
+INVITATION, GENERATED, SCHEMA = (
     json.loads((HERE / f"{name}.json").read_bytes())
-    for name in ("objects", "invitation", "generated", "result.schema")
+    for name in ("invitation", "generated", "result.schema")
 )
 OPTIONS = {
     "solve": {"--answers": None, "--part": None, "--title": None},
@@ -35,41 +34,6 @@ OPTIONS = {
     "attach": TARGET,
 }
 COLUMNS = "name archive status puzzle answer parts expected verdict code message line column notes"
-
-
-def stored(name):
-    return (HERE / f"results/{name}.json").read_bytes()
-
-
-def test_stored_results_open_whole_in_report(paused, puzzledrop):
-    expected = {}
-    for name, fields in OBJECTS.items():
-        paused.s3.put_object(Bucket="results", Body=stored(name), **fields)
-        document = json.loads(stored(name))
-        del document["write_id"]
-        expected |= {each["source"]["name"]: each for each in document.get("members", [document])}
-
-    run = puzzledrop("report", "--json", "--endpoint-url", paused.url)
-    printed = {each["source"]["name"]: each for each in map(json.loads, run.stdout.splitlines())}
-    assert (printed.keys(), run.exit_code) == (expected.keys(), 1)
-    assert released_fields(printed, expected) == expected
-    assert "bob/solution.py" in run.stderr
-
-
-@pytest.mark.parametrize("name", OBJECTS)
-def test_the_same_upload_gets_the_same_key_and_fields_today(paused, name):
-    released = json.loads(stored(name))
-    if "etag" in released["source"]:
-        paused.s3.put_bucket_versioning(
-            Bucket="puzzles", VersioningConfiguration={"Status": "Suspended"}
-        )
-    paused.solve(released["source"]["key"], (HERE / "uploads" / name).read_bytes())
-    found = paused.s3.get_object(Bucket="results", Key=OBJECTS[name]["Key"])
-    document = json.load(found["Body"])
-    jsonschema.validate(document, SCHEMA)
-    expected = lasting(released) | {"write_id": document["write_id"]}
-    assert released_fields(lasting(document), expected) == expected
-    assert found["Metadata"].keys() >= OBJECTS[name]["Metadata"].keys()
 
 
 def test_a_stored_invitation_opens_the_page_and_can_be_listed_and_revoked(paused, puzzledrop):

@@ -20,11 +20,9 @@ Loader.add_multi_constructor("!", Loader.intrinsic)
 TODAY = yaml.load((ROOT / "template.yaml").read_bytes(), Loader)
 
 
-@pytest.fixture(
-    params=["template.yaml", "a97c5c8/template.yaml", "dd9f43e/template.yaml"], scope="module"
-)
+@pytest.fixture(params=[".", "a97c5c8", "dd9f43e", "6e29179"], scope="module")
 def release(request):
-    return yaml.load((Path(__file__).parent / request.param).read_bytes(), Loader)
+    return yaml.load((Path(__file__).parent / request.param / "template.yaml").read_bytes(), Loader)
 
 
 def test_parameters_keep_their_defaults_and_new_ones_are_optional(release):
