@@ -3,7 +3,6 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
-from pathlib import Path
 
 import click
 
@@ -13,13 +12,12 @@ from puzzledrop.classroom.standings import Board, Row
 from puzzledrop.commands import options
 from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.errors import CommandError
 from puzzledrop.report import html, safe_files
+from puzzledrop.report.output_kinds import BOARD, GRADES
 from puzzledrop.report.outputs import Outputs
 from puzzledrop.stack.connecting import Target, connect
 
 _WATCH_SECONDS = 3
-_BYTES_TO_RECOGNISE_A_PAGE = 1024
 
 
 @described(
@@ -34,9 +32,7 @@ def board(
     name: tuple[str, ...], watch: bool, show_answers: bool, outputs: Outputs, target: Target
 ) -> None:
     """Print how far each pupil has come in an exercise, or in several."""
-    outputs.check(())
-    safe_files.check_kind(outputs.csv, "parts_solved")
-    _check_page(outputs.html)
+    outputs.check(GRADES, BOARD)
     with connect(target) as stack:
         exercises = [Exercise(stack, each) for each in dict.fromkeys(name)]
         rounds = standings.watch(exercises, show_answers)
@@ -47,20 +43,11 @@ def board(
             _show(next(rounds), outputs, watch=False)
 
 
-def _check_page(path: Path | None) -> None:
-    """Lets the page replace only another page, and never a roster or a grade sheet."""
-    if not path or not path.is_file():
-        return
-    with path.open("rb") as file:
-        start = file.read(_BYTES_TO_RECOGNISE_A_PAGE).lstrip()
-    if start and not start.startswith(b"<"):
-        raise CommandError(f"Refusing to replace {path}: it holds something else.")
-
-
 def _show_changes(rounds: Iterator[Board], outputs: Outputs) -> None:
     shown = None
     for latest in rounds:
         if latest != shown:
+            outputs.check(GRADES, BOARD)  # the user may have saved a file there since
             _show(latest, outputs, watch=True)
             shown = latest
         time.sleep(_WATCH_SECONDS)

@@ -15,7 +15,7 @@ from puzzledrop.commands import options
 from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
-from puzzledrop.report import safe_files, table
+from puzzledrop.report import output_kinds, safe_files, table
 from puzzledrop.stack import deployed_solver
 from puzzledrop.stack.connecting import Target, connect
 from puzzledrop.stack.resources import Stack
@@ -152,8 +152,7 @@ def _enrol(
     data = roster.read(MAX_PUZZLE_BYTES + 1)
     found = rosters.read(data, enrolling.name_columns, enrolling.id_column)
     if enrolling.csv:
-        safe_files.check(enrolling.csv, [getattr(roster, "name", "-")])
-        safe_files.check_kind(enrolling.csv, "link")
+        safe_files.check(enrolling.csv, output_kinds.LINKS)
     for remark in found.remarks:
         TERMINAL.warn(remark)
 

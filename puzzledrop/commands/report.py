@@ -51,7 +51,7 @@ def report(
     target: Target, prefix: str, status: str | None, since: datetime | None, outputs: Outputs
 ) -> None:
     """Print a stack's stored results, as solve does."""
-    outputs.check(())
+    outputs.check()
     with connect(target) as stack:
         reports = stored_results.reports(stack, prefix, since, TERMINAL)
         exit_status = deliver(reports, outputs, only=status, may_be_bare=False, console=TERMINAL)

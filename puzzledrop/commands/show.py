@@ -11,7 +11,7 @@ from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
 from puzzledrop.practice import drawings, svg, terminal_picture, trace_lines, traces
-from puzzledrop.report import html, safe_files
+from puzzledrop.report import html, output_kinds, safe_files
 from puzzledrop.text import printable
 from solver import PuzzleError, solve
 from solver.files import File
@@ -53,10 +53,7 @@ def show(
         raise CommandError("--trace prints every move as text, so it takes only --part.")
     if compare and step is not None:
         raise CommandError("--compare finds the move itself, so it takes no --step.")
-    inputs = [path, getattr(compare, "name", path)]
-    for output in (svg_file, page):
-        if output:
-            safe_files.check(output, inputs)
+    _check_outputs(svg_file, page)
 
     file = lookup.find(path)
     data = b""
@@ -88,6 +85,15 @@ def show(
     if picture.error:
         _refuse(file, data, picture.error)
     sys.exit(1 if compare else 0)
+
+
+def _check_outputs(svg_file: Path | None, page: Path | None) -> None:
+    if svg_file and page and svg_file.resolve() == page.resolve():
+        raise CommandError("--svg and --html name the same file.")
+    if svg_file:
+        safe_files.check(svg_file, output_kinds.PICTURE)
+    if page:
+        safe_files.check(page, output_kinds.REPLAY)
 
 
 def _replay_page(

@@ -34,7 +34,7 @@ def solve(
     One puzzle prints its bare answer, and more print a table. An answer file, such as NAME.ans
     beside NAME.in, gives a verdict.
     """
-    outputs.check([*paths, answers])
+    outputs.check()
     found = inputs.gather(paths, answers, hand_in, outputs.files, part)
     results = process_pool.solve_all(found.cases, puzzle_type)
     results = TERMINAL.progress("Solving", results, len(found.cases))

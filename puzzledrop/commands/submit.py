@@ -36,7 +36,7 @@ def submit(
 
     With neither --stack nor --endpoint-url, this starts a stack in memory and never reaches AWS.
     """
-    outputs.check([*paths, answers])
+    outputs.check()
     found = inputs.gather(paths, answers, hand_in, outputs.files, part)
     with child.unless_named(target) as reachable:
         deadline = Deadline.after(timeout)

@@ -25,7 +25,7 @@ from solver.results import NoResult, Report
 @options.outputs
 def wait(keys: tuple[str, ...], target: Target, timeout: float, outputs: Outputs) -> None:
     """Await the results of these keys' current uploads, and print them as solve does."""
-    outputs.check(())
+    outputs.check()
     deadline = Deadline.after(timeout)
     with connect(target, deadline=deadline) as stack:
         reports = in_order(partial(_await_report, stack, deadline), keys)

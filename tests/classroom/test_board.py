@@ -96,3 +96,20 @@ def test_watching_reads_only_what_is_new(coach, monkeypatch):
     assert reads == [1, 0, 1]
     assert run.stdout.count("wrong (1)") == 3
     assert run.exit_code == 0
+
+
+def test_a_watch_does_not_replace_a_sheet_that_was_saved_over_its_own(coach, monkeypatch):
+    marks = b"name,mark\nAnn,A\n"
+    latecomers = ["Bob"]
+
+    def sleep(seconds):
+        if not latecomers:
+            raise KeyboardInterrupt
+        Path("grades.csv").write_bytes(marks)
+        coach.enrol(latecomers.pop())
+
+    coach.enrol("Ann")
+    monkeypatch.setattr(board, "time", SimpleNamespace(sleep=sleep))
+    run = coach.run("board", "w1", "--watch", "--csv=grades.csv")
+    assert run.exit_code == 2
+    assert Path("grades.csv").read_bytes() == marks

@@ -222,15 +222,6 @@ def test_no_command_replaces_a_file_of_links(coach, puzzledrop, encoding):
     assert grades(coach) == [("Ann", 0)]
 
 
-def test_the_board_replaces_its_own_page_but_no_roster(coach):
-    Path("roster.csv").write_text("Ann Lee\nBob Roe\n")
-    coach.enrol("Ann")
-    assert "Refusing to replace" in coach.run("board", "w1", "--html=roster.csv").stderr
-    assert Path("roster.csv").read_text() == "Ann Lee\nBob Roe\n"
-    for _ in range(2):
-        assert coach.run("board", "w1", "--html=board.html").exit_code == 0
-
-
 def test_a_link_opens_if_a_later_release_has_stored_more_about_the_pupil(paused, coach):
     (ann,) = coach.enrol("Ann").values()
     place = {"Bucket": "links", "Key": "drops/.exercises/w1/roster"}
