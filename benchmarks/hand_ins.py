@@ -56,6 +56,8 @@ def _export(folder: Path, layout: str, pupils: int) -> Path:
 def _check(cases: Path, layout: str | None, export: Path) -> int:
     """Gives the number of rows in the tallies."""
     found = inputs.gather([str(cases)], str(export), layout, outputs=())
-    results = process_pool.solve_all(found.cases, None)
-    groups = tallies.by_group(Report.join(found.reports(zip(found.cases, results, strict=True))))
+    results = process_pool.solve_all(found.batch.cases, None)
+    groups = tallies.by_group(
+        Report.join(found.reports(zip(found.batch.cases, results, strict=True)))
+    )
     return len(groups.rows) if groups else 0

@@ -42,4 +42,4 @@ __all__ = [
 
 # Raise this whenever a result could change. A stored result of another version is out of date.
 # Results carry `registry.version()`, which also covers the types that packages add.
-__version__ = "0.4.0"
+__version__ = "0.5.0"

@@ -22,21 +22,19 @@ class Contents:
     """What one path on the command line holds."""
 
     name: str
-    entries: tuple[Entry, ...]
-    single_file: File | None = None  # unless it is a folder, or was refused
+    place: str  # its absolute path, which is the same however the name is spelled
+    entries: tuple[Entry, ...] = ()
+    plain_file: File | None = None  # the file that the path names, unless that is an archive
+    is_archive: bool = False
     unreadable: tuple[NoResult, ...] = ()
     refusal: str | None = None
 
-    @property
-    def plain_file(self) -> File | None:
-        """It is the file that the path names, unless that is an archive."""
-        if len(self.entries) != 1:
-            return None
-        entry = self.entries[0]
-        is_member = isinstance(entry, File) and entry.archive
-        if is_member or entry.name != self.name:
-            return None
-        return self.single_file
+    def place_of(self, entry: Entry) -> str:
+        inside = f"/{entry.path}" if self.name == "." else entry.path.removeprefix(self.name)
+        return self.place + inside
+
+    def holds(self, place: str) -> bool:
+        return f"{place}/".startswith(self.place.rstrip("/") + "/")
 
 
 def contents(path: str, ignored: Collection[FileId] = ()) -> Contents:
@@ -47,7 +45,7 @@ def contents(path: str, ignored: Collection[FileId] = ()) -> Contents:
         return _file_contents(path)
     except OSError as error:
         name = name_of(path)
-        return Contents(name, (), unreadable=(no_result(name, error),))
+        return Contents(name, place_of_file(path), unreadable=(no_result(name, error),))
 
 
 def file_at(path: str, size: int) -> File:
@@ -57,6 +55,11 @@ def file_at(path: str, size: int) -> File:
 def name_of(path: str | Path) -> str:
     """Gives the path as text, with `/` between its folders on every system."""
     return files.as_text(os.fsencode(path).replace(os.sep.encode(), b"/"))
+
+
+def place_of_file(path: str) -> str:
+    """A symlink to a file counts where it lies, as it does in a folder."""
+    return name_of(Path(path).parent.resolve() / Path(path).name)
 
 
 def id_of(place: str | Path | int) -> FileId | None:
@@ -77,21 +80,22 @@ def no_result(name: str, error: OSError) -> NoResult:
 
 def _file_contents(path: str) -> Contents:
     name = name_of(path)
+    place = place_of_file(path)
     is_regular = path != "-" and Path(path).is_file()
     size = Path(path).stat().st_size if is_regular else None
     data = _read_as_upload(path, size)
     refusal = uploads.refusal_by_size(size, data)
     if refusal:
-        return _refused(name, size, refusal)
+        return _refused(path, size, refusal)
 
     # A pipe has no size, and can be read only once.
     file = file_at(path, size) if size else File(name, len(data), partial(files.in_memory, data))
     try:
         if archives.is_archive(data):
-            return Contents(name, tuple(_members(file, is_named=True)), file)
+            return Contents(name, place, tuple(_members(file, is_named=True)), is_archive=True)
     except PuzzleError as error:
-        return _refused(name, size, error)
-    return Contents(name, (replace(file, always_judged=True),), file)
+        return _refused(path, size, error)
+    return Contents(name, place, (replace(file, always_judged=True),), file)
 
 
 def _read_as_upload(path: str, size: int | None) -> bytes:
@@ -101,8 +105,9 @@ def _read_as_upload(path: str, size: int | None) -> bytes:
         return uploads.read(stream, size)
 
 
-def _refused(name: str, size: int | None, error: PuzzleError) -> Contents:
-    return Contents(name, (files.refused(name, size or 0, error),), refusal=str(error))
+def _refused(path: str, size: int | None, error: PuzzleError) -> Contents:
+    file = files.refused(name_of(path), size or 0, error)
+    return Contents(file.name, place_of_file(path), (file,), refusal=str(error))
 
 
 def _folder_contents(path: str, ignored: Collection[FileId]) -> Contents:
@@ -110,7 +115,9 @@ def _folder_contents(path: str, ignored: Collection[FileId]) -> Contents:
     readable = [entry for entry in found if not isinstance(entry, NoResult)]
     unreadable = tuple(entry for entry in found if isinstance(entry, NoResult))
     entries = tuple(files.without_full_folders(readable))
-    return Contents(name_of(Path(path)), entries, unreadable=unreadable)
+    return Contents(
+        name_of(Path(path)), name_of(Path(path).resolve()), entries, unreadable=unreadable
+    )
 
 
 def _walk(root: str, ignored: Collection[FileId]) -> Iterator[Entry | NoResult]:

@@ -1,18 +1,23 @@
 """Many people's answers against one set of puzzles."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from puzzledrop.batch import owners, people_folders
+from puzzledrop.batch.disk import Contents
 from puzzledrop.batch.owners import NOBODY, Owned
-from solver.files import Entry, File, common_folder, is_named_as_archive
-from solver.judging import cases, pairing, roles, unpaired, verdicts
-from solver.judging.cases import Case
+from puzzledrop.errors import CommandError
+from solver import PuzzleError
+from solver.files import Entry, File, is_named_as_archive
+from solver.judging import cases, matching, pairing, roles, verdicts
+from solver.judging.cases import Batch, Case
 from solver.judging.roles import Role
 from solver.results import Report, Result, Skipped, Solved
 
-_ADVICE = "Name it like its input, or say whose it is with --hand-in"
-_COPIED = "The only answer is an .ans file, which may be a copy of the key."
+_OWN_PUZZLE = "a puzzle among the answers"
+_RETURNED = "It equals the key and lies beside the input, so it may be the copy that was given out."
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,7 @@ class HandIn:
     name: str
     cases: Mapping[File, Case]  # by puzzle
     skipped: tuple[Skipped, ...] = ()
+    beside_inputs: frozenset[File] = frozenset()  # the answers that lie beside a puzzle of its own
 
 
 @dataclass(frozen=True)
@@ -31,21 +37,48 @@ class Reading:
     skipped: tuple[Skipped, ...] = ()
 
 
-def pair_hand_ins(
-    root: str, entries: Sequence[Entry], files: Sequence[File], layout: str | None
-) -> Reading:
-    """Divides the entries under `root` among people, and pairs them with the puzzles' `files`."""
-    shared_folder = common_folder([file.path for file in files])
-    puzzles = {file: file.path[len(shared_folder) :] for file in files}
-    paths = {entry: entry.path.removeprefix(f"{root}/") for entry in entries}
-    case_names = set(map(roles.last_name, puzzles.values()))
-    layout = layout or owners.platform_of(paths, case_names)
+@dataclass(frozen=True)
+class _Given:
+    """The puzzles that everyone got."""
+
+    names: Mapping[File, str]
+
+    @cached_property
+    def case_names(self) -> set[str]:
+        return set(map(roles.last_name, self.names.values()))
+
+    def name_of_original(self, copy: File) -> str | None:
+        return self._names_by_content.get(_content(copy))
+
+    @cached_property
+    def _names_by_content(self) -> dict[int | None, str]:
+        return {content: name for file, name in self.names.items() if (content := _content(file))}
+
+
+def read_export(export: Contents, batch: Batch, layout: str | None) -> Reading:
+    """Divides the folder, archive or file of `--answers` among people, and pairs their files."""
+    if export.refusal:
+        raise CommandError(f"{export.name} cannot be opened. {export.refusal}")
+    root = export.name
+    file = export.plain_file
+    if file and len(batch.cases) == 1:  # one file answers one puzzle, whatever it is called
+        puzzle = batch.cases[0].puzzle
+        return Reading((HandIn(root.rpartition("/")[2], {puzzle: Case(puzzle, (file,))}),))
+
+    puzzles = pairing.below_root(
+        {one.puzzle: batch.name_of(one.puzzle.path) for one in batch.cases}
+    )
+    given = _Given(puzzles)
+    paths = {entry: entry.path.removeprefix(f"{root}/") for entry in export.entries}
+    if file:
+        paths = {file: root.rpartition("/")[2]}
+    layout = layout or owners.platform_of(paths, given.case_names)
     if layout:
-        owned = owners.divide(paths, layout, case_names)
-        return _pair_each(root, owned, puzzles, loose_files_answer=layout == "depth=0")
+        owned = owners.divide(paths, layout, given.case_names)
+        return _pair_each(root, owned, given, loose_files_answer=layout == "depth=0")
 
     division = people_folders.divide(paths, puzzles)
-    reading = _pair_each(root, division.owned, puzzles, loose_files_answer=True)
+    reading = _pair_each(root, division.owned, given, loose_files_answer=True)
     cases_of_each = [list(hand_in.cases.values()) for hand_in in reading.hand_ins]
     if not people_folders.is_doubtful(division, cases_of_each):
         return reading
@@ -53,21 +86,17 @@ def pair_hand_ins(
     return replace(reading, skipped=(Skipped(root, doubt, unchecked=True), *reading.skipped))
 
 
-def _pair_each(
-    root: str, owned: Owned, puzzles: Mapping[File, str], loose_files_answer: bool
-) -> Reading:
+def _pair_each(root: str, owned: Owned, given: _Given, loose_files_answer: bool) -> Reading:
     """Loose files that may be answers are a hand-in under the root's name."""
-    hand_ins = [_pair(name, owned[name], puzzles) for name in sorted(owned) if name != NOBODY]
+    hand_ins = [_pair(name, owned[name], given) for name in sorted(owned) if name != NOBODY]
     root_name = root.rpartition("/")[2]
-    loose = _pair(root_name, owned.get(NOBODY, {}), puzzles if loose_files_answer else {})
-    skipped = list(loose.skipped)
-    for hand_in in hand_ins:
-        skipped += hand_in.skipped
-    if any(case.answers for case in loose.cases.values()):
+    loose = _pair(root_name, owned.get(NOBODY, {}), given if loose_files_answer else _Given({}))
+    if not loose_files_answer:
+        loose = _pair(root_name, {entry: entry.name for entry in loose.skipped}, given)
+    has_answers = any(case.answers or case.unpaired for case in loose.cases.values())
+    skipped = [entry for hand_in in (loose, *hand_ins) for entry in hand_in.skipped]
+    if has_answers or not hand_ins:
         hand_ins.insert(0, loose)
-    elif not hand_ins or any(entry.unchecked for entry in loose.skipped):
-        unanswered = [Case(file) for file in puzzles]
-        hand_ins.insert(0, _hand_in(root_name, unanswered, loose.skipped))
     return Reading(tuple(hand_ins), tuple(skipped))
 
 
@@ -85,77 +114,96 @@ def _describe_doubt(hand_ins: Sequence[HandIn], depth: int, may_be_teams: bool) 
     return ". ".join(sentences)
 
 
-def _pair(name: str, paths: Mapping[Entry, str], puzzles: Mapping[File, str]) -> HandIn:
+def _pair(name: str, paths: Mapping[Entry, str], given: _Given) -> HandIn:
+    """An answer whose name matches no case may belong to a puzzle of the hand-in's own."""
     answers = {}
-    skipped = []
+    own_puzzles = {}
+    others: dict[Entry, str] = {}
     for entry, path in paths.items():
-        if isinstance(entry, Skipped):
-            skipped.append(entry)
+        found = entry if isinstance(entry, Skipped) else _as_answer(entry, path, given)
+        if isinstance(found, File):
+            answers[found] = path
             continue
-        unusable = _why_no_answer(entry)
-        if unusable:
-            skipped.append(unusable)
+        others[found] = path
+        if isinstance(entry, File) and found.reason == _OWN_PUZZLE:
+            own_puzzles[path] = entry
+
+    own_fits = matching.fitting_puzzles(own_puzzles, answers.values()) if own_puzzles else {}
+    for file, path in answers.items():
+        if path not in own_fits or roles.last_name(path) in given.case_names:
+            others[file] = path
+        elif original := given.name_of_original(own_puzzles[own_fits[path][0]]):
+            others[file] = original
         else:
-            answers[entry] = path
-    batch = pairing.pair(puzzles, answers, _ADVICE)
-    return _hand_in(name, batch.cases, [*skipped, *batch.skipped])
+            others[Skipped(file.path, "the answer to a puzzle of the hand-in's own")] = path
+
+    batch = pairing.pair(given.names, others, is_one_persons=True)
+    beside_inputs = frozenset(file for file, path in answers.items() if path in own_fits)
+    return HandIn(name, {case.puzzle: case for case in batch.cases}, batch.skipped, beside_inputs)
 
 
-def _hand_in(name: str, paired: Sequence[Case], skipped: Sequence[Skipped]) -> HandIn:
-    """Whatever is unchecked, and for whatever cause, is named in the hand-in's own cases."""
-    marked = unpaired.among(paired, [entry.name for entry in skipped if entry.unchecked])
-    return HandIn(name, {case.puzzle: case for case in marked}, tuple(skipped))
-
-
-def _why_no_answer(file: File) -> Skipped | None:
+def _as_answer(file: File, path: str, given: _Given) -> File | Skipped:
     if file.error or (file.always_judged and is_named_as_archive(file.name)):
         cause = file.error or "Pack it as a zip, tar or tar.gz."
         return Skipped(file.path, f"it cannot be opened. {cause}", unchecked=True)
     role = roles.role_of(file)
-    if role is Role.OTHER:
-        return pairing.left_over(file, pairing.NOT_NAMED)
-    is_named_as_puzzle = role is Role.PUZZLE and roles.role(file.name) is not Role.PUZZLE_OR_ANSWER
-    if is_named_as_puzzle or (role is Role.PLAIN and roles.holds_a_puzzle(file)):
-        return pairing.left_over(file, "a puzzle among the answers")
+    if role is Role.ANSWER or roles.role(file.name) is Role.PUZZLE_OR_ANSWER:
+        return file
+    if role is Role.PUZZLE or (role is Role.PLAIN and roles.holds_a_puzzle(file)):
+        return pairing.left_over(file, _OWN_PUZZLE)
+    matches_a_case = roles.last_name(path) in given.case_names
+    if role is Role.PLAIN and (matches_a_case or roles.is_stray_answer(file)):
+        return file
+    return pairing.left_over(file, pairing.NOT_NAMED)
+
+
+def _content(file: File) -> int | None:
+    """Files that differ only in white space, as after a checkout on Windows, get the same hash."""
+    with suppress(OSError, PuzzleError):
+        return hash(tuple(file.read_as_puzzle().split()))
     return None
 
 
-def compare_hand_ins(
-    result: Result, key: Case, hand_ins: Sequence[HandIn], asked_parts: Collection[int]
-) -> Report:
+def compare_hand_ins(result: Result, key: Case, hand_ins: Sequence[HandIn]) -> Report:
     """Gives one result for each hand-in. The case's own answer files are the answer key.
 
-    A hand-in must give the `asked_parts` or, if there are none, the parts that the key has.
+    A hand-in must give the case's required parts or, if there are none, those that the key has.
     """
-    reports = [_check_answer_key(result, key.answers, asked_parts)]
-    required = asked_parts or cases.parts_in_key(result, key.answers)
-    handed_in = [hand_in.cases[key.puzzle] for hand_in in hand_ins]
-    # If nobody has anything but .ans files, that is just how this class names its answers.
-    may_have_key = bool(key.answers) or not all(map(_has_only_ans, handed_in))
+    reports = [_check_answer_key(result, key)]
+    required = key.required or tuple(cases.parts_in_key(result, key.answers))
+    key_contents = set(map(_content, key.answers))
     if isinstance(result, Solved):
         result = replace(result, verdict="missing", expected=())  # until a file says more
-    for hand_in, case in zip(hand_ins, handed_in, strict=True):
-        report = cases.judge(result, case, required)
-        own = replace(report.results[0], hand_in=hand_in.name)
-        if own.verdict == "correct" and may_have_key and _has_only_ans(case):
-            own = replace(own, notes=(*own.notes, _COPIED))
-        reports.append(Report((own,), report.skipped))
+    for hand_in in hand_ins:
+        case = replace(hand_in.cases[key.puzzle], required=required)
+        report = cases.judge_case(result, case)
+        (own,) = report.results
+        is_returned = (_is_returned(file, hand_in, key_contents) for file in case.answers)
+        if isinstance(result, Solved) and own.verdict == "correct" and all(is_returned):
+            own = verdicts.unchecked(result, case.answers, _RETURNED)
+        reports.append(Report((replace(own, hand_in=hand_in.name),), report.skipped))
     return Report.join(reports)
 
 
-def _check_answer_key(
-    result: Result, key_files: Sequence[File], asked_parts: Collection[int]
-) -> Report:
+def _is_returned(file: File, hand_in: HandIn, key_contents: set[int | None]) -> bool:
+    is_in_a_kit = file in hand_in.beside_inputs and roles.is_ans(file.name)
+    return is_in_a_kit and _content(file) in key_contents
+
+
+def _check_answer_key(result: Result, key: Case) -> Report:
     """Reports the answer key's files that are wrong or cannot be read."""
     if not isinstance(result, Solved):
         return Report()
-    asked_parts = [part for part in asked_parts if part <= len(result.parts)]
+    asked_parts = [part for part in key.required if part <= len(result.parts)]
     skipped: list[Skipped] = []
-    for file in key_files:
+    for file in key.answers:
         report = verdicts.compare(result, [file], asked_parts)
         skipped += report.skipped
         (judged,) = report.results
-        if judged.verdict == "wrong":
+        if judged.verdict == "wrong" and key.is_guess:
+            reason = "it differs from the answer, so it was not used as a key. " + pairing.ADVICE
+            skipped.append(Skipped(file.path, reason, unchecked=True))
+        elif judged.verdict == "wrong":
             reason = "this key is wrong, so it was not used. Correct it, or remove it"
             skipped.append(Skipped(file.path, reason, unchecked=True))
         elif judged.verdict == "unchecked":
@@ -163,7 +211,3 @@ def _check_answer_key(
             reason = f"this key is unclear, so it was not used. {cause}"
             skipped.append(Skipped(file.path, reason, unchecked=True))
     return Report(skipped=tuple(skipped))
-
-
-def _has_only_ans(case: Case) -> bool:
-    return all(roles.is_ans(file.name) for file in case.answers)

@@ -1,32 +1,26 @@
-"""The paths on the command line to cases, and the cases' results to reports."""
+"""The paths on the command line as one batch, and its puzzles' results as reports."""
 
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
 
-from puzzledrop.batch import answers_path, disk, hand_ins, neighbours
+from puzzledrop.batch import disk, hand_ins, neighbours
 from puzzledrop.batch.disk import Contents, FileId
 from puzzledrop.batch.hand_ins import HandIn
 from puzzledrop.errors import CommandError
-from solver.files import Entry, File
-from solver.judging import pairing, roles
-from solver.judging.cases import Case, judge
-from solver.judging.roles import Role
+from solver.files import Entry
+from solver.judging import pairing, parcels, roles
+from solver.judging.cases import Batch, Case, judge_case
 from solver.results import NoResult, Report, Result
-
-SomeEntry = TypeVar("SomeEntry", bound=Entry)
 
 
 @dataclass(frozen=True)
 class Inputs:
-    paths: tuple[Contents, ...]
-    cases: tuple[Case, ...]
+    batch: Batch
     remarks: Report  # what was skipped, or could not be read
     hand_ins: tuple[HandIn, ...] = ()
-    asked_parts: tuple[int, ...] = ()  # every answer must give these
 
     def reports(self, results: Iterable[tuple[Case, Result | NoResult]]) -> Iterator[Report]:
         """Yields the remarks, and then each result with its verdict, or one for each hand-in."""
@@ -39,8 +33,8 @@ class Inputs:
             return Report(no_result=(result,))
         try:
             if self.hand_ins:
-                return hand_ins.compare_hand_ins(result, case, self.hand_ins, self.asked_parts)
-            return judge(result, case, self.asked_parts)
+                return hand_ins.compare_hand_ins(result, case, self.hand_ins)
+            return judge_case(result, case)
         except OSError as error:
             return Report(no_result=(disk.no_result(case.puzzle.path, error),))
 
@@ -64,16 +58,21 @@ def gather(
     if len(paths) > 1:
         paths = [path for path in paths if disk.id_of(path) not in ignored]
     named = [disk.contents(path, ignored) for path in paths]
-    if len(paths) > 1:  # as in `solve *`. An answer on its own is judged, to say what it is
-        named = [_not_judged_if_an_answer(item) for item in named]
+    files = [path for path, item in zip(paths, named, strict=True) if item.plain_file]
+    beside = neighbours.find([path for path in files if path != "-"], ignored)
+    export = None if answers is None else disk.contents(answers, ignored)
 
-    beside = neighbours.find(_paths_of_files(paths, named), ignored)
-    inputs = _paired(named, beside, answers)
+    batch = _paired(named, beside, export)
     if part:
-        inputs = replace(inputs, asked_parts=(part,))
-    if answers is None:
-        return inputs
-    return _with_hand_ins(inputs, answers, layout, ignored)
+        batch = replace(batch, cases=tuple(replace(case, required=(part,)) for case in batch.cases))
+    unreadable = tuple(entry for item in named for entry in item.unreadable)
+    remarks = Report(skipped=batch.skipped, no_result=unreadable)
+    if export is None:
+        return Inputs(batch, remarks)
+
+    reading = hand_ins.read_export(_without_inputs(export, named), batch, layout)
+    remarks += Report(skipped=reading.skipped, no_result=export.unreadable)
+    return Inputs(batch, remarks, reading.hand_ins)
 
 
 def _require_existing(path: str) -> None:
@@ -90,50 +89,49 @@ def _written_files(outputs: Collection[Path]) -> set[FileId]:
     return {file_id for file_id in ids if file_id is not None}
 
 
-def _not_judged_if_an_answer(item: Contents) -> Contents:
-    """A named file is always judged as a puzzle. This lets an answer file be paired instead."""
-    file = item.plain_file
-    if file is None or roles.role_of(file) not in (Role.ANSWER, Role.PLAIN):
-        return item
-    if roles.is_ans(file.name) or not roles.holds_a_puzzle(file):
-        return replace(item, entries=(file,))
-    return item
+def _paired(
+    named: Sequence[Contents], beside: Mapping[Entry, str], export: Contents | None
+) -> Batch:
+    """The files `beside` the named ones may answer them, but are not solved."""
+    if len(named) == 1 and named[0].is_archive:
+        packed = parcels.packed_batch(named[0].entries)
+        if packed:
+            return packed
 
-
-def _paths_of_files(paths: Sequence[str], named: Sequence[Contents]) -> Iterator[str]:
-    for path, item in zip(paths, named, strict=True):
-        if item.single_file and path != "-":
-            yield path
-
-
-def _paired(named: Sequence[Contents], beside: dict[str, File], answers: str | None) -> Inputs:
-    """Pairs puzzles with answer files. The files `beside` them may answer, but are not solved."""
-    entries = [entry for item in named for entry in item.entries]
-    if answers is not None:
+    places = _named_entries(named)
+    if export:
         # What lies there is hand-ins, and no answer key, unless the puzzles lie there too.
-        entries = _outside(answers, entries) or entries
-        beside = {file.name: file for file in _outside(answers, beside.values())}
-    names = {entry.name for entry in entries}
-    unnamed = {name: file for name, file in beside.items() if name not in names}
+        places = _outside(export, places) or places
+        beside = _outside(export, beside)
+    taken = set(places.values())
+    unnamed = {entry: place for entry, place in beside.items() if place not in taken}
 
-    batch = pairing.pair_files([*entries, *unnamed.values()])
-    cases = tuple(case for case in batch.cases if case.puzzle.path not in unnamed)
-    skipped = tuple(each for each in batch.skipped if each.unchecked or each.name not in unnamed)
-    unreadable = tuple(entry for item in named for entry in item.unreadable)
-    return Inputs(tuple(named), cases, Report(skipped=skipped, no_result=unreadable))
-
-
-def _outside(path: str, entries: Iterable[SomeEntry]) -> list[SomeEntry]:
-    return [entry for entry in entries if not answers_path.holds(path, entry)]
+    batch = pairing.pair_batch(places | unnamed)
+    unnamed_paths = {entry.path for entry in unnamed}
+    cases = [case for case in batch.cases if case.puzzle not in unnamed]
+    skipped = [each for each in batch.skipped if each.unchecked or each.name not in unnamed_paths]
+    return replace(batch, cases=tuple(cases), skipped=tuple(skipped))
 
 
-def _with_hand_ins(
-    inputs: Inputs, path: str, layout: str | None, ignored: Collection[FileId]
-) -> Inputs:
-    answers = disk.contents(path, ignored)
-    if answers.refusal:
-        raise CommandError(f"{path} cannot be opened. {answers.refusal}")
-    puzzles = [case.puzzle for case in inputs.cases]
-    reading = answers_path.read(answers, inputs.paths, puzzles, layout)
-    remarks = inputs.remarks + Report(skipped=reading.skipped, no_result=answers.unreadable)
-    return replace(inputs, remarks=remarks, hand_ins=reading.hand_ins)
+def _named_entries(named: Sequence[Contents]) -> dict[Entry, str]:
+    """Gives each entry's absolute path. A file that is named alone is judged, whatever it is."""
+    places: dict[Entry, str] = {}
+    for item in named:
+        file = item.plain_file
+        if file and len(named) > 1:
+            places[roles.as_chosen(file)] = item.place
+        else:
+            places |= {entry: item.place_of(entry) for entry in item.entries}
+    return places
+
+
+def _outside(export: Contents, places: Mapping[Entry, str]) -> dict[Entry, str]:
+    return {entry: place for entry, place in places.items() if not export.holds(place)}
+
+
+def _without_inputs(export: Contents, named: Sequence[Contents]) -> Contents:
+    """Leaves out the inputs that lie among the hand-ins, as in `solve given --answers .`."""
+    inner = [item for item in named if item.place != export.place and export.holds(item.place)]
+    given = {item.place_of(entry) for item in inner for entry in item.entries}
+    entries = tuple(entry for entry in export.entries if export.place_of(entry) not in given)
+    return replace(export, entries=entries)

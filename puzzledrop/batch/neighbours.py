@@ -7,12 +7,12 @@ from pathlib import Path
 
 from puzzledrop.batch import disk
 from puzzledrop.batch.disk import FileId
-from solver.files import File, is_hidden
+from solver.files import Entry, is_hidden
 from solver.judging import roles
 
 
-def find(paths: Iterable[str], ignored: Collection[FileId]) -> dict[str, File]:
-    """Gives the files that may answer these, by name.
+def find(paths: Iterable[str], ignored: Collection[FileId]) -> dict[Entry, str]:
+    """Gives the files that may answer these, each with its absolute path.
 
     For `input/1.txt`, they are such files as `input/1.ans` and `output/1.txt`.
     """
@@ -23,10 +23,10 @@ def find(paths: Iterable[str], ignored: Collection[FileId]) -> dict[str, File]:
 
     found = {}
     for folder, case_names in cases_by_folder.items():
-        for place in _with_twins(folder):
-            for file in _files_named_like(case_names, place, ignored):
-                found[file.name] = file
-    return found
+        for twin in _with_twins(folder):
+            for path in _files_named_like(case_names, twin, ignored):
+                found[disk.place_of_file(path)] = disk.file_at(path, Path(path).stat().st_size)
+    return {file: place for place, file in found.items()}
 
 
 def _with_twins(folder: str) -> list[str]:
@@ -43,20 +43,11 @@ def _with_twins(folder: str) -> list[str]:
     return folders
 
 
-def _files_named_like(
-    case_names: set[str], folder: str, ignored: Collection[FileId]
-) -> Iterator[File]:
+def _files_named_like(names: set[str], folder: str, ignored: Collection[FileId]) -> Iterator[str]:
     for name in _visible_names(folder):
-        if roles.last_name(name) not in case_names:
-            continue
-        path = folder + name
-        file_id = disk.id_of(path)
-        if file_id is None or file_id in ignored:
-            continue
-        file = disk.file_at(path, Path(path).stat().st_size)
-        # An empty file may be about to get our output, as in `solve a.in | tee a.out`.
-        if file.size or roles.is_ans(name):
-            yield file
+        file_id = disk.id_of(folder + name) if roles.last_name(name) in names else None
+        if file_id and file_id not in ignored:
+            yield folder + name
 
 
 def _visible_names(folder: str) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from solver.files import Entry, File, common_folder, is_named_as_archive
-from solver.judging import pairing, roles
+from solver.judging import answers, roles
 from solver.judging.roles import Role
 from solver.results import Skipped
 
@@ -64,7 +64,9 @@ def may_be_teams(paths: Iterable[str]) -> bool:
 def is_answer(entry: Entry) -> bool:
     if not isinstance(entry, File) or roles.role(entry.name) is Role.OTHER:
         return False
-    return pairing.may_be_an_answer(entry)
+    if roles.role_of(entry) is Role.ANSWER:
+        return not answers.is_a_program(entry)
+    return roles.is_stray_answer(entry)
 
 
 def _is_canvas(paths: Mapping[Entry, str], case_names: Collection[str]) -> bool:

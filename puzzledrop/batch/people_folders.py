@@ -15,6 +15,7 @@ from solver.judging.matching import folder_of
 @dataclass(frozen=True)
 class Division:
     owned: Owned
+    puzzles: Mapping[File, str]
     depth: int  # of the people's folders, or 0 if all is one person's
     is_guess: bool
 
@@ -35,11 +36,11 @@ def divide(paths: Mapping[Entry, str], puzzles: Mapping[File, str]) -> Division:
         owned = _split(paths, wrapper)
 
     if _folders(owned) and _are_people(owned, case_folders):
-        return Division(owned, wrapper.count("/") + 1, is_guess=bool(wrapper))
+        return Division(owned, puzzles, wrapper.count("/") + 1, is_guess=bool(wrapper))
     is_guess = not all(_has_answers(owned[name]) for name in _folders(owned))
     if wrapper and _are_people(top, case_folders):
-        return Division(top, 1, is_guess)
-    return Division({NOBODY: dict(paths)}, 0, is_guess)
+        return Division(top, puzzles, 1, is_guess)
+    return Division({NOBODY: dict(paths)}, puzzles, 0, is_guess)
 
 
 def is_doubtful(division: Division, cases_of_each: Sequence[Sequence[Case]]) -> bool:
@@ -47,7 +48,7 @@ def is_doubtful(division: Division, cases_of_each: Sequence[Sequence[Case]]) -> 
     # One person answers a puzzle once, so a second answer shows that these are different people.
     if division.is_guess and not _share_a_puzzle(cases_of_each):
         return True
-    paths: dict[Entry, str] = {}
+    paths: dict[Entry, str] = dict(division.puzzles.items())
     for files in division.owned.values():
         paths |= files
     return any(_may_be_several_people(cases, paths) for cases in cases_of_each)
@@ -64,7 +65,7 @@ def _may_be_several_people(cases: Iterable[Case], paths: Mapping[Entry, str]) ->
     """`7A/` may be, if it holds `ann/1.out` and `bob/2.out`: no case's folder explains those."""
     unexplained = set()
     for case in cases:
-        explained = set(roles.case_name(case.puzzle.path))
+        explained = set(roles.case_name(paths[case.puzzle]))
         folders = set()
         for file in case.answers:
             folder = folder_of(paths[file])

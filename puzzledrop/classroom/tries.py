@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 from puzzledrop.text import clipped, counted
 from solver import PuzzleError
 from solver.judging import answers
-from solver.judging.answers import Unclear
-from solver.judging.judgement import describe_value, is_same
+from solver.judging.answers import Answer, Unclear
+from solver.judging.judgement import describe_value, is_same, other_readings
 from solver.puzzles import registry
 
 
@@ -60,13 +60,16 @@ def decode(body: bytes | None, right_answers: Callable[[], Sequence[str]]) -> li
     return history
 
 
-def tidied(puzzle: str, part: int, typed: str) -> str:
+def tidied(puzzle: str, part: int, typed: str, right_answers: Callable[[], Sequence[str]]) -> str:
     """Gives the values in one part's box. A slip raises PuzzleError, and so costs no try."""
     kind = registry.named(puzzle)
     wanted = kind.cases_in_an_exercise
     # In a box for several cases, it is the cases that may be numbered.
     places = wanted if wanted > 1 else len(kind.part_numbers)
-    answer = answers.read(answers.plain(typed), kind.value, places)
+    text = answers.plain(typed)
+    answer = answers.read(text, kind.value, places)
+    if isinstance(answer, Answer):
+        answer = _doubt_of(text, answer, kind.value, places, lambda: right_answers()[part - 1])
     count = counted(wanted, "value", "values")
     if isinstance(answer, Unclear):
         quote = clipped(answer.line, 40)
@@ -79,3 +82,18 @@ def tidied(puzzle: str, part: int, typed: str) -> str:
     if wanted == 1 and values and not answer.is_one_unnumbered_value and len(answer.values) != part:
         raise PuzzleError("malformed", f"The box of part {part} holds part {len(answer.values)}.")
     return " ".join(values)
+
+
+def _doubt_of(
+    text: str, answer: Answer, value: str, places: int, right: Callable[[], str]
+) -> Answer | Unclear:
+    """Where the answer is a whole number, `1.248` may be 1248.
+
+    A file is in doubt only if that other reading is right. Here, that would let guesses go free.
+    """
+    given = len(list(filter(None, answer.values)))
+    for doubt, other in other_readings(text, answer, value, places):
+        fits_the_box = len(list(filter(None, other.values))) == given
+        if fits_the_box and "." in "".join(answer.values) and "." not in right():
+            return doubt
+    return answer

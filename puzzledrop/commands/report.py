@@ -37,7 +37,7 @@ def _as_time(text: str) -> datetime:
 @options.prefix
 @click.option(
     "--status",
-    type=click.Choice(["solved", "rejected", "correct", "wrong"]),
+    type=click.Choice(["solved", "rejected", "correct", "wrong", "unchecked", "missing"]),
     help="Only these results.",
 )
 @click.option(

@@ -36,8 +36,8 @@ def solve(
     """
     outputs.check()
     found = inputs.gather(paths, answers, hand_in, outputs.files, part)
-    results = process_pool.solve_all(found.cases, puzzle_type)
-    results = TERMINAL.progress("Solving", results, len(found.cases))
-    reports = found.reports(zip(found.cases, results, strict=True))
-    exit_status = deliver(reports, outputs, cases=found.cases, part=part, console=TERMINAL)
+    results = process_pool.solve_all(found.batch.cases, puzzle_type)
+    results = TERMINAL.progress("Solving", results, len(found.batch.cases))
+    reports = found.reports(zip(found.batch.cases, results, strict=True))
+    exit_status = deliver(reports, outputs, cases=found.batch.cases, part=part, console=TERMINAL)
     sys.exit(exit_status)

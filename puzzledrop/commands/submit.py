@@ -42,5 +42,5 @@ def submit(
         deadline = Deadline.after(timeout)
         with connect(reachable, deadline=deadline) as stack:
             reports = solve_many.submit(stack, found, deadline, TERMINAL)
-    exit_status = deliver(reports, outputs, cases=found.cases, part=part, console=TERMINAL)
+    exit_status = deliver(reports, outputs, cases=found.batch.cases, part=part, console=TERMINAL)
     sys.exit(exit_status)

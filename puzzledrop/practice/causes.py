@@ -20,7 +20,8 @@ def cause(trial: Trial) -> str:
     if not trial.printed:
         return "it printed nothing on standard output"
     if trial.judgement.reason:
-        return f"its answer is unchecked. {trial.judgement.reason}"
+        reason = trial.judgement.reason.removesuffix(".")
+        return f"its answer is unchecked. {reason}{_hint_at_another_part(trial)}."
     if not trial.judgement.said:
         return f"it printed no answer, but: {quoted_output(trial)}"
     if trial.wrong_parts and trial.run.reading is Reading.UNREAD:
@@ -99,7 +100,7 @@ def _mistake(trial: Trial, part: int) -> str:
 
 def _hint_at_another_part(trial: Trial) -> str:
     """A lone value may be the right answer to another part than the one that is checked."""
-    values = [value for value in trial.judgement.said if value]
+    values = [value for value in trial.judgement.said or trial.printed.split() if value]
     if len(values) != 1:
         return ""
     for part, right in enumerate(trial.right, 1):

@@ -12,7 +12,7 @@ from puzzledrop.practice.input_files import Reading
 from puzzledrop.practice.programs import Program, Run
 from solver import PuzzleError, solve
 from solver.judging import answers
-from solver.judging.judgement import Judgement, judge
+from solver.judging.judgement import Judgement, judge_answer
 from solver.puzzles.puzzle_type import PuzzleType
 
 _SEED = 1
@@ -119,7 +119,7 @@ def _judge(
         finding = "is too long for an answer" if error.code == "too_large" else "is not text"
         reason = f"Its output {finding}. Print all but the answer on standard error."
         return Judgement("unchecked", reason=reason)
-    return judge(text, kind.answer_form, right, required)
+    return judge_answer(text, kind.answer_form, right, required)
 
 
 def _objection(run: Run, kind: PuzzleType) -> str | None:

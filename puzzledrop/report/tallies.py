@@ -9,6 +9,8 @@ from solver.judging.matching import grouped
 from solver.results import Report, Result, Solved
 
 _USUAL_COLUMNS = ("correct", "wrong", "missing", "rejected")
+# These show only if they count something. Each stands before the column that it names.
+_RARE_COLUMNS = {"unchecked": "missing", "solved": "rejected", "no result": "rejected"}
 _MOST_FOLDERS = 1000  # more would be no overview
 
 
@@ -44,8 +46,9 @@ def by_group(report: Report) -> Tallies | None:
 def _tallies(kind: str, groups: dict[str, Report], whole: Report) -> Tallies:
     columns = list(_USUAL_COLUMNS)
     rows = tuple(Tally(name, _counts(groups[name])) for name in sorted(groups))
-    if any(row.counts["unchecked"] for row in rows):
-        columns.insert(columns.index("missing"), "unchecked")
+    for column, place in _RARE_COLUMNS.items():
+        if any(row.counts[column] for row in rows):
+            columns.insert(columns.index(place), column)
     if _differ_in_parts(whole.results):
         columns.append("right parts")
     return Tallies(kind, tuple(columns), rows)
@@ -109,13 +112,15 @@ def _folder_of(path: str, root: str) -> str:
 
 
 def _counts(report: Report) -> dict[str, int]:
-    """A puzzle with no answer file counts as missing here, and so does one with no result."""
+    """Each puzzle counts under the word that its row starts with."""
     summary = report.summary()
     return {
         "correct": summary.correct,
         "wrong": summary.wrong,
         "unchecked": summary.unchecked,
-        "missing": summary.without_verdict + len(report.no_result),
+        "missing": summary.missing,
+        "solved": summary.without_verdict,
+        "no result": len(report.no_result),
         "rejected": summary.rejected,
         "right parts": sum(map(_count_right_parts, report.results)),
     }

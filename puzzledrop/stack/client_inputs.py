@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -12,16 +12,14 @@ from handlers.result_store import LONGEST_KEY
 from puzzledrop.batch import disk
 from puzzledrop.console import SILENT
 from puzzledrop.errors import InputError, PuzzledropError, ResultTimeout, StackError
-from puzzledrop.stack import packing
 from puzzledrop.stack.deadline import Deadline
-from puzzledrop.stack.packing import Parcel
 from puzzledrop.stack.resources import Stack
-from puzzledrop.stack.solve_many import Reply, solve_many
+from puzzledrop.stack.solve_many import Parcel, Reply, in_parcels, send_parcels
 from puzzledrop.stack.threads import within
 from solver import PuzzleError, files
 from solver.files import File, archives
 from solver.judging import uploads
-from solver.judging.cases import Case
+from solver.judging.cases import Batch, Case
 from solver.reading import decoding
 from solver.results import Document, NoResult, Rejected, Source
 
@@ -30,17 +28,6 @@ Input = bytes | str | os.PathLike[str]
 _INPUTS_IN_A_ROUND = 2000
 _BYTES_IN_A_ROUND = 32 << 20
 _INPUTS_IN_A_ZIP = 200  # so that a round keeps ten copies of the function busy
-
-
-@dataclass(frozen=True)
-class _Loaded:
-    number: int
-    file: File
-
-    @property
-    def case(self) -> Case:
-        """It is named by its number, as a name of the caller's might not pass for a puzzle's."""
-        return Case(replace(self.file, name=f"{self.number}.in"))
 
 
 def results(stack: Stack, inputs: Iterable[Input], timeout: float) -> Iterator[Document]:
@@ -77,17 +64,18 @@ def _opened(item: Input) -> BinaryIO:
         raise InputError(f"{disk.name_of(path)}: {error.strerror}") from error
 
 
-def _rounds(inputs: Iterable[Input]) -> Iterator[list[_Loaded]]:
-    held: list[_Loaded] = []
+def _rounds(inputs: Iterable[Input]) -> Iterator[dict[int, File]]:
+    """Yields the inputs by their numbers, as many at a time as are worth holding."""
+    held: dict[int, File] = {}
     size = 0
     for number, item in enumerate(inputs, 1):
         file = _load(number, item)
-        held.append(_Loaded(number, file))
+        held[number] = file
         if not file.error:
             size += file.size
         if len(held) == _INPUTS_IN_A_ROUND or size >= _BYTES_IN_A_ROUND:
             yield held
-            held = []
+            held = {}
             size = 0
     yield held
 
@@ -125,45 +113,36 @@ def _as_file(name: str, data: bytes, size: int) -> File:
     return File(name, len(data), partial(files.in_memory, data))
 
 
-def _solve_round(stack: Stack, held: list[_Loaded], timeout: float) -> Iterator[Document]:
-    replies = solve_many(stack, _parcels_of(held), Deadline.after(timeout), SILENT)
-    found: dict[str, Document | PuzzledropError] = {}
+def _solve_round(stack: Stack, held: dict[int, File], timeout: float) -> Iterator[Document]:
+    replies = send_parcels(stack, _parcels_of(held), Deadline.after(timeout), SILENT)
+    found: dict[File, Document | PuzzledropError] = {}
     for reply in replies:
-        found |= _by_case_name(reply)
+        found |= _by_input(reply)
 
-    for item in held:
-        file = item.file
+    for file in held.values():
         if file.error:
             yield Rejected(Source(file.name, size=file.size), file.error)
             continue
-        outcome = found[item.case.puzzle.name]
+        outcome = found[file]
         if isinstance(outcome, PuzzledropError):
             raise outcome
-        yield replace(outcome, source=replace(outcome.source, name=file.name, archive=None))
+        yield outcome
 
 
-def _parcels_of(held: list[_Loaded]) -> list[Parcel]:
+def _parcels_of(held: dict[int, File]) -> list[Parcel]:
     """Puzzles go together, and each archive alone."""
-    groups: list[list[_Loaded]] = []
-    puzzles = []
-    for item in held:
-        if item.file.error:
+    alone = []
+    together = []
+    for number, file in held.items():
+        if file.error:
             continue
-        if _must_go_alone(item.file.read()):
-            groups.append([item])
+        if _must_go_alone(file.read()):
+            alone.append(Parcel.of_one_file(number, Case(file)))
         else:
-            puzzles.append(item)
-    for start in range(0, len(puzzles), _INPUTS_IN_A_ZIP):
-        groups.append(puzzles[start : start + _INPUTS_IN_A_ZIP])
-
-    parcels = []
-    for group in groups:
-        cases = [item.case for item in group]
-        if len(group) == 1:
-            parcels.append(packing.as_it_is(group[0].number, group[0].file, cases))
-        else:
-            parcels += packing.as_zips(group[0].number, cases)
-    return parcels
+            together.append(Case(file))
+    names = {file.path: f"{number}.in" for number, file in held.items()}
+    batch = Batch(tuple(together), names=names)
+    return alone + in_parcels(batch, _INPUTS_IN_A_ZIP, number=0)
 
 
 def _must_go_alone(data: bytes) -> bool:
@@ -178,15 +157,16 @@ def _must_go_alone(data: bytes) -> bool:
     return False
 
 
-def _by_case_name(reply: Reply) -> dict[str, Document | PuzzledropError]:
+def _by_input(reply: Reply) -> dict[File, Document | PuzzledropError]:
     """An error is raised only when its input's turn comes, after the results before it."""
-    first_name = reply.parcel.cases[0].puzzle.name
-    if isinstance(reply.document, NoResult):
-        return {first_name: ResultTimeout(_lacking(reply.document))}
-    if reply.document and reply.parcel.single_file:
-        return {first_name: reply.document}
+    document = reply.document
+    first = reply.parcel.batch.cases[0].puzzle
+    if isinstance(document, NoResult):
+        return {first: ResultTimeout(_lacking(document))}
+    if not reply.parcel.is_zipped:
+        return {first: replace(document, source=replace(document.source, name=first.name))}
     return {
-        case.puzzle.name: StackError(_lacking(result)) if isinstance(result, NoResult) else result
+        case.puzzle: StackError(_lacking(result)) if isinstance(result, NoResult) else result
         for case, result in reply.results()
     }
 

@@ -1,7 +1,8 @@
 """Pairs a bucket's loose answer files with their puzzles, as in a folder."""
 
-from collections.abc import Container
-from dataclasses import replace
+from collections.abc import Container, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 
 from botocore.exceptions import BotoCoreError, ClientError
@@ -18,22 +19,28 @@ from solver.files.limits import MAX_ANSWER_BYTES
 from solver.judging import pairing, roles
 from solver.judging.cases import Case
 from solver.judging.roles import Role
-from solver.results import Rejected, Skipped
+from solver.puzzles import registry
+from solver.results import Document, Rejected, Skipped
 
 # What a key's name makes of it: a puzzle with its answers, or a file to skip.
 NamedAs = Case | Skipped
-_ANSWER_ROLES = (Role.ANSWER, Role.PUZZLE_OR_ANSWER)
+_FOR_THE_CONTENT_TO_SETTLE = (Role.PUZZLE_OR_ANSWER, Role.PUZZLE_OR_OTHER)
+
+
+@dataclass(frozen=True)
+class LooseFiles:
+    named_as: Mapping[str, NamedAs]  # without the answers that a puzzle uses
+    documents: Mapping[str, Document]  # the results that had to be read, by their uploads
 
 
 def sort_out(
     stack: Stack, prefix: str, keys: list[StoredKey], recent: Container[str] | None
-) -> dict[str, NamedAs]:
-    """Leaves out the answers that a puzzle uses. Those that are not recent are read on demand."""
+) -> LooseFiles:
+    """Reads what the pairing will, many at once. Answers that are not recent are read on demand."""
     found: dict[str, NamedAs] = {}
     loose = {}
     to_read = []
-    # Without answer files nothing is `correct`, and a read of every small object is spared.
-    has_answers = any(roles.role(key.name) in _ANSWER_ROLES for key in keys)
+    may_be_strays = []
     for key in keys:
         role = roles.role(key.name)
         if _is_hidden(stack, prefix, key.name):
@@ -42,23 +49,46 @@ def sort_out(
             file = _as_file(stack, key, role)
             loose[key.name] = file
             is_recent_answer = role is Role.ANSWER and (recent is None or key.name in recent)
-            is_needed = is_recent_answer or role is Role.PUZZLE_OR_ANSWER
-            if role is Role.OTHER and has_answers and key.upload:
-                is_needed = not roles.is_source_code(key.name)
-            if is_needed and file.size <= MAX_ANSWER_BYTES:
+            if role is Role.OTHER and not file.always_judged and roles.may_be_stray_answer(file):
+                may_be_strays.append(key)
+            elif is_recent_answer or role in _FOR_THE_CONTENT_TO_SETTLE:
                 to_read.append(file)
-    for file in in_order(files.loaded, to_read):
+
+    # A result is read anyway. If it holds a puzzle, that spares the read of its upload.
+    documents = {}
+    results = in_order(partial(_result_if_readable, stack), may_be_strays)
+    for key, document in zip(may_be_strays, results, strict=True):
+        if document:
+            documents[key.name] = document
+        if not key.upload or (document and holds_a_puzzle(document)):
+            found[key.name] = Skipped(key.name, pairing.NOT_NAMED)
+            if not registry.owners_of(key.name):
+                del loose[key.name]
+        else:
+            to_read.append(loose[key.name])
+    for file in in_order(files.loaded, [file for file in to_read if file.size <= MAX_ANSWER_BYTES]):
         loose[file.name] = file
 
     deleted = {key.name for key in keys if not key.upload}
-    batch = pairing.pair_files(list(loose.values()), reads_any_file=has_answers)
+    batch = pairing.pair_batch({file: name for name, file in loose.items()})
     for case in batch.cases:
         answers = tuple(file for file in case.answers if file.name not in deleted)
         unpaired = tuple(name for name in case.unpaired if name not in deleted)
         found[case.puzzle.name] = replace(case, answers=answers, unpaired=unpaired)
     for entry in batch.skipped:
         found[entry.name] = entry
-    return found
+    return LooseFiles(found, documents)
+
+
+def holds_a_puzzle(document: Document) -> bool:
+    return not isinstance(document, Rejected) or document.error.is_about_a_puzzle
+
+
+def _result_if_readable(stack: Stack, key: StoredKey) -> Document | None:
+    """A fault is met again, and reported, when the key's turn comes."""
+    with suppress(BotoCoreError, ClientError):
+        return buckets.result(stack, key.result.key) if key.result else None
+    return None
 
 
 def _is_hidden(stack: Stack, prefix: str, key: str) -> bool:

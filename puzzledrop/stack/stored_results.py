@@ -16,11 +16,11 @@ from handlers.s3 import is_locked
 from puzzledrop.console import Console
 from puzzledrop.stack import buckets, loose_files, stored_keys
 from puzzledrop.stack.aws_clients import is_denied, is_one_keys_fault
-from puzzledrop.stack.loose_files import NamedAs
+from puzzledrop.stack.loose_files import LooseFiles, NamedAs
 from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.stored_keys import StoredKey
 from puzzledrop.stack.threads import in_order
-from solver.judging.cases import Case, judge
+from solver.judging.cases import Case, judge_case
 from solver.model import INTERNAL_ERROR
 from solver.results import Archive, Document, NoResult, Rejected, Report, Result, Skipped
 
@@ -37,15 +37,15 @@ def reports(
     keys = listing.keys
     if cutoff:
         recent = {key.name for key in keys if key.has_changed_since(cutoff)}
-        named_as = loose_files.sort_out(stack, prefix, keys, recent)
-        keys = [key for key in keys if _is_news(key.name, named_as.get(key.name), recent)]
+        loose = loose_files.sort_out(stack, prefix, keys, recent)
+        keys = [key for key in keys if _is_news(key.name, loose.named_as.get(key.name), recent)]
     else:
-        named_as = loose_files.sort_out(stack, prefix, keys, recent=None)
+        loose = loose_files.sort_out(stack, prefix, keys, recent=None)
         for name in listing.other_objects:
             yield _skipping(name, "not a result document")
 
     def report_on(key: StoredKey) -> Report:
-        return _with_time(_report_or_cause(stack, key, named_as.get(key.name)), key)
+        return _with_time(_report_or_cause(stack, key, loose), key)
 
     read = in_order(report_on, keys, size=lambda key: key.result.size if key.result else 0)
     yield from console.progress("Reading results", read, len(keys))
@@ -70,10 +70,10 @@ def _with_time(report: Report, key: StoredKey) -> Report:
     return replace(report, results=tuple(timed))
 
 
-def _report_or_cause(stack: Stack, key: StoredKey, named_as: NamedAs | None) -> Report:
+def _report_or_cause(stack: Stack, key: StoredKey, loose: LooseFiles) -> Report:
     """One key's trouble does not end the listing."""
     try:
-        return _report(stack, key, named_as)
+        return _report(stack, key, loose)
     except (BotoCoreError, ClientError) as error:
         if stack.is_private(key.name, error):
             return _skipping(key.name, "only an operator may read its result")
@@ -84,10 +84,11 @@ def _report_or_cause(stack: Stack, key: StoredKey, named_as: NamedAs | None) -> 
         raise
 
 
-def _report(stack: Stack, key: StoredKey, named_as: NamedAs | None) -> Report:
+def _report(stack: Stack, key: StoredKey, loose: LooseFiles) -> Report:
+    named_as = loose.named_as.get(key.name)
     if not key.result:
         return _waiting(key, named_as, "none yet")
-    document = buckets.result(stack, key.result.key)
+    document = loose.documents.get(key.name) or buckets.result(stack, key.result.key)
     if document and result_key(document.source.key or "") != key.result.key:
         return _not_its_result(stack, key, named_as, "a copy of another key's result")
     if not document:
@@ -115,10 +116,10 @@ def _judged(document: Document, named_as: NamedAs | None) -> Report:
     if isinstance(document, Archive):
         return Report.of(document)
     if isinstance(named_as, Case):
-        return judge(document, named_as)
+        return judge_case(document, named_as)
     if named_as is None and _is_a_types_mistake(document):
         return Report()
-    if not isinstance(document, Rejected) or document.error.is_about_a_puzzle:
+    if loose_files.holds_a_puzzle(document):
         return Report((document,))
     return Report(skipped=(named_as,)) if named_as else Report()
 

@@ -16,7 +16,10 @@ from typing import NamedTuple
 from solver.judging.part_numbers import numbers_in
 
 _UNIT = r"(?:[mµμnu]?s|(?:milli|micro|nano)?sec(?:ond)?s?)"
-_TIME = re.compile(rf"(?<![\w.,])(?:\d+m)?\d++(?:[.,]\d++)?(?:e-\d+)? ?(?i:{_UNIT})\b")
+_BEFORE_A_TIME = r"(?:\b(?i:in|took|after|time|elapsed):? )?"
+_TIME = re.compile(
+    rf"{_BEFORE_A_TIME}(?<![\w.,])(?:\d+m)?\d++(?:[.,]\d++)?(?:e-\d+)? ?(?i:{_UNIT})\b"
+)
 _TIME_ALONE = re.compile(rf"(?:[^\d:=]*[:=])? *[(\[]?{_TIME.pattern}[)\]]?\.?")
 _NO_CONTENT = re.compile(r"[ ,(){}\[\]]*|```\w*|[-=*_#~ ]{3,}")  # brackets, a fence, or a rule
 _WRAPPERS = "\"'`*()[]{}"

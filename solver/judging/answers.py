@@ -2,13 +2,12 @@
 
 The lines must all be bare values, or all be numbered, or be one labelled value. Any other line
 could be a further answer or the lack of one, and so makes the whole answer unclear. There are two
-exceptions: a title with no value may stand above numbered lines, and if those give each of several
-parts, the other lines cannot matter.
+exceptions: lines may stand above the numbered ones, and if those give each of several parts, the
+other lines cannot matter.
 """
 
 import re
-from collections.abc import Sequence
-from itertools import dropwhile
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from solver import PuzzleError
@@ -16,11 +15,15 @@ from solver.files import File
 from solver.files.limits import MAX_ANSWER_BYTES
 from solver.judging.answer_lines import Form, Line, lines_of, values_in
 from solver.puzzles import registry
-from solver.puzzles.puzzle_type import PuzzleType
 from solver.reading import characters, decoding
 
+A_PROGRAM = "a program, and no answer"
+
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-_MOST_LINES_OF_A_NOTE = 5
+_WORD_FOR_ANSWER = re.compile(
+    r"(?i)\b(?:ans|answers?|out|output|stdout|expected|sol|solutions?|results?|resultat|utdata|svar"
+    r"|vastaus|antwort|antwoord|réponse|respuesta|resposta|risposta|odpowiedź|ответ)\b"
+)
 # Those of Linux, Windows, and macOS for one kind of processor and for several.
 _STARTS_OF_PROGRAMS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
@@ -63,45 +66,37 @@ def read(text: str, value: str, parts: int) -> Answer | Unclear:
     return _read_unnumbered(lines, parts)
 
 
-def reads_as_answer(file: File, strictly: bool = False) -> bool:
-    """Says whether the file may hold an answer. `strictly`, it must look like one, too."""
-    try:
-        text = text_of(file)
-    except PuzzleError as error:
-        if error.code == "not_text":
-            return not strictly and _ends_in_out(file) and not is_a_program(file)
-        return not strictly
-    if not strictly:
-        return bool(text.strip())
-    return any(_looks_like_an_answer(text, kind) for kind in registry.with_telling_answers())
-
-
-def is_a_program(file: File) -> bool:
-    """`a.out` may be one. Any other `.out` file that is no text may hide an answer."""
-    return _ends_in_out(file) and file.load(4).startswith(_STARTS_OF_PROGRAMS)
-
-
-def _ends_in_out(file: File) -> bool:
-    return file.name.lower().endswith(".out")
-
-
-def is_clear_answer(file: File) -> bool:
-    """Says whether the whole file can be read as an answer to some type of puzzle."""
+def reads_as_answer(file: File) -> bool:
+    """Says whether it has numbered parts, or is bare values, or is one value called an answer."""
     try:
         text = text_of(file)
     except PuzzleError:
         return False
-    kinds = registry.with_telling_answers()
-    return any(isinstance(read(text, kind.value, len(kind.part_numbers)), Answer) for kind in kinds)
+    for kind in registry.with_telling_answers():
+        parts = len(kind.part_numbers)
+        lines = _with_headings_joined(list(lines_of(text, kind.value, parts)))
+        if any(line.form is Form.NUMBERED for line in lines):
+            return True
+        is_clear = lines and isinstance(_read_unnumbered(lines, parts), Answer)
+        if is_clear and all(map(_is_given_as_the_answer, lines)):
+            return True
+    return False
 
 
-def _looks_like_an_answer(text: str, kind: PuzzleType) -> bool:
-    """A longer text, such as a README, may have a value on a line of its own by chance."""
-    parts = len(kind.part_numbers)
-    lines = _with_headings_joined(list(lines_of(text, kind.value, parts)))
-    if len(lines) <= _MOST_LINES_OF_A_NOTE:
-        return any(line.values for line in lines)
-    return any(line.form is Form.NUMBERED for line in lines)
+def is_a_program(file: File) -> bool:
+    """`a.out` and `solution` may be. Any other such file that is no text may hide an answer."""
+    try:
+        start = file.load(16)
+    except PuzzleError:
+        return False
+    return start.startswith(_STARTS_OF_PROGRAMS) and b"\0" in start
+
+
+def _is_given_as_the_answer(line: Line) -> bool:
+    """`238` and `Answer: 238` are, and `Class: 7` is not."""
+    if line.form is Form.LABELLED:
+        return _WORD_FOR_ANSWER.search(line.label) is not None
+    return line.form is Form.BARE
 
 
 def _with_headings_joined(lines: Sequence[Line]) -> list[Line]:
@@ -141,12 +136,27 @@ def _read_numbered(lines: Sequence[Line], value: str, parts: int) -> Answer | Un
             if said.setdefault(part, given) != given:
                 return Unclear(line.text, f"gives part {part} a second value")
 
-    def is_a_title(line: Line) -> bool:
-        return line.form is Form.OTHER and not values_in(line.text, value)
-
-    others = tuple(line for line in dropwhile(is_a_title, lines) if line.form is not Form.NUMBERED)
+    above = lines[: lines.index(numbered[0])]
+    others = tuple(line for line in lines if line.form is not Form.NUMBERED)
+    unclear = [line for line in above if _may_give_a_part(line, numbered[0], said, value)]
+    unclear += others[len(above) :]
     has_every_part = parts > 1 and len(said) == parts
-    if others and not has_every_part:
-        return Unclear(others[0].text, "may be a further answer, or the lack of one")
+    if unclear and not has_every_part:
+        return Unclear(unclear[0].text, "may be a further answer, or the lack of one")
     values = tuple(said.get(part, "") for part in range(1, max(said) + 1))
     return Answer(values, numbered, others)
+
+
+def _may_give_a_part(line: Line, first_numbered: Line, said: Mapping[int, str], value: str) -> bool:
+    """Takes a line above the numbered ones. `Part 2: about 17` is worded as they are."""
+    if line.form is Form.OTHER and not values_in(line.text, value):
+        return False
+    if 1 not in said:
+        return True
+    if _is_given_as_the_answer(line):
+        return line.values != (said[1],)
+    return _first_word(line) == _first_word(first_numbered)
+
+
+def _first_word(line: Line) -> str:
+    return re.split(r"[\W\d]", re.sub(r"^\W+", "", line.text), maxsplit=1)[0].casefold()

@@ -1,7 +1,7 @@
 """The verdict on an answer. `correct` and `wrong` are given only when they are certain."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from solver.judging import answers
@@ -43,7 +43,7 @@ class Judgement(NamedTuple):
     reason: str | None = None  # why it is unchecked
 
 
-def judge(
+def judge_answer(
     text: str, form: AnswerForm, right: Sequence[str], required: Collection[int] = ()
 ) -> Judgement:
     """`text` is from `answers.plain`, and `right` has the value of each part."""
@@ -137,25 +137,40 @@ def _doubt_of_wrong(
 
     first = answer.lines[0]
     is_alone = len(answer.lines) == len(first.values) == 1
-    if is_alone and first.form is not Form.BARE and not _SURELY_A_PART.match(first.label):
-        for part, value in enumerate(right, 1):
-            if is_same(first.values[0], value):
-                return Unclear(first.text, f"may be meant as part {part}")
+    names_no_part = first.form is Form.BARE or (is_alone and not _SURELY_A_PART.match(first.label))
+    given = [value for value in answer.values if value]
+    if names_no_part and _are_among(given, right):
+        return Unclear(first.text, "may be meant for another part")
 
+    for doubt, other in other_readings(text, answer, form.value, len(right)):
+        if _may_be_right(other, right):
+            return doubt
+    return None
+
+
+def other_readings(
+    text: str, answer: Answer, value: str, parts: int
+) -> Iterator[tuple[Unclear, Answer]]:
+    """Yields what else the text may say, as `1.248` may say 1248, each with why."""
     for mark, meaning, why in _REREADINGS:
         marked = [line for line in answer.lines if mark.search(line.text)]
         if not marked:
             continue
-        other = answers.read(mark.sub(meaning, text), form.value, len(right))
-        if isinstance(other, Answer) and other.values and _may_be_right(other, right):
-            return Unclear(marked[0].text, why)
-    return None
+        other = answers.read(mark.sub(meaning, text), value, parts)
+        if isinstance(other, Answer) and other.values:
+            yield Unclear(marked[0].text, why), other
 
 
 def _may_be_right(answer: Answer, right: Sequence[str]) -> bool:
-    if answer.is_one_unnumbered_value:
-        return any(is_same(answer.values[0], value) for value in right)
-    return not wrong_parts(answer.values, right)
+    if answer.lines[0].form is Form.NUMBERED:
+        return not wrong_parts(answer.values, right)
+    return _are_among(answer.values, right)
+
+
+def _are_among(values: Sequence[str], right: Sequence[str]) -> bool:
+    """Says whether they are the right answers in order, with some parts left out."""
+    later_parts = iter(right)
+    return all(any(is_same(value, answer) for answer in later_parts) for value in values)
 
 
 def _unchecked(unclear: Unclear, form: AnswerForm) -> Judgement:

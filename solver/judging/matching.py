@@ -4,13 +4,13 @@ The answers start in groups with the puzzles of their own case name. Each later 
 groups, so that an answer keeps only the puzzles that are closest to it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from solver.judging import roles
 
-_DEEPEST = 16  # folders that are compared
+DEEPEST = 16  # folders that are compared
 _Item = TypeVar("_Item")
 
 
@@ -22,7 +22,7 @@ class _Group:
     answers: Sequence[str]
 
 
-def fitting_puzzles(puzzles: Sequence[str], answers: Sequence[str]) -> dict[str, Sequence[str]]:
+def fitting_puzzles(puzzles: Collection[str], answers: Collection[str]) -> dict[str, Sequence[str]]:
     """Gives the puzzles that each answer fits best. An answer that fits none is left out."""
     groups = _by_case_name(puzzles, answers)
     for steps_of in (_by_nearest_folder, _by_folder_endings, _by_spelling):
@@ -41,11 +41,11 @@ def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
 
-def _by_case_name(puzzles: Sequence[str], answers: Sequence[str]) -> list[_Group]:
+def _by_case_name(puzzles: Collection[str], answers: Collection[str]) -> list[_Group]:
     """`Output1.txt` fits `01.in` and `b/input1.txt`, and not `2.in`."""
     if not answers:
         return []
-    puzzles_named = grouped(puzzles, roles.last_name)
+    puzzles_named = grouped(sorted(puzzles), roles.last_name)
     groups = []
     for name, answers_named in grouped(answers, roles.last_name).items():
         if name in puzzles_named:
@@ -72,7 +72,7 @@ def _split(group: _Group, steps_of: Callable[[str], list[str]]) -> Iterable[_Gro
     """Each answer keeps the puzzles that share the most of its first steps."""
     if len(group.puzzles) == 1:
         return [group]
-    steps = {path: steps_of(path)[:_DEEPEST] for path in (*group.puzzles, *group.answers)}
+    steps = {path: steps_of(path)[:DEEPEST] for path in (*group.puzzles, *group.answers)}
     return _split_from(0, group, steps)
 
 

@@ -5,93 +5,74 @@ answer is `unchecked`, and is named in the cases that it may answer. The steps a
 
     roles.sort_out            which files are puzzles, and which are answers
     matching.fitting_puzzles  which puzzles each answer's name fits
-    _lone_matches             a lone puzzle takes a lone answer
-    left_over                 whether a file that was not used may hold an answer
-    unpaired.by_folder        whose results must show such a file
+    unpaired.settle           what becomes of the answers that fit no one puzzle
 """
 
-import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from typing import TypeVar
 
-from solver.files import Entry, File
-from solver.files.limits import MAX_ANSWER_BYTES
-from solver.judging import matching, roles, unpaired
-from solver.judging.answers import reads_as_answer
-from solver.judging.cases import Case
-from solver.judging.matching import folder_of, grouped
+from solver.files import Entry, File, common_folder
+from solver.judging import answers, matching, roles, unpaired
+from solver.judging.cases import Batch, Case
 from solver.judging.roles import Role
 from solver.results import Skipped
 
+SomeEntry = TypeVar("SomeEntry", bound=Entry)
+
 NOT_NAMED = "not named as a puzzle or an answer"
-_ADVICE = "Name it like its input"
-_MOST_BYTES_OF_A_NOTE = 4 * MAX_ANSWER_BYTES  # an answer's limit is in characters
+ADVICE = "Name it like its input"
 
 
-@dataclass(frozen=True)
-class Batch:
-    cases: tuple[Case, ...]
-    skipped: tuple[Skipped, ...]
-
-
-def pair_files(entries: Sequence[Entry], reads_any_file: bool = True) -> Batch:
+def pair_batch(paths: Mapping[Entry, str]) -> Batch:
     """Pairs files that hold both the puzzles and their answers. The cases keep their order.
 
-    Unless it `reads_any_file`, one such as `notes.md` is skipped by its name alone.
+    The batch's root is the folder that holds all the paths, and nothing above it counts.
     """
-    role_of = roles.sort_out([entry for entry in entries if isinstance(entry, File)])
-    puzzles = {file: file.path for file, role in role_of.items() if role is Role.PUZZLE}
-    answers = {file: file.path for file, role in role_of.items() if role is Role.ANSWER}
-    others = [file for file, role in role_of.items() if role is Role.OTHER]
-    batch = pair(puzzles, answers, _ADVICE)
-
-    skipped = [entry for entry in entries if isinstance(entry, Skipped)]
-    skipped += batch.skipped
-    for file in others:
-        if reads_any_file:
-            skipped.append(left_over(file, NOT_NAMED))
+    names = below_root(paths)
+    role_of = roles.sort_out({file: name for file, name in names.items() if isinstance(file, File)})
+    puzzles = {}
+    others: dict[Entry, str] = {}
+    for entry, name in names.items():
+        if isinstance(entry, Skipped) or role_of[entry] is Role.ANSWER:
+            others[entry] = name
+        elif role_of[entry] is Role.PUZZLE:
+            puzzles[entry] = name
         else:
-            skipped.append(Skipped(file.path, NOT_NAMED))
-    skipped.sort()
-    cases = unpaired.by_folder(batch.cases, [entry.name for entry in skipped if entry.unchecked])
-    return Batch(tuple(cases), tuple(skipped))
+            others[left_over(entry, NOT_NAMED)] = name
+    return pair(puzzles, others, is_one_persons=False)
 
 
-def pair(puzzles: Mapping[File, str], answers: Mapping[File, str], advice: str) -> Batch:
-    """Gives each answer to the one puzzle that it fits. Each file pairs by the path given here."""
-    puzzle_paths = list(dict.fromkeys(puzzles.values()))
-    fits = matching.fitting_puzzles(puzzle_paths, list(dict.fromkeys(answers.values())))
-    in_earnest = [path for file, path in answers.items() if path in fits or may_be_an_answer(file)]
-    fits |= _lone_matches(puzzle_paths, in_earnest, fits)
+def below_root(paths: Mapping[SomeEntry, str]) -> dict[SomeEntry, str]:
+    """An empty folder or a dead link does not move the root, since a bucket would lack it."""
+    root = common_folder([path for entry, path in paths.items() if not _is_harmless(entry)])
+    return {entry: path.removeprefix(root) for entry, path in paths.items()}
+
+
+def pair(puzzles: Mapping[File, str], others: Mapping[Entry, str], is_one_persons: bool) -> Batch:
+    """Gives each of the `others` that is a file to the one puzzle that its name fits."""
+    answer_names = {file: name for file, name in others.items() if isinstance(file, File)}
+    fits = matching.fitting_puzzles(set(puzzles.values()), set(answer_names.values()))
+    advice = f"{ADVICE}, or say whose it is with --hand-in" if is_one_persons else ADVICE
 
     taken = defaultdict(list)
-    skipped = []
-    for file, path in answers.items():
-        fitting = fits.get(path, ())
+    skipped = [entry for entry in others if isinstance(entry, Skipped)]
+    strays = [unpaired.Stray(entry, others[entry]) for entry in skipped if entry.unchecked]
+    for file, name in answer_names.items():
+        fitting = fits.get(name, ())
         if len(fitting) == 1:
             taken[fitting[0]].append(file)
+        elif answers.is_a_program(file):
+            skipped.append(Skipped(file.path, answers.A_PROGRAM))
         else:
-            skipped.append(_without_a_puzzle(file, fitting, advice))
-    cases = [Case(file, tuple(taken.get(path, ()))) for file, path in puzzles.items()]
-    return Batch(tuple(cases), tuple(skipped))
+            which = f"{len(fitting)} puzzles, such as {fitting[0]}" if fitting else "no puzzle"
+            entry = Skipped(file.path, f"it fits {which}. {advice}", unchecked=True)
+            strays.append(unpaired.Stray(entry, name, None if fitting else file))
 
-
-def may_be_an_answer(file: File) -> bool:
-    """The less its name says so, the more its content must.
-
-    `9.ans` always may, `9.out` if it holds any text, and `notes.md` if it has an answer's form.
-    """
-    if roles.is_ans(file.name):
-        return True
-    if roles.role(file.name) in (Role.ANSWER, Role.PUZZLE_OR_ANSWER):
-        return reads_as_answer(file)
-    if file.size > _MOST_BYTES_OF_A_NOTE or roles.is_source_code(file.name):
-        return False
-    try:
-        return reads_as_answer(file, strictly=True) and not roles.holds_a_puzzle(file)
-    except OSError:  # nothing says that it is an answer
-        return False
+    cases = {Case(file, tuple(taken.get(name, ()))): name for file, name in puzzles.items()}
+    settled, unchecked = unpaired.settle(cases, strays, is_one_persons)
+    names = {entry.path: name for entry, name in (*puzzles.items(), *others.items())}
+    return Batch(tuple(settled), tuple(sorted([*filter(_is_harmless, skipped), *unchecked])), names)
 
 
 def left_over(file: File, reason: str) -> Skipped:
@@ -99,43 +80,11 @@ def left_over(file: File, reason: str) -> Skipped:
     if roles.is_answer_in_a_document(file.name):
         reason = "it is named as an answer, but is a document. Save it as plain text, or remove it"
         return Skipped(file.path, reason, unchecked=True)
-    if may_be_an_answer(file):
-        advice = "Name it like its input, with .out at the end, or remove it"
-        return Skipped(file.path, f"it reads as an answer. {advice}", unchecked=True)
+    if roles.is_stray_answer(file):
+        reason = f"it reads as an answer. {ADVICE}, with .out at the end, or remove it"
+        return Skipped(file.path, reason, unchecked=True)
     return Skipped(file.path, reason)
 
 
-def _lone_matches(
-    puzzles: Sequence[str], answers: Sequence[str], fits: Mapping[str, Sequence[str]]
-) -> dict[str, Sequence[str]]:
-    """A lone puzzle takes a lone answer, so `map.txt` takes `mine.out`.
-
-    An answer with no case name need only be alone in its folder: `ann/map.txt` takes
-    `ann/answer.txt`, whatever lies in `bob/`.
-    """
-    puzzles_in = grouped(puzzles, folder_of)
-    answers_in = grouped(answers, folder_of)
-    matches: dict[str, Sequence[str]] = {}
-    for folder, (answer, *further) in answers_in.items():
-        if further or answer in fits:
-            continue
-        has_case_name = bool(roles.case_name(answer.rpartition("/")[2]))
-        if not has_case_name and len(puzzles_in.get(folder, ())) == 1:
-            matches[answer] = puzzles_in[folder]
-        elif len(puzzles) == len(answers) == 1 and not _are_of_one_series(puzzles[0], answer):
-            matches[answer] = puzzles
-    return matches
-
-
-def _are_of_one_series(puzzle: str, answer: str) -> bool:
-    """`case2.out` answers another puzzle than `case1.in`, even if that one is absent."""
-    puzzle_series = re.sub("[0-9]+", "#", roles.last_name(puzzle))
-    answer_series = re.sub("[0-9]+", "#", roles.last_name(answer))
-    return puzzle_series == answer_series
-
-
-def _without_a_puzzle(file: File, fitting: Sequence[str], advice: str) -> Skipped:
-    if not may_be_an_answer(file):
-        return Skipped(file.path, "it fits no one puzzle, and reads as no answer")
-    which = f"{len(fitting)} puzzles, such as {fitting[0]}" if fitting else "no puzzle"
-    return Skipped(file.path, f"it fits {which}. {advice}", unchecked=True)
+def _is_harmless(entry: Entry) -> bool:
+    return isinstance(entry, Skipped) and not entry.unchecked

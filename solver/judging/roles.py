@@ -7,14 +7,15 @@ Each of these is case `1`, once the words for "input" and "answer" are taken out
 
 import re
 import unicodedata
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 
 from solver import PuzzleError
-from solver.files import ARCHIVE_ENDING, File, suffix
-from solver.files.limits import MAX_PUZZLE_BYTES
-from solver.judging import answers
+from solver.files import ARCHIVE_ENDING, Entry, File, suffix
+from solver.files.limits import MAX_ANSWER_BYTES, MAX_PUZZLE_BYTES
+from solver.judging.answers import reads_as_answer
 from solver.puzzles import detection, registry
 from solver.puzzles.puzzle_type import PuzzleType
 from solver.reading.text import Text
@@ -26,24 +27,12 @@ def _words(long: str, short: str, endings: str) -> str:
 
 
 _INPUT = _words("inputs?", r"in|inp|stdin|indata|i(?=\.\d+$)", "dat")
-_LONG_ANSWER_WORDS = ("outputs", "output", "answers", "answer", "expected")
-_SHORT_ANSWER_WORDS = (
-    "ans",
-    "out",
-    "stdout",
-    "sol",
-    "solutions",
-    "solution",
-    "results",
-    "result",
-    "utdata",
-)
+_LONG_ANSWER_WORDS = "outputs|output|answers|answer|expected"
+_SHORT_ANSWER_WORDS = "ans|out|stdout|sol|solutions|solution|results|result|utdata"
 # A file with one of these endings is an answer file, whatever it holds.
-ANSWER_ENDINGS = (*_LONG_ANSWER_WORDS, *_SHORT_ANSWER_WORDS, "a", "ok", "exp", "res")
+ANSWER_ENDINGS = f"{_LONG_ANSWER_WORDS}|{_SHORT_ANSWER_WORDS}|a|ok|exp|res".split("|")
 _ANSWER = _words(
-    "|".join(_LONG_ANSWER_WORDS),
-    "|".join(_SHORT_ANSWER_WORDS) + r"|o(?=\.\d+$)",
-    "|".join(ANSWER_ENDINGS),
+    _LONG_ANSWER_WORDS, rf"{_SHORT_ANSWER_WORDS}|o(?=\.\d+$)", "|".join(ANSWER_ENDINGS)
 )
 _ANY_INPUT, _ANY_ANSWER = re.compile(_INPUT), re.compile(_ANSWER)
 _NOT_OF_THE_CASE = re.compile(rf"{ARCHIVE_ENDING}(?=/)|\.txt(?![^.])|{_INPUT}|{_ANSWER}")
@@ -53,10 +42,15 @@ _SPACING = re.compile(r"[ ._-]+")
 _NUMBER = re.compile(r"0*([0-9]+)")
 _SOURCE_ENDING = re.compile(
     r"\.(?:py|c|cc|cpp|h|hpp|cs|java|kt|scala|js|mjs|ts|go|rs|rb|php|pl|lua|hs|ml|jl|r|swift|sh|bat"
-    r"|toml|cfg|ini|lock|mod|properties|gradle)"
+    r"|toml|ya?ml|cfg|ini|lock|mod|properties|gradle)"
+)
+_NOTE = re.compile(
+    r"(?:read ?me|notes?|todo|licen[cs]e|copying|authors|changelog|requirements|makefile"
+    r"|cmakelists|dockerfile)(?:\.txt|\.md)?"
 )
 _DOCUMENT_ENDINGS = (".rtf", ".doc", ".docx", ".odt", ".pages", ".pdf")
 _SURELY_AN_ANSWER = re.compile(_words("output|answer", "out|ans|utdata", "out|ans"))
+_MOST_BYTES_OF_A_STRAY = 4 * MAX_ANSWER_BYTES  # an answer's limit is in characters
 _NUMBERED = re.compile(r"\.\d+[a-z]?")
 
 
@@ -79,7 +73,8 @@ def role(path: str) -> Role:
     if ending in ("", ".txt"):
         if _ANY_ANSWER.search(plain):
             return Role.PUZZLE_OR_ANSWER
-        return Role.PUZZLE_OR_OTHER if path.lower().endswith(".gz") else Role.PLAIN
+        may_be_clutter = path.lower().endswith(".gz") or _NOTE.fullmatch(plain)
+        return Role.PUZZLE_OR_OTHER if may_be_clutter else Role.PLAIN
     # What tells is the ending or, as in `task.out.1`, the rest of the name.
     telling = plain if _NUMBERED.fullmatch(ending) else ending
     if _ANY_ANSWER.search(telling) and (telling != ending or _is_one_word(ending)):
@@ -97,39 +92,54 @@ def role_of(file: File) -> Role:
     return Role.PUZZLE if owners and holds_a_puzzle(file, owners) else named
 
 
-def sort_out(files: Sequence[File]) -> dict[File, Role]:
-    """Makes each file a puzzle, an answer or neither, in the light of the files around it."""
-    found = {file: role_of(file) for file in files}
-    found |= dict.fromkeys(_plainly_named_answers(found), Role.ANSWER)
-    found |= dict.fromkeys(_answers_that_echo(found), Role.ANSWER)
-    plain = [file for file in files if found[file] is Role.PLAIN]
-    return found | dict.fromkeys(plain, Role.PUZZLE)
+def as_chosen(entry: Entry) -> Entry:
+    """A file that was chosen among several is judged, unless it is an answer, a note or source."""
+    if not isinstance(entry, File) or role_of(entry) is not Role.OTHER:
+        return entry
+    is_clutter = _is_source_code(entry.name) or _NOTE.fullmatch(_plain(entry.name).split("/")[-1])
+    is_puzzle = holds_a_puzzle(entry) if is_clutter else not is_stray_answer(entry)
+    return replace(entry, always_judged=is_puzzle)
 
 
-def _plainly_named_answers(found: Mapping[File, Role]) -> list[File]:
-    """`out/7.txt` is an answer if it holds no puzzle, and `in/7.txt` holds one."""
-    if Role.PLAIN not in found.values():
-        return []
-    names = {file: case_name(file.path) for file in _maybe_puzzles(found)}
-    counts = Counter(names.values())
-    twins = [file for file in names if counts[names[file]] > 1]
-    puzzles = {file for file in twins if found[file] is Role.PUZZLE or holds_a_puzzle(file)}
-    case_names = {names[file] for file in puzzles}
-    return [file for file in twins if file not in puzzles and names[file] in case_names]
+def sort_out(names: Mapping[File, str]) -> dict[File, Role]:
+    """Makes each file a puzzle, an answer or neither, in the light of the files around it.
+
+    Beside a puzzle of the same case name, `out/7.txt` is an answer if it holds no puzzle, and
+    `output7.txt` is one even if it repeats the puzzle.
+    """
+    found = {file: role_of(file) for file in names}
+    maybe_puzzles = [file for file in names if found[file] in (Role.PUZZLE, Role.PLAIN)]
+    echoes = {file for file in maybe_puzzles if role(file.name) is Role.PUZZLE_OR_ANSWER}
+    if not echoes and Role.PLAIN not in found.values():
+        return found
+
+    namesakes = defaultdict(list)
+    for file in maybe_puzzles:
+        namesakes[case_name(names[file])].append(file)
+    found |= dict.fromkeys(maybe_puzzles, Role.PUZZLE)
+    for twins in namesakes.values():
+        if len(twins) > 1:
+            puzzles = {file for file in twins if file not in echoes and _is_surely_a_puzzle(file)}
+            puzzles = puzzles or echoes.intersection(twins) or set(twins)
+            found |= {file: Role.ANSWER for file in twins if file not in puzzles}
+    return found
 
 
-def _answers_that_echo(found: Mapping[File, Role]) -> list[File]:
-    """`output1.txt` is an answer beside `1.in`, even if it repeats the puzzle."""
-    puzzles = _maybe_puzzles(found)
-    echoes = {file for file in puzzles if role(file.name) is Role.PUZZLE_OR_ANSWER}
-    if not echoes:
-        return []
-    case_names = {case_name(file.path) for file in puzzles if file not in echoes}
-    return [file for file in echoes if case_name(file.path) in case_names]
+def _is_surely_a_puzzle(file: File) -> bool:
+    return role_of(file) is Role.PUZZLE or holds_a_puzzle(file)
 
 
-def _maybe_puzzles(found: Mapping[File, Role]) -> list[File]:
-    return [file for file in found if found[file] in (Role.PUZZLE, Role.PLAIN)]
+def may_be_stray_answer(file: File) -> bool:
+    """Looks only at its name and size. In source code or settings, `part1 = 0` is no answer."""
+    return file.size <= _MOST_BYTES_OF_A_STRAY and not _is_source_code(file.name)
+
+
+def is_stray_answer(file: File) -> bool:
+    """Says whether a file that is not named as an answer is one all the same."""
+    try:
+        return may_be_stray_answer(file) and reads_as_answer(file) and not holds_a_puzzle(file)
+    except OSError:  # nothing says that it is an answer
+        return False
 
 
 def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = ()) -> bool:
@@ -145,7 +155,7 @@ def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = ()) -> bool:
     if _is_claimed(text, registry.BUILT_IN):
         return True
     # An added type that claims too much must not make puzzles of other puzzles' answers.
-    return _is_claimed(text, registry.added()) and not answers.is_clear_answer(file)
+    return _is_claimed(text, registry.added()) and not reads_as_answer(file)
 
 
 def _is_claimed(text: Text, types: Sequence[PuzzleType]) -> bool:
@@ -166,8 +176,11 @@ def last_name(path: str) -> str:
     return "".join(case_name(path)[-1:])
 
 
-def is_source_code(path: str) -> bool:
-    """Says whether it is named as a program or its settings, where `part1 = 0` is no answer."""
+def is_only_a_word_for_answer(path: str) -> bool:
+    return not case_name(path.rpartition("/")[2])
+
+
+def _is_source_code(path: str) -> bool:
     return _SOURCE_ENDING.fullmatch(suffix(path).lower()) is not None
 
 

@@ -60,7 +60,7 @@ def judge(
         # Pairing files is slow to load, and a cold start for loose files needs none of it.
         from solver.judging import archive_uploads
 
-        return archive_uploads.judge(source, data, before_each_puzzle, is_wrapper)
+        return archive_uploads.judge_archive(source, data, before_each_puzzle, is_wrapper)
     return verdicts.solve(source, data)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import solver
 from solver.files import File
 from solver.judging import answers
-from solver.judging.judgement import Judgement, judge
+from solver.judging.judgement import Judgement, judge_answer
 from solver.puzzles import registry, validation
 from solver.results import (
     AnswerFile,
@@ -58,7 +58,7 @@ def compare(result: Result, files: Sequence[File], required: Collection[int] = (
             text = answers.text_of(file)
         except solver.PuzzleError as error:
             if error.code == "not_text" and answers.is_a_program(file):
-                skipped.append(Skipped(file.path, f"it cannot be read as an answer. {error}"))
+                skipped.append(Skipped(file.path, answers.A_PROGRAM))
                 continue
             found = Judgement("unchecked", reason=f"It cannot be read. {error}")
         else:
@@ -69,12 +69,18 @@ def compare(result: Result, files: Sequence[File], required: Collection[int] = (
     return Report((result,), tuple(skipped))
 
 
+def unchecked(result: Solved, files: Sequence[File], reason: str) -> Solved:
+    """Gives the result as `compare` would, had it been unable to read these files."""
+    found = Judgement("unchecked", reason=reason)
+    return _combined([_with_judgement(result, found, file.path) for file in files])
+
+
 def _judgement(text: str, result: Solved, required: Collection[int]) -> Judgement:
     form = result.form
     if form is None or validation.fault_in_pattern(form.value):
         reason = f"This version of puzzledrop cannot read answers to {result.puzzle} puzzles."
         return Judgement("unchecked", reason=reason)
-    return judge(text, form, result.parts, required)
+    return judge_answer(text, form, result.parts, required)
 
 
 def _with_judgement(result: Solved, found: Judgement, name: str) -> Solved:

@@ -1,9 +1,9 @@
 """Results as JSON, both ways, as `docs/result.schema.json` describes them."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from solver.results import (
     Archive,
@@ -16,9 +16,13 @@ from solver.results import (
 )
 from solver.results.summary import Summary
 
+if TYPE_CHECKING:
+    from cattrs import Converter
+
 SCHEMA_VERSION = 1
 ENOUGH_FOR_A_PREVIEW = 256 << 10
 _PREVIEWED = 100
+_KINDS = {"solved": Solved, "rejected": Rejected, "archive": Archive}
 _OPTIONAL = ("etag", "uploaded_at")
 
 
@@ -43,7 +47,7 @@ def encode(document: Document, write_id: str) -> Iterator[bytes]:
 def decode(body: bytes) -> Document | None:
     """Gives None for anything that is no result document. Unknown fields are ignored."""
     try:
-        return _reader()(json.loads(body))
+        return _as_document(json.loads(body))
     except Exception:  # for a wrong value, some releases of cattrs raise Exception itself
         return None
 
@@ -63,7 +67,7 @@ def _preview_of_large_archive(start: bytes) -> Preview:
     fields = json.loads(head + b"}")
     fields["members"] = fields.get("first_members", [])
     fields["skipped"] = fields.get("first_skipped", [])
-    return Preview(_reader()(fields), Summary.of_stored(fields["summary"]))
+    return Preview(_as_document(fields), Summary.of_stored(fields["summary"]))
 
 
 def _encode_archive(fields: dict[str, Any], report: Report) -> Iterator[bytes]:
@@ -147,24 +151,30 @@ def _source_fields(source: Source) -> dict[str, Any]:
 
 
 @cache
-def _reader() -> Callable[[Any], Document]:
+def converter() -> "Converter":
+    """Gives what turns JSON's values into frozen types, and refuses one of the wrong type."""
     import cattrs  # slow to import, and the solver's function reads no document
 
-    converter = cattrs.Converter(detailed_validation=False)
-    kinds = {"solved": Solved, "rejected": Rejected, "archive": Archive}
+    made = cattrs.Converter(detailed_validation=False)
+    made.register_structure_hook_func(lambda kind: kind in (str, int, bool), _exactly)
+    made.register_structure_hook(Result, _by_status)
+    return made
 
-    def exactly(value: object, kind: type) -> object:
-        """By itself, cattrs would convert a value of the wrong type, such as 7 to "7"."""
-        if not isinstance(value, kind):
-            raise TypeError(value)
-        return value
 
-    def by_status(fields: dict[str, Any], allowed: Any) -> Any:
-        if fields["schema_version"] != SCHEMA_VERSION:
-            raise ValueError(fields["schema_version"])
-        document: object = converter.structure(fields, kinds[fields["status"]])
-        return exactly(document, allowed)
+def _exactly(value: object, kind: type) -> object:
+    """By itself, cattrs would convert a value of the wrong type, such as 7 to "7"."""
+    if not isinstance(value, kind):
+        raise TypeError(value)
+    return value
 
-    converter.register_structure_hook_func(lambda kind: kind in (str, int, bool), exactly)
-    converter.register_structure_hook(Result, by_status)
-    return partial(by_status, allowed=Document)
+
+def _by_status(fields: dict[str, Any], allowed: Any) -> Any:
+    if fields["schema_version"] != SCHEMA_VERSION:
+        raise ValueError(fields["schema_version"])
+    document: object = converter().structure(fields, _KINDS[fields["status"]])
+    return _exactly(document, allowed)
+
+
+def _as_document(fields: dict[str, Any]) -> Document:
+    document: Document = _by_status(fields, Document)
+    return document

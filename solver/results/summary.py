@@ -44,7 +44,7 @@ class Summary:
     @property
     def without_verdict(self) -> int:
         """Counts the solved puzzles that have no answer file."""
-        return self.solved - self.correct - self.wrong - self.unchecked_members
+        return self.solved - self.correct - self.wrong - self.missing - self.unchecked_members
 
     @property
     def unchecked_files(self) -> int:

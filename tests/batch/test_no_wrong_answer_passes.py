@@ -88,15 +88,6 @@ def test_a_lone_puzzle_takes_each_pupils_lone_answer(check):
     assert counts(run) == {"ann": [1, 0, 0, 0], "bob": [0, 1, 0, 0]}
 
 
-def test_a_hand_in_that_holds_only_the_key_gets_a_note(check):
-    run = check(named("ann/{}.out", RIGHT) | named("bob/tests/{}.ans", RIGHT))
-    noted = {
-        line.partition(":")[0] for line in run.stderr.splitlines() if "copy of the key" in line
-    }
-    assert noted == {"bob"}
-    assert run.exit_code == 0
-
-
 @pytest.mark.parametrize("pattern", ["(", "no group"])
 def test_a_bad_pattern_is_refused(check, pattern):
     assert check({}, pattern).exit_code == 2

@@ -48,9 +48,9 @@ wrong     batch/deep/b.txt  pet_snake     7 7 18             7 7 19     wrong in
 correct   batch/a.in        treasure_map  sushi              sushi
 solved    batch/c           treasure_map  cykel                         batch/e.ans is unpaired
 
-folder  correct  wrong  unchecked  missing  rejected
-.             1      0          1        1         1
-deep          0      1          0        0         0
+folder  correct  wrong  unchecked  missing  solved  rejected
+.             1      0          1        0       1         1
+deep          0      1          0        0       0         0
 
 4 puzzles: 3 solved, 1 rejected, 1 correct, 1 wrong, 1 unchecked, 1 skipped
 """

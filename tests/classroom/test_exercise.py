@@ -107,6 +107,15 @@ def test_a_request_that_is_sent_again_costs_no_try(coach, wait):
     assert coach.board()[0]["tries"] == 1
 
 
+def test_a_number_that_may_have_a_separator_is_asked_again_whether_it_is_right_or_not(coach):
+    (ann,) = coach.enrol("Ann").values()
+    _, _, three = answers_to(ann.download())
+    for number in (int(three), int(three) + 1):
+        typed = f"{number // 1000}.{number % 1000:03}"
+        assert "separator" in ann.check("", "", typed).json()["message"]
+    assert coach.board()[0]["tries"] == 0
+
+
 def test_ten_maps_are_judged_together_and_a_slip_costs_no_try(coach, wait):
     (ann,) = coach.enrol("Ann", puzzle="treasure_map").values()
     maps = zipfile.ZipFile(io.BytesIO(ann.download("input")))

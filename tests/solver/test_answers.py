@@ -73,7 +73,22 @@ def test_numbered_parts_in_any_language_and_order_get_a_true_verdict():
         ("第二部分：16", "correct"),
         ("Part B: 17", "wrong"),
         ("२३८", "correct"),
-        ("16", "wrong"),
+        ("16", "unchecked"),
+        ("16\n1248", "unchecked"),
+        ("1248\n16", "wrong"),
+        ("17", "wrong"),
+        ("Part 1: 16", "wrong"),
+        ("--- Day 7 ---\nPart 1: 238", "correct"),
+        ("--- Day 2 ---\nPart 1: 238", "correct"),
+        ("Snake\nMoves: 5000\nPart 1: 238\nPart 2: 16", "correct"),
+        ("--- Day 7 ---\nPart 1: 239", "wrong"),
+        ("--- Day 7 ---\nPart 2: 16", "unchecked"),
+        ("Answer: 239\nPart 1: 238", "unchecked"),
+        ("239\nPart 1: 238", "unchecked"),
+        ("Part 1: 239 (first try)\nPart 1: 238", "unchecked"),
+        ("Part 2: about 17\nPart 1: 238", "unchecked"),
+        ("Part 1: 238 in 3ms", "correct"),
+        ("Part 1: 238 (took 0.2 s)\nPart 2: 17 in 3ms", "wrong"),
         ("Length: 16", "unchecked"),
         ("Length: 17", "wrong"),
         ("Day 2: 238", "unchecked"),
@@ -161,10 +176,10 @@ def test_an_unchecked_answer_quotes_its_line_shows_a_form_and_gives_status_1(
     ],
 )
 def test_the_pages_boxes_take_the_same_forms(puzzle, part, typed, values):
-    assert tries.tidied(puzzle, part, typed) == values
+    assert tries.tidied(puzzle, part, typed, lambda: ["238", "16", "1248"]) == values
 
 
-@pytest.mark.parametrize("typed", ["Part 3: 16", "16 or 17", "1,248"])
+@pytest.mark.parametrize("typed", ["Part 3: 16", "16 or 17", "1,248", "1.248", "0.016"])
 def test_and_refuse_the_rest(typed):
     with pytest.raises(PuzzleError, match=r"art 2"):
-        tries.tidied("pet_snake", 2, typed)
+        tries.tidied("pet_snake", 2, typed, lambda: ["238", "16", "1248"])

@@ -67,7 +67,7 @@ def test_an_answer_that_fits_two_puzzles_is_unchecked():
 @pytest.mark.parametrize(
     "files",
     [
-        {"map.txt": SUSHI, "mine.out": b"cykel"},
+        {"map.txt": SUSHI, "mine/output.txt": b"cykel"},
         {"ann/map.txt": SUSHI, "ann/answer.txt": b"cykel", "bob/map.txt": SUSHI},
         {"ann/1.in": SUSHI, "ann/mine/1.out": b"cykel", "bob/mine/1.in": SUSHI},
     ],

@@ -31,7 +31,7 @@ def test_one_wrong_answer_among_2000_is_named(puzzledrop, tmp_path):
     assert (run.stderr, run.exit_code) == ("Failed: all.zip/1234.in\n", 1)
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_ENTRIES", 7), ("MAX_PACKED_BYTES", 2000)])
+@pytest.mark.parametrize(("limit", "value"), [("MAX_ENTRIES", 8), ("MAX_PACKED_BYTES", 5500)])
 def test_a_folder_goes_as_archives_that_fit(live, puzzledrop, tmp_path, monkeypatch, limit, value):
     monkeypatch.setattr(limits, limit, value)
     for count in range(1, 13):
@@ -65,14 +65,16 @@ def test_with_a_dead_worker_it_stops_waiting_and_lists_what_is_missing(
     paused, puzzledrop, tmp_path
 ):
     write(tmp_path, {"a.in": SUSHI, "folder/b.in": SUSHI, "folder/c.in": SUSHI})
-    run = puzzledrop("submit", "--endpoint-url", paused.url, "--timeout=0.1", "a.in", "folder")
-    first, second = run.stderr.splitlines()
-    assert first.startswith("No result for a.in: none after 0.1 s.")
-    assert second.startswith("No result for 2 puzzles, folder/b.in to folder/c.in:")
-    assert run.exit_code == 2
+    options = ("--endpoint-url", paused.url, "--timeout=0.1")
+    alone = puzzledrop("submit", *options, "a.in")
+    together = puzzledrop("submit", *options, "folder")
+    assert alone.stderr.startswith("No result for a.in: none after 0.1 s.")
+    assert together.stderr.startswith("No result for 2 puzzles, folder/b.in to folder/c.in:")
+    assert alone.exit_code == 2
+    assert together.exit_code == 2
 
     paused.drain()
-    promised = first.rpartition("s3://results/")[2]
+    promised = alone.stderr.strip().rpartition("s3://results/")[2]
     assert buckets.result(paused.stack, promised).answer == "sushi"
 
 

@@ -30,7 +30,7 @@ def export(with_inputs):
             if with_inputs:
                 own[puzzle_name.format(case)] = puzzle
             if grade != "missing":
-                said = answer if grade == "correct" else WRONG.get(case, "0")
+                said = answer if grade == "correct" else WRONG.get(case, "99")
                 own[answer_name.format(case)] = f"{said}\r\n".encode()
         counts[name] = [grades["correct"], grades["wrong"], grades["missing"], 0]
         inside = {"work.zip": as_zip(own)} if pupil < 20 else own

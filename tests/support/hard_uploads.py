@@ -124,7 +124,7 @@ ANSWERS = [
     ("Part 3: 7", "wrong"),
     ("Part 1: 7\nPart 1: 7", "correct"),
     ("Part 1: 7\nPart 2:\nPart 3:", "unchecked"),
-    ("Day 7\n**Part I** -> 7 (12 ms)\nAnswer 3: 18", "unchecked"),
+    ("Day 7\n**Part I** -> 7 (12 ms)\nAnswer 3: 18", "correct"),
     ("1. 7\n2. 7\n3. 18", "correct"),
     ("Sushi eaten: 7", "correct"),
     ("Part 1:", "unchecked"),

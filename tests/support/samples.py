@@ -25,6 +25,10 @@ JUDGE_DATA = Path(os.environ.get("PUZZLEDROP_JUDGE_DATA") or ROOT / "no judge da
 needs_judge_data = pytest.mark.skipif(
     not JUDGE_DATA.is_dir(), reason="PUZZLEDROP_JUDGE_DATA names no folder of the judges' inputs"
 )
+CONTEST = Path(os.environ.get("PUZZLEDROP_CONTEST") or ROOT / "no contest")
+needs_contest = pytest.mark.skipif(
+    not CONTEST.is_dir(), reason="PUZZLEDROP_CONTEST names no folder of the judges' packages"
+)
 
 
 def snake_that_eats(count):

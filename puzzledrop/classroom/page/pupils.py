@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from puzzledrop.classroom import tries
 from puzzledrop.classroom.exercise_keys import ExerciseKeys
@@ -34,7 +35,7 @@ def progress(visit: Visit, fields: Fields) -> Fields:
 
 def check(visit: Visit, fields: Fields) -> Fields:
     """Of requests that race, one writes the record. The others meet its try and its pause."""
-    typed = _typed(visit.invitation.puzzle, fields.get("parts"))
+    typed = _typed(visit, fields.get("parts"))
     for _ in range(_MOST_ATTEMPTS):
         record = _read_record(visit)
         if _is_the_last_try(typed, record.history):
@@ -95,13 +96,15 @@ def _describe(visit: Visit, fields: Fields, history: Sequence[Try]) -> Fields:
     }
 
 
-def _typed(puzzle: str, boxes: object) -> tuple[str, ...]:
+def _typed(visit: Visit, boxes: object) -> tuple[str, ...]:
     """Gives the tidied text of every part."""
+    puzzle = visit.invitation.puzzle
+    right = partial(_right_answers, visit)
     part_count = len(registry.named(puzzle).part_numbers)
     if not isinstance(boxes, list) or len(boxes) > part_count:
         raise Refusal(400, "The request needs a text for each part.")
     try:
-        typed = [tries.tidied(puzzle, part, str(text)) for part, text in enumerate(boxes, 1)]
+        typed = [tries.tidied(puzzle, part, str(box), right) for part, box in enumerate(boxes, 1)]
     except PuzzleError as error:
         raise Refusal(400, error.message) from None
     while len(typed) < part_count:

@@ -54,7 +54,7 @@ def _totals(summary: Summary) -> list[Fields]:
         "missing": summary.missing,
         "rejected": summary.rejected,
         "correct": summary.correct,
-        "solved": summary.without_verdict - summary.missing,
+        "solved": summary.without_verdict,
     }
     return [{"status": status, "count": count} for status, count in counts.items() if count]
 
