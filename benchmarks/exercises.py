@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from benchmarks.measuring import Row, fastest, ms
-from puzzledrop.classroom import enrolment, tries
-from puzzledrop.classroom.exercises import Exercise
-from puzzledrop.classroom.rosters import Entry
+from puzzledrop.classroom import tries
+from puzzledrop.classroom.exercises import enrolment
+from puzzledrop.classroom.exercises.stored_exercise import Exercise
+from puzzledrop.classroom.rosters.reading import RosterEntry
 from puzzledrop.console import SILENT
 from puzzledrop.stack.served import served_at
 from tests.support import serving
@@ -30,7 +31,7 @@ def _board(url: str, size: int) -> Callable[[], str]:
     """Makes an exercise in which every pupil has tried, and gives a call that prints its board."""
     name = str(size)
     exercise = Exercise(served_at(url), name)
-    entries = [Entry(f"Pupil {number}", {}, {}) for number in range(size)]
+    entries = [RosterEntry(f"Pupil {number}", {}, {}) for number in range(size)]
     invited = enrolment.enrol(exercise, "pet_snake", entries, url, days=1, console=SILENT)
 
     history = [tries.Try(at, said=("1", "1", "1"), right=()) for at in range(_TRIES)]

@@ -25,14 +25,14 @@ PAGE = (
     "puzzledrop/console.py",
     "puzzledrop/errors.py",
     "puzzledrop/text.py",
-    "puzzledrop/batch",
     "puzzledrop/classroom",
+    "puzzledrop/pictures",
     "puzzledrop/practice",
     "puzzledrop/report",
     "puzzledrop/stack",
 )
 CONTENTS = {"SolverFunction": PIPELINE, "SweepFunction": PIPELINE, "DropFunction": PAGE}
-SOURCES = (".py", ".html", ".css", ".js")
+SOURCES = (".py", ".pyi", ".html", ".css", ".js")  # a lazy `__init__.py` reads its `.pyi`
 SERVICES = {"s3", "sqs"}
 LARGEST_BUNDLE = 250 * 2**20  # Lambda's limit, unzipped
 NO_BYTECODE = f"""

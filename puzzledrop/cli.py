@@ -4,45 +4,34 @@ import io
 import os
 import sys
 import traceback
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import click
 
-from puzzledrop.commands import (
-    attach,
-    backfill,
-    board,
-    check,
-    exercise,
-    generate,
-    invite,
-    redrive,
-    report,
-    serve,
-    show,
-    solve,
-    status,
-    submit,
-    wait,
-)
-from puzzledrop.commands.help import write_groups
 from puzzledrop.errors import PuzzledropError
 from puzzledrop.text import printable
 from solver import NotOffered
 from solver.puzzles import registry
 
+# Each command, and the folder that exports it as NAME_command. Only this list names the add-ons.
+_CORE = "puzzledrop.commands"
+_PRACTICE = "puzzledrop.practice"
+_CLASSROOM = "puzzledrop.classroom"
 _GROUPS = {
-    "Solve puzzles, and debug your own solution": (
-        solve.solve,
-        show.show,
-        generate.generate,
-        check.check,
-    ),
-    "Drop files into a bucket": (submit.submit, serve.serve, wait.wait, report.report),
-    "Teach a class": (exercise.exercise, board.board, invite.invite),
-    "Run a stack": (status.status, backfill.backfill, redrive.redrive, attach.attach),
+    "Solve puzzles, and debug your own solution": {
+        "solve": _CORE,
+        "show": _CORE,
+        "generate": _PRACTICE,
+        "check": _PRACTICE,
+    },
+    "Drop files into a bucket": {"submit": _CORE, "serve": _CORE, "wait": _CORE, "report": _CORE},
+    "Teach a class": {"exercise": _CLASSROOM, "board": _CLASSROOM, "invite": _CLASSROOM},
+    "Run a stack": {"status": _CORE, "backfill": _CORE, "redrive": _CORE, "attach": _CORE},
 }
-_COMMANDS = [command for group in _GROUPS.values() for command in group]
+_FOLDERS = {name: folder for group in _GROUPS.values() for name, folder in group.items()}
 _EPILOG = """`puzzledrop COMMAND --help` has each command's options and examples.
 
 The exit status is 0 if all is solved and nothing is wrong. It is 1 if a puzzle is rejected, an
@@ -56,12 +45,36 @@ class _Failure(click.ClickException):
     exit_code = 2
 
 
+class _LazyCommands(Mapping[str, click.Command]):
+    """Imports a command when it is asked for, and leaves out those of an add-on that is absent."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        folder = _FOLDERS[name]
+        if not find_spec(folder):
+            raise KeyError(name)
+        command: click.Command = getattr(import_module(folder), f"{name}_command")
+        return command
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name, folder in _FOLDERS.items() if find_spec(folder))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        write_groups(formatter, _GROUPS)
+        """Lists the commands under their headings, with all the summaries in one column."""
+        widest = max(map(len, self.commands))
+        for heading, group in _GROUPS.items():
+            names = [name for name in group if name in self.commands]
+            rows = [(name.ljust(widest), str(self.commands[name].short_help)) for name in names]
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         # Click would give these errors status 1, which is kept for failed puzzles.
@@ -102,7 +115,7 @@ def _describe(error: OSError) -> str:
 
 @click.group(
     cls=_Commands,
-    commands=_COMMANDS,
+    commands=_LazyCommands(),
     epilog=_EPILOG,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

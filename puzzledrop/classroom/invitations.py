@@ -11,16 +11,18 @@ from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import in_order
 
 
-def create(stack: Stack, name: str, days: float, quota: Quota = links.DEFAULT_QUOTA) -> str:
+def create_invitation(
+    stack: Stack, name: str, days: float, quota: Quota = links.DEFAULT_QUOTA
+) -> str:
     """Gives a new link's token. Only its hash is stored, so it cannot be shown again."""
     token = links.new_token(name)
-    key = links.key_of(stack.prefix, token)
+    key = links.invitation_key(stack.prefix, token)
     invitation = Invitation(name, links.expiry_after(days), quota)
     stack.s3.put_object(Bucket=stack.link_bucket, Key=key, Body=invitation.encode())
     return token
 
 
-def if_live(stack: Stack, key: str) -> Invitation | None:
+def live_invitation(stack: Stack, key: str) -> Invitation | None:
     """Gives the invitation at this key, unless it is gone or has expired."""
     body = buckets.content(stack, stack.link_bucket, key)
     invitation = Invitation.decode(body or b"")
@@ -32,7 +34,7 @@ def if_live(stack: Stack, key: str) -> Invitation | None:
 def live(stack: Stack) -> list[Invitation]:
     """Lists the live invitations by name, and then by when they expire."""
     keys = buckets.keys(stack, stack.link_bucket, links.folder(stack.prefix))
-    found = in_order(partial(if_live, stack), keys)
+    found = in_order(partial(live_invitation, stack), keys)
     return sorted(filter(None, found), key=lambda each: (each.name, each.expires))
 
 

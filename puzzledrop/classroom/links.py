@@ -109,7 +109,7 @@ def folder(prefix: str, name: str | None = None) -> str:
     return prefix + INVITATIONS
 
 
-def key_of(prefix: str, token: str) -> str:
+def invitation_key(prefix: str, token: str) -> str:
     """Gives the key of the token's invitation."""
     name, _, rest = token.partition(".")
     digest = hashlib.sha256(token.encode()).hexdigest()

@@ -4,9 +4,8 @@ import json
 import secrets
 from dataclasses import dataclass
 
-from puzzledrop.practice import generated
-from puzzledrop.practice.features import offered
-from puzzledrop.practice.generated import Generated
+from puzzledrop.pictures import require_feature
+from puzzledrop.practice import GeneratedCase, random_case
 from solver.model import BrokenFeature
 from solver.puzzles import registry
 
@@ -21,10 +20,10 @@ class PupilInput:
     def new(cls, puzzle: str) -> "PupilInput":
         """Raises NotOffered unless the type makes inputs whose answers can be checked."""
         kind = registry.named(puzzle)
-        offered(kind.random_case, "exercises", puzzle)
+        require_feature(kind.random_case, "exercises", puzzle)
         seed = secrets.randbits(128)
         numbers = range(kind.cases_in_an_exercise)
-        cases = [generated.random_case(puzzle, seed, number) for number in numbers]
+        cases = [random_case(puzzle, seed, number) for number in numbers]
         for case in cases:
             case.parts_to_check()
         try:
@@ -41,5 +40,5 @@ class PupilInput:
 
     def answers(self, puzzle: str) -> tuple[str, ...]:
         """Solves it, and gives each part's text, which has one value for each case."""
-        parts_by_case = [Generated("", case.encode(), puzzle).parts() for case in self.cases]
+        parts_by_case = [GeneratedCase("", case.encode(), puzzle).parts() for case in self.cases]
         return tuple(" ".join(values) for values in zip(*parts_by_case, strict=True))

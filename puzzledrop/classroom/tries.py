@@ -28,7 +28,7 @@ class Try:
         return "correct" if part in self.right else "wrong"
 
 
-def judge(at: float, said: Sequence[str], right_answers: Sequence[str]) -> Try:
+def judge_try(at: float, said: Sequence[str], right_answers: Sequence[str]) -> Try:
     """A part is right only if it is right in every case."""
     right = []
     for part, text in enumerate(said, 1):
@@ -54,7 +54,7 @@ def decode(body: bytes | None, right_answers: Callable[[], Sequence[str]]) -> li
     history = []
     for fields in json.loads(body)["tries"]:
         if fields.get("answers") == []:
-            history.append(judge(fields["at"], fields["said"], right_answers()))
+            history.append(judge_try(fields["at"], fields["said"], right_answers()))
         else:
             history.append(Try(fields["at"], tuple(fields["said"]), tuple(fields["right"])))
     return history

@@ -11,7 +11,6 @@ from typing import Any
 import click
 
 from puzzledrop.batch import owners
-from puzzledrop.classroom import links
 from puzzledrop.client import TIMEOUT
 from puzzledrop.report.outputs import Outputs
 from puzzledrop.stack.connecting import Target
@@ -47,23 +46,6 @@ class Amount(click.FloatRange):
         return number
 
 
-def days(default: int) -> Callable[[Command], Command]:
-    return click.option(
-        "--days",
-        type=Amount(0, 3650, min_open=True),
-        default=default,
-        show_default=True,
-        metavar="N",
-        help="How long a link works.",
-    )
-
-
-def as_link_name(text: str) -> str:
-    if not re.fullmatch(links.NAME, text):
-        raise click.BadParameter("A name has up to 64 of a-z, A-Z, 0-9, - and _.")
-    return text
-
-
 def _as_layout(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
     if text is None or owners.is_a_named_layout(text):
         return text
@@ -78,7 +60,7 @@ def _as_layout(context: click.Context, option: click.Parameter, text: str | None
     return text
 
 
-def group(name: str, kind: type, *options: Callable[[Command], Command]) -> Any:
+def option_group(name: str, kind: type, *options: Callable[[Command], Command]) -> Any:
     """Adds the options to a command, which gets them as one dataclass, in the argument `name`."""
 
     def decorate(command: Command) -> Command:
@@ -96,7 +78,7 @@ def group(name: str, kind: type, *options: Callable[[Command], Command]) -> Any:
     return decorate
 
 
-outputs: Callable[[Command], Command] = group(
+output_options: Callable[[Command], Command] = option_group(
     "outputs",
     Outputs,
     click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each row."),
@@ -104,7 +86,7 @@ outputs: Callable[[Command], Command] = group(
     click.option("--html", type=OUTPUT_FILE, help="Also write a report as one web page."),
     click.option("--title", metavar="TEXT", help="The web page's heading."),
 )
-target: Callable[[Command], Command] = group(
+target_options: Callable[[Command], Command] = option_group(
     "target",
     Target,
     click.option("--stack", metavar="NAME", help="A deployed stack."),

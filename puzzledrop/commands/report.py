@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import click
 
 from puzzledrop.commands import options
-from puzzledrop.commands.help import described
+from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.report.delivery import deliver
 from puzzledrop.report.outputs import Outputs
@@ -29,11 +29,11 @@ def _as_time(text: str) -> datetime:
         raise click.BadParameter("Give a date such as 2026-03-01, or a span such as 2h.") from None
 
 
-@described(
+@described_command(
     "Print the results that a stack has stored.",
     examples=["puzzledrop report --prefix week-1/ --since 7d"],
 )
-@options.target
+@options.target_options
 @options.prefix
 @click.option(
     "--status",
@@ -46,8 +46,8 @@ def _as_time(text: str) -> datetime:
     metavar="WHEN",
     help="Only what came since a date, or in the last 2h or 7d.",
 )
-@options.outputs
-def report(
+@options.output_options
+def report_command(
     target: Target, prefix: str, status: str | None, since: datetime | None, outputs: Outputs
 ) -> None:
     """Print a stack's stored results, as solve does."""

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import click
 
-from puzzledrop.classroom import exercises
-from puzzledrop.commands.help import described
+from puzzledrop.classroom import exercise_names
+from puzzledrop.commands.help import described_command
 from puzzledrop.local import locations, own_link, welcome
 from puzzledrop.report import table
 from puzzledrop.stack.served import DEFAULT_HOST, DEFAULT_PORT
@@ -20,7 +20,7 @@ _DEFAULT_PAGE_PORT = 8080
 _PORT = click.IntRange(0, 65535)
 
 
-@described(
+@described_command(
     "Run the buckets and the drop page on this machine.",
     examples=["puzzledrop serve --data class-data"],
 )
@@ -42,7 +42,7 @@ _PORT = click.IntRange(0, 65535)
 @click.option("--page-port", type=_PORT, help="The port for --page-host.  [default: 8080]")
 @click.option("--lambda-url", metavar="URL", help="Send batches to `sam local start-lambda`.")
 @click.option("--no-trigger", is_flag=True, help="Solve nothing, for use with `sam local invoke`.")
-def serve(
+def serve_command(
     port: int,
     host: str,
     data: Path | None,
@@ -75,7 +75,7 @@ def serve(
         local = exits.enter_context(starting)
         link = own_link.prepare(local.stack, local.own_page_url)
         class_url = local.page_url if page_address else None
-        storage = welcome.storage(location, local.holdings, len(exercises.names(local.stack)))
+        storage = welcome.storage(location, local.holdings, len(exercise_names(local.stack)))
         click.echo(welcome.text(link, local.url, storage, class_url))
         welcomed.set()
         gc.freeze()  # so that no later collection walks all of moto and boto3

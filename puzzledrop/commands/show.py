@@ -1,24 +1,20 @@
-import shutil
 import sys
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NoReturn
+from typing import BinaryIO
 
 import click
 
 from puzzledrop.batch import lookup
 from puzzledrop.commands import options
-from puzzledrop.commands.help import described
+from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
-from puzzledrop.practice import drawings, svg, terminal_picture, trace_lines, traces
-from puzzledrop.report import html, safe_files
-from puzzledrop.text import printable
-from solver import PuzzleError, solve
-from solver.files import File
-from solver.pictures import Picture
+from puzzledrop.pictures import ShowOutputs, ShowRequest, show_puzzle
+from puzzledrop.report import safe_files
 
 
-@described(
+@described_command(
     "Draw a puzzle, or mark where its file is wrong.",
     examples=[
         "puzzledrop show examples/snake-sample.in --step 3",
@@ -35,7 +31,7 @@ from solver.pictures import Picture
     "--compare", type=click.File("rb"), metavar="TRACE", help="Find its first wrong move."
 )
 @options.puzzle_type
-def show(
+def show_command(
     path: str,
     step: int | None,
     part: int,
@@ -58,86 +54,12 @@ def show(
         if output:
             safe_files.check(output, inputs)
 
-    file = lookup.find(path)
-    data = b""
-    try:
-        data = file.read_as_puzzle()
-        if trace:
-            _print_trace(file, data, puzzle_type, part)
-            return
-        if compare:
-            comparison = traces.compare(data, puzzle_type, part, trace_lines.read_lines(compare))
-            _print_comparison(comparison)
-            if comparison.move is None:
-                return
-            if not drawings.has_pictures(data, puzzle_type):
-                sys.exit(1)
-            step = comparison.move
-        picture, notes = drawings.draw(data, puzzle_type, step, part)
-    except PuzzleError as error:
-        _refuse(file, data, error)
-
-    if svg_file:
-        safe_files.replace(svg_file, svg.render(picture))
-    if page:
-        replay = drawings.replay(data, puzzle_type)
-        safe_files.replace(page, _replay_page(file, picture, replay, part, step))
-    if not (svg_file or page):
-        _print_picture(picture, board_alone=step is not None and not compare)
-    _print_notes(file, notes)
-    if picture.error:
-        _refuse(file, data, picture.error)
-    sys.exit(1 if compare else 0)
-
-
-def _replay_page(
-    file: File, picture: Picture, replay: drawings.Replay | Picture, part: int, step: int | None
-) -> str:
-    # Where there can be no replay, the page shows the picture of the step that was asked for.
-    drawing = picture if isinstance(replay, Picture) else replay
-    return html.render(
-        "replay",
-        title=file.path,
-        heading=picture.caption[0],
-        drawing=svg.for_player(drawing),
-        part=part,
-        step=step,
+    request = ShowRequest(lookup.find(path), puzzle_type, part, step, trace, compare)
+    outputs = ShowOutputs(
+        console=TERMINAL,
+        aside=partial(click.echo, err=True),
+        svg=partial(safe_files.replace, svg_file) if svg_file else None,
+        page=partial(safe_files.replace, page) if page else None,
     )
-
-
-def _print_comparison(comparison: traces.Comparison) -> None:
-    for line in comparison.lines:
-        click.echo(printable(line))
-    if comparison.move is not None:
-        click.echo()  # the picture of that move follows
-
-
-def _print_picture(picture: Picture, board_alone: bool) -> None:
-    """With `board_alone`, standard output gets only the cells, so that they can be compared."""
-    is_piped_board = picture.is_board and not sys.stdout.isatty()
-    screen_width = None if is_piped_board else shutil.get_terminal_size().columns
-    grid = terminal_picture.grid(picture, screen_width, has_axes=not board_alone, console=TERMINAL)
-    click.echo("\n".join(picture.caption) + "\n", err=board_alone)
-    click.echo("\n".join(grid))
-    click.echo("\n" + terminal_picture.legend(picture, TERMINAL), err=board_alone)
-
-
-def _print_trace(file: File, data: bytes, puzzle_type: str | None, part: int) -> None:
-    try:
-        for row in drawings.trace(data, puzzle_type, part):
-            sys.stdout.write("\t".join(map(str, row)) + "\n")  # click would flush every line
-    finally:
-        sys.stdout.flush()
-    _print_notes(file, solve(data, puzzle_type).notes)
-
-
-def _print_notes(file: File, notes: list[str]) -> None:
-    for note in notes:
-        TERMINAL.warn(f"{file.path}: note: {note}")
-
-
-def _refuse(file: File, data: bytes, error: PuzzleError) -> NoReturn:
-    TERMINAL.warn(f"{file.path}: {error.code}: {error}")
-    for line in terminal_picture.marked_line(data, error, TERMINAL):
-        click.echo(line, err=True)
-    sys.exit(1)
+    if not show_puzzle(request, outputs):
+        sys.exit(1)

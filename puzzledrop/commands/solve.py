@@ -2,13 +2,13 @@ import sys
 
 from puzzledrop.batch import inputs, process_pool
 from puzzledrop.commands import options
-from puzzledrop.commands.help import described
+from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.report.delivery import deliver
 from puzzledrop.report.outputs import Outputs
 
 
-@described(
+@described_command(
     "Solve puzzle files on this machine.",
     examples=[
         "puzzledrop solve examples/snake-sample.in --part 3",
@@ -20,8 +20,8 @@ from puzzledrop.report.outputs import Outputs
 @options.hand_in
 @options.puzzle_type
 @options.part
-@options.outputs
-def solve(
+@options.output_options
+def solve_command(
     paths: tuple[str, ...],
     answers: str | None,
     hand_in: str | None,

@@ -2,7 +2,7 @@ import sys
 
 from puzzledrop.batch import inputs
 from puzzledrop.commands import options
-from puzzledrop.commands.help import described
+from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.local import child
 from puzzledrop.report.delivery import deliver
@@ -12,18 +12,18 @@ from puzzledrop.stack.connecting import Target, connect
 from puzzledrop.stack.deadline import Deadline
 
 
-@described(
+@described_command(
     "Upload puzzle files, and print their results.",
     examples=["puzzledrop submit examples/map-loop.in"],
 )
 @options.paths
-@options.target
+@options.target_options
 @options.answers
 @options.hand_in
 @options.part
 @options.timeout
-@options.outputs
-def submit(
+@options.output_options
+def submit_command(
     paths: tuple[str, ...],
     target: Target,
     answers: str | None,

@@ -4,7 +4,7 @@ from functools import partial
 import click
 
 from puzzledrop.commands import options
-from puzzledrop.commands.help import described
+from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.report.delivery import deliver
 from puzzledrop.report.outputs import Outputs
@@ -16,14 +16,14 @@ from puzzledrop.stack.threads import in_order
 from solver.results import NoResult, Report
 
 
-@described(
+@described_command(
     "Wait for the results of files that are uploaded.", examples=["puzzledrop wait week-1/map.in"]
 )
 @click.argument("keys", metavar="KEY...", nargs=-1, required=True)
-@options.target
+@options.target_options
 @options.timeout
-@options.outputs
-def wait(keys: tuple[str, ...], target: Target, timeout: float, outputs: Outputs) -> None:
+@options.output_options
+def wait_command(keys: tuple[str, ...], target: Target, timeout: float, outputs: Outputs) -> None:
     """Await the results of these keys' current uploads, and print them as solve does."""
     outputs.check(())
     deadline = Deadline.after(timeout)

@@ -8,7 +8,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
-from puzzledrop.classroom.page import web
+from puzzledrop.classroom import LARGEST_REQUEST, PageRequest, Refusal, json_reply
 from puzzledrop.local import signed_form
 from puzzledrop.local.function import Invoke
 from puzzledrop.local.log import warn
@@ -44,7 +44,7 @@ def refusing(is_owners: Callable[[str], bool], invoke: Invoke) -> Invoke:
 
     def guarded(event: dict[str, Any]) -> Any:
         if is_owners(_token_in(event)):
-            return web.as_json({"message": _OWNERS_ONLY}, 401)
+            return json_reply({"message": _OWNERS_ONLY}, 401)
         return invoke(event)
 
     return guarded
@@ -53,8 +53,8 @@ def refusing(is_owners: Callable[[str], bool], invoke: Invoke) -> Invoke:
 def _token_in(event: dict[str, Any]) -> str:
     """Reads the request just as the function does, so that no spelling of a token slips past."""
     try:
-        return str(web.Request.of(event).fields().get("link"))
-    except web.Refusal:
+        return str(PageRequest.of(event).fields().get("link"))
+    except Refusal:
         return ""
 
 
@@ -65,7 +65,7 @@ def _call_function(request: Request, invoke: Invoke) -> Response:
         "headers": {name.lower(): value for name, value in request.headers},
         "requestContext": {"http": {"method": request.method}},
         # That is enough for the function to refuse a longer one.
-        "body": base64.b64encode(request.stream.read(web.LARGEST_REQUEST + 1)).decode(),
+        "body": base64.b64encode(request.stream.read(LARGEST_REQUEST + 1)).decode(),
         "isBase64Encoded": True,
     }
     try:

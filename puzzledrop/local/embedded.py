@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from puzzledrop.classroom import links
+from puzzledrop.classroom import END_WITH_SERVE
 from puzzledrop.local import (
     data_folder,
     drop_page,
@@ -137,7 +137,7 @@ def _function_variables(
         "AWS_ENDPOINT_URL_S3": ports.private.url,
         "LINK_BUCKET": LOCAL_LINK_BUCKET,
         "UPLOAD_URL": drop_page.UPLOAD_PATH,
-        links.END_WITH_SERVE: "true" if is_temporary else "",
+        END_WITH_SERVE: "true" if is_temporary else "",
     }
 
 

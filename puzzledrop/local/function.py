@@ -18,7 +18,7 @@ from unittest.mock import patch
 from botocore import UNSIGNED
 
 from handlers import clients, telemetry
-from puzzledrop.classroom.page.signing import signing_s3
+from puzzledrop.classroom import signing_s3
 from puzzledrop.local.environment import dummy_environment
 from puzzledrop.stack.served import LOCAL_FUNCTION, local_clients, local_session
 

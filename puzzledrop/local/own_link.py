@@ -2,7 +2,7 @@
 
 import hmac
 
-from puzzledrop.classroom import invitations, links
+from puzzledrop.classroom import create_invitation, invitation_key, live_invitation, usage_key
 from puzzledrop.stack import buckets
 from puzzledrop.stack.resources import Stack
 
@@ -17,10 +17,10 @@ def prepare(stack: Stack, page_url: str) -> str:
     It is the same after a restart, since a browser's history belongs to its link.
     """
     token = _stored_token(stack)
-    key = links.key_of(stack.prefix, token)
-    stack.s3.delete_object(Bucket=stack.link_bucket, Key=links.usage_key(key))
-    if not invitations.if_live(stack, key):
-        token = invitations.create(stack, _NAME, _DAYS)
+    key = invitation_key(stack.prefix, token)
+    stack.s3.delete_object(Bucket=stack.link_bucket, Key=usage_key(key))
+    if not live_invitation(stack, key):
+        token = create_invitation(stack, _NAME, _DAYS)
         stack.s3.put_object(Bucket=stack.link_bucket, Key=_TOKEN_KEY, Body=token.encode())
     return f"{page_url}#{token}"
 

@@ -28,7 +28,7 @@ class Backfilled:
     refused: int
 
 
-def backfill(stack: Stack, prefix: str, dry_run: bool, console: Console) -> Backfilled:
+def backfill_results(stack: Stack, prefix: str, dry_run: bool, console: Console) -> Backfilled:
     """Queues the outdated uploads below the prefix. A dry run prints their keys instead."""
     version = _version_to_reach(stack, console)
     compared = buckets.compared(stack, stack.below_prefix(prefix), version)

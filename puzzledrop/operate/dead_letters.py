@@ -46,7 +46,7 @@ def keys_in(messages: list[Message]) -> list[str]:
     return sorted(keys)
 
 
-def redrive(stack: Stack, console: Console) -> Redriven:
+def redrive_dead_letters(stack: Stack, console: Console) -> Redriven:
     """Moves the dead letters back. Each is deleted only once it is sent, so none can be lost."""
     held = queues.depth(stack, stack.dead_letter_url).in_flight
     moved = sum(1 for _ in console.progress("Moving", _move_back(stack)))

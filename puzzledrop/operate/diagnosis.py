@@ -30,11 +30,11 @@ _VERSION = Check("version", "the deployed solver is this version", "lambda:Invok
 _QUOTA = Check("quota", "the quota is enough", "lambda:GetAccountSettings")
 
 
-def examine(stack: Stack) -> Iterator[Finding]:
+def examine_stack(stack: Stack) -> Iterator[Finding]:
     yield _run(_BUCKETS, _examine_buckets, stack)
     yield _run(_TRIGGER, _examine_trigger, stack)
     yield _run(_EVENTS, _examine_events, stack)
-    yield _run(sweep_status.SWEEP, sweep_status.examine, stack)
+    yield _run(sweep_status.SWEEP, sweep_status.examine_sweep, stack)
     yield _run(_CLASHES, _examine_clashes, stack)
     yield _run(_ALARMS, _examine_alarms, stack)
     yield _run(_VERSION, _examine_version, stack)

@@ -49,7 +49,7 @@ def region_problem(stack: Stack) -> str | None:
     )
 
 
-def attach(stack: Stack) -> Attached:
+def attach_notifications(stack: Stack) -> Attached:
     """Turns the bucket's events on, unless they are on already."""
     problem = region_problem(stack)
     if problem:

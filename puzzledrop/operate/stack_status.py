@@ -35,14 +35,14 @@ class Status:
         return any(finding.state is State.ATTENTION for finding in self.findings)
 
 
-def read(stack: Stack, limit: int) -> Status:
+def read_status(stack: Stack, limit: int) -> Status:
     """Examines the stack, and lists the keys of at most `limit` dead letters."""
     counts = unless_denied(lambda: _count(stack, limit))
-    findings = [_examine_dead_letters(counts), *diagnosis.examine(stack)]
+    findings = [_examine_dead_letters(counts), *diagnosis.examine_stack(stack)]
     return Status(counts, findings)
 
 
-def print_json(status: Status, console: Console) -> None:
+def print_status_json(status: Status, console: Console) -> None:
     if status.counts:
         document = asdict(status.counts)
     else:
@@ -51,7 +51,7 @@ def print_json(status: Status, console: Console) -> None:
     console.print(json.dumps(document))
 
 
-def print_text(status: Status, limit: int, console: Console) -> None:
+def print_status(status: Status, limit: int, console: Console) -> None:
     if status.counts:
         _print_counts(status.counts, limit, console)
     for finding in status.findings:

@@ -17,7 +17,7 @@ _LONGEST_ROUND = 900
 _LONGEST_CRON_PAUSE = 7 * 86400
 
 
-def examine(stack: Stack) -> Finding:
+def examine_sweep(stack: Stack) -> Finding:
     if not stack.name:
         return SWEEP.ok("A local stack has no sweep. It compares its buckets at each start.")
     if not stack.sweep_schedule:

@@ -8,12 +8,12 @@ from pathlib import Path
 from puzzledrop.console import Console
 from puzzledrop.errors import CommandError
 from puzzledrop.practice import generated
-from puzzledrop.practice.generated import Generated
+from puzzledrop.practice.generated import GeneratedCase
 
 
 def generate(puzzle: str, folder: Path, seed: int, count: int | None, console: Console) -> int:
     """Writes `count` random cases, or else the hard ones, and returns how many it wrote."""
-    cases: Iterable[Generated]
+    cases: Iterable[GeneratedCase]
     if count:
         numbers = range(1, count + 1)
         names = [generated.random_name(puzzle, seed, number) for number in numbers]
@@ -26,7 +26,7 @@ def generate(puzzle: str, folder: Path, seed: int, count: int | None, console: C
     return len(names)
 
 
-def save_input(case: Generated) -> Path:
+def save_input(case: GeneratedCase) -> Path:
     """Saves the input in the current folder, as NAME.in, or NAME-2.in if that is taken."""
     path = Path(f"{case.name}.in")
     number = 1
@@ -47,7 +47,7 @@ def _require_free_names(folder: Path, names: Sequence[str]) -> None:
                 raise CommandError(f"{path} exists, so nothing was written. Choose another folder.")
 
 
-def _write_all_or_none(folder: Path, cases: Iterable[Generated]) -> None:
+def _write_all_or_none(folder: Path, cases: Iterable[GeneratedCase]) -> None:
     """After a failure, any file that stayed would block the next run."""
     with ExitStack() as undo:
         for case in cases:

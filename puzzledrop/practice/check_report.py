@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from puzzledrop.practice import causes, command_lines
+from puzzledrop.practice import command_lines, failure_wording
 from puzzledrop.practice.checking import Findings, Trial
 from puzzledrop.practice.input_files import Reading
 from puzzledrop.practice.programs import Program
@@ -18,7 +18,7 @@ def all_right(findings: Findings, kind: PuzzleType, program: Program) -> Iterato
     if refused:
         subject = "The answer is" if is_one else f"All {findings.total} answers are"
         yield f"{subject} right, but the real judge would refuse the output."
-        yield f"{refused.case.name}: it printed {causes.quoted_output(refused)}"
+        yield f"{refused.case.name}: it printed {failure_wording.quoted_output(refused)}"
         yield f"{refused.objection}"
     else:
         subject = "The case passes" if is_one else f"All {findings.total} cases pass"
@@ -26,22 +26,22 @@ def all_right(findings: Findings, kind: PuzzleType, program: Program) -> Iterato
         if kind.judges_objection:
             yield "The real judge would accept this output."
     if findings.left_input_unread:
-        yield f"That may be chance. {causes.unread_input(program, Reading.UNREAD)}"
+        yield f"That may be chance. {failure_wording.unread_input(program, Reading.UNREAD)}"
 
 
 def failure(trial: Trial, program: Program) -> Iterator[str]:
-    yield f"{trial.case.name}: {causes.cause(trial)}"
-    for line in causes.error_lines(trial.run):
+    yield f"{trial.case.name}: {failure_wording.cause(trial)}"
+    for line in failure_wording.error_lines(trial.run):
         yield f"  {line}"
     if trial.objection:
         yield trial.objection
-    unread = causes.unread_input(program, trial.run.reading)
+    unread = failure_wording.unread_input(program, trial.run.reading)
     if unread:
         yield unread
 
 
 def differences(trial: Trial, kind: PuzzleType) -> Iterator[str]:
-    sentences = causes.unlike_real_inputs(trial, kind)
+    sentences = failure_wording.unlike_real_inputs(trial, kind)
     if sentences:
         yield ""
         yield "This case differs from real inputs, so a program that fails it may still pass those:"
@@ -51,7 +51,7 @@ def differences(trial: Trial, kind: PuzzleType) -> Iterator[str]:
 
 def next_steps(trial: Trial, path: Path, kind: PuzzleType, program: Program) -> Iterator[str]:
     """Shows the way to the first wrong move, unless the fault lies elsewhere."""
-    if not causes.may_be_a_matter_of_the_case(trial):
+    if not failure_wording.may_be_a_matter_of_the_case(trial):
         return
     show = f"puzzledrop show {shlex.quote(str(path))}"
     part = min(trial.failed_parts or trial.parts, default=1)

@@ -7,7 +7,7 @@ from puzzledrop.batch import lookup
 from puzzledrop.console import Console
 from puzzledrop.errors import CommandError
 from puzzledrop.practice import generated, programs
-from puzzledrop.practice.generated import Generated
+from puzzledrop.practice.generated import GeneratedCase
 from puzzledrop.practice.input_files import Reading
 from puzzledrop.practice.programs import Program, Run
 from solver import PuzzleError, solve
@@ -22,7 +22,7 @@ _SEED = 1
 class Trial:
     """One run of the program, on one case."""
 
-    case: Generated
+    case: GeneratedCase
     right: tuple[str, ...]  # the answer to each part
     run: Run
     judgement: Judgement
@@ -66,24 +66,24 @@ class Findings:
         return any(trial.run.reading is Reading.UNREAD for trial in self.passed)
 
 
-def hard_cases(puzzle: str) -> list[Generated]:
+def hard_cases(puzzle: str) -> list[GeneratedCase]:
     """Lists them from the smallest up, so that the first to fail is the easiest to follow."""
     return sorted(generated.hard_cases(puzzle, _SEED), key=lambda case: len(case.puzzle))
 
 
-def own_case(path: str, puzzle: str) -> Generated:
+def own_case(path: str, puzzle: str) -> GeneratedCase:
     """Reads an input of the user's. It must be a valid puzzle of this type."""
     try:
         data = lookup.find(path).read_as_puzzle()
         solve(data, puzzle)
     except PuzzleError as error:
         raise CommandError(f"{path} is no valid {puzzle}: {error}") from error
-    return Generated(path, data, puzzle)
+    return GeneratedCase(path, data, puzzle)
 
 
 def check(
     kind: PuzzleType,
-    cases: Sequence[Generated],
+    cases: Sequence[GeneratedCase],
     program: Program,
     part: int | None,
     console: Console,

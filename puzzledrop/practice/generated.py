@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from puzzledrop.practice.features import offered
+from puzzledrop.pictures import require_feature
 from puzzledrop.text import clipped
 from solver.judging.judgement import NO_ANSWER_FORM, can_be_checked
 from solver.model import BrokenFeature, NotOffered, PuzzleError, Solution
@@ -13,7 +13,7 @@ _LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True)
-class Generated:
+class GeneratedCase:
     name: str
     puzzle: bytes
     type_name: str | None = None  # without one, it is detected
@@ -48,18 +48,18 @@ class Generated:
         return "".join(f"{part}\n" for part in self.parts()).encode()
 
 
-def hard_cases(puzzle: str, seed: int) -> list[Generated]:
-    generate = offered(registry.named(puzzle).hard_cases, "hard cases", puzzle)
+def hard_cases(puzzle: str, seed: int) -> list[GeneratedCase]:
+    generate = require_feature(registry.named(puzzle).hard_cases, "hard cases", puzzle)
     rng = Rng(f"{puzzle} {seed}")
-    return [Generated(name, data, puzzle) for name, data in generate(rng)]
+    return [GeneratedCase(name, data, puzzle) for name, data in generate(rng)]
 
 
 def random_name(puzzle: str, seed: int, number: int) -> str:
     return f"{puzzle}-{seed}-{number:05}"
 
 
-def random_case(puzzle: str, seed: int, number: int) -> Generated:
+def random_case(puzzle: str, seed: int, number: int) -> GeneratedCase:
     """Each is seeded by its name, so it does not depend on how many are made."""
     name = random_name(puzzle, seed, number)
-    generate = offered(registry.named(puzzle).random_case, "random cases", puzzle)
-    return Generated(name, generate(Rng(name)), puzzle)
+    generate = require_feature(registry.named(puzzle).random_case, "random cases", puzzle)
+    return GeneratedCase(name, generate(Rng(name)), puzzle)

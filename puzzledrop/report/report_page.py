@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from puzzledrop.practice import drawings, svg
-from puzzledrop.report import html, mistakes, tallies, wording
+from puzzledrop.pictures import player_json, render_page, replay_or_picture
+from puzzledrop.report import mistakes, tallies, wording
 from puzzledrop.report.rows import Row, row_of
 from puzzledrop.report.wording import Remark
 from solver import PuzzleError
@@ -52,8 +52,10 @@ def render(report: Report, listed: Report, cases: Sequence[Case] | None, title: 
     skipped = [Remark(each.name, each.reason) for each in listed.skipped if not each.unchecked]
     unchecked = [Remark(each.name, each.reason) for each in listed.skipped if each.unchecked]
     no_result = [Remark(each.name, each.reason) for each in listed.no_result]
-    return html.render(
-        "report",
+    return render_page(
+        "puzzledrop.report",
+        "report.html",
+        "report.js",
         title=title or "puzzledrop report",
         unit=wording.unit(report),
         summary=report.summary(),
@@ -105,7 +107,7 @@ def _pictures(results: Sequence[Result], cases: Sequence[Case]) -> _Pictures:
             break
         puzzle_type = result.puzzle if isinstance(result, Solved) else None
         try:
-            picture = svg.for_player(drawings.replay(file.read(), puzzle_type))
+            picture = player_json(replay_or_picture(file.read(), puzzle_type))
         except UnknownType:
             why_not.add(f"There are no pictures of {puzzle_type}, which is not installed here.")
             continue

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from puzzledrop.classroom import pupil_inputs
 from puzzledrop.classroom.page import pupils
 from puzzledrop.practice import generated
 from tests.support.classroom import Coach
@@ -17,7 +18,7 @@ def coach(paused, puzzledrop, monkeypatch):
     """A test's pupils all get different inputs, but the same as in other tests, to save time."""
     numbers = itertools.count()
     monkeypatch.setattr(
-        generated, "random_case", lambda kind, *_: _made_case(kind, 1, next(numbers))
+        pupil_inputs, "random_case", lambda kind, *_: _made_case(kind, 1, next(numbers))
     )
     return Coach(puzzledrop, paused.url)
 

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from puzzledrop.classroom.commands import board
 from puzzledrop.classroom.pupil_inputs import PupilInput
-from puzzledrop.commands import board
 from puzzledrop.stack import buckets
 from puzzledrop.text import width
 from tests.support.classroom import answers_to, sheet

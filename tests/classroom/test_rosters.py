@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from puzzledrop.classroom import rosters
+from puzzledrop.classroom.rosters import reading
 from puzzledrop.errors import CommandError
 
 EXPORTS = Path(__file__).parents[1] / "cases" / "rosters"
@@ -13,7 +13,7 @@ def read(roster, *name_columns, id_column=None):
         roster = roster.read_bytes()
     if isinstance(roster, str):
         roster = roster.encode()
-    return rosters.read(roster, name_columns, id_column)
+    return reading.read_roster(roster, name_columns, id_column)
 
 
 def names(roster):
@@ -119,7 +119,7 @@ def test_canvas_keeps_what_its_import_needs_and_names_the_rows_left_out():
 
 
 def test_a_plain_list_has_no_ids_or_columns():
-    assert read("Ann").entries == (rosters.Entry("Ann", {}, {}),)
+    assert read("Ann").entries == (reading.RosterEntry("Ann", {}, {}),)
 
 
 def test_an_address_is_an_id_under_any_header():
@@ -148,7 +148,7 @@ def test_a_pupil_who_has_not_linked_a_github_account_stays():
 
 
 def test_small_numbers_are_ids_too():
-    entries = rosters.read(b"id,name\n2,Ann\n1,Ann").entries
+    entries = reading.read_roster(b"id,name\n2,Ann\n1,Ann").entries
     assert [entry.ids for entry in entries] == [{"id": "2"}, {"id": "1"}]
 
 

@@ -221,7 +221,9 @@ def test_a_queue_on_the_topic_hears_of_a_result_and_of_no_link(admin):
     topic = stack.outputs["ResultsTopicArn"]
     admin.client("sns").subscribe(TopicArn=topic, Protocol="sqs", Endpoint=arn)
 
-    stack.s3.put_object(Bucket=stack.results, Key=links.key_of("", "ann.secret"), Body=b"{}")
+    stack.s3.put_object(
+        Bucket=stack.results, Key=links.invitation_key("", "ann.secret"), Body=b"{}"
+    )
     stack.upload("heard.in", CYCLE)
     stack.await_answer("heard.in", "cykel")
     heard = eventually(

@@ -7,7 +7,7 @@ import pytest
 from botocore.exceptions import ClientError
 from playwright.sync_api import expect
 
-from puzzledrop.practice.generated import Generated
+from puzzledrop.practice.generated import GeneratedCase
 from tests.deploy import manual
 from tests.deploy.account import Stack
 from tests.deploy.pages import PATIENCE, await_state, drop, link_in
@@ -50,7 +50,7 @@ def test_a_link_lets_a_visitor_drop_files_until_it_is_revoked(admin, page):
     page.goto(link_in(stack.operator.run(f"{enrol} --revoke Ann")).strip('"'))
     with page.expect_download() as download:
         page.get_by_text("Download your input").click()
-    right = Generated("", download.value.path().read_bytes()).answer().decode().split()
+    right = GeneratedCase("", download.value.path().read_bytes()).answer().decode().split()
     page.get_by_label("Part 1").fill(right[0])
     page.get_by_label("Part 2").fill("0")
     page.keyboard.press("Enter")

@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from puzzledrop.practice.generated import Generated
+from puzzledrop.practice.generated import GeneratedCase
 from tests.deploy import manual
 from tests.deploy.account import Stack
 from tests.deploy.pages import PATIENCE, await_state, drop, link_in
@@ -47,7 +47,7 @@ def test_its_results_links_and_exercises_still_work(admin, released, page):
     pupils_link = link_in(released.run(enrol)).strip('"')
     page.goto(pupils_link)
     own_input = download_input(page)
-    right = Generated("", own_input).answer().decode().split()
+    right = GeneratedCase("", own_input).answer().decode().split()
     answer(page, 1, right[0], ["correct", "", ""])
 
     admin.run(manual.block("deploy", "sam deploy\npuzzledrop backfill"))

@@ -63,7 +63,7 @@ def test_the_pages_bundle_adds_only_the_classroom_and_what_that_imports(bundle):
     page = bundle.with_name("DropFunction")
     assert files_in(page, ".") - files_in(page, "puzzledrop") == files_in(bundle, ".")
     folders = {path.name for path in (page / "puzzledrop").iterdir() if path.is_dir()}
-    assert folders - {"__pycache__"} == {"batch", "classroom", "practice", "report", "stack"}
+    assert folders - {"__pycache__"} == {"classroom", "pictures", "practice", "report", "stack"}
 
 
 def test_the_pages_bundle_serves_the_page_with_nothing_but_python(bundle, paused):

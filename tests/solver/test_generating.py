@@ -6,7 +6,8 @@ from itertools import pairwise
 import pytest
 
 import solver
-from puzzledrop.practice import drawings, generated
+from puzzledrop.pictures import drawings
+from puzzledrop.practice import generated
 from tests.support import mutations, simulators, wrong_programs
 from tests.support.generators import map_file
 from tests.support.samples import EXAMPLES
@@ -56,7 +57,7 @@ def test_maps_meet_the_judges_validator_and_agree_with_a_plain_walk(seed):
         steps = list(simulators.map_trace(rows))
         last = steps[-1][-1] if steps else rows[0][0]
         assert case.answer().decode() == {"A": "sushi\n", "B": "samuraj\n"}.get(last, "cykel\n")
-        assert list(drawings.trace(case.puzzle, None, 1))[1:] == steps
+        assert list(drawings.trace_rows(case.puzzle, None, 1))[1:] == steps
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -82,11 +83,11 @@ def test_a_trace_agrees_with_the_plain_rules_on_every_line():
     for _ in range(400):
         moves, sushi = mutations.random_snake(rng)
         for part in (1, 2, 3):
-            _, *rows = drawings.trace(mutations.snake_file(moves, sushi), None, part)
+            _, *rows = drawings.trace_rows(mutations.snake_file(moves, sushi), None, part)
             assert rows == list(simulators.snake_trace(moves, sushi, part))
         rows = mutations.random_rows(rng)
         if simulators.treasure_map(rows)[0] != "leaves_grid":
-            _, *steps = drawings.trace(map_file(rows), None, 1)
+            _, *steps = drawings.trace_rows(map_file(rows), None, 1)
             assert steps == list(simulators.map_trace(rows))
 
 

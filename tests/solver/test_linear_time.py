@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from puzzledrop.practice.drawings import draw
+from puzzledrop.pictures.drawings import draw_puzzle
 from solver import solve
 from tests.support import simulators
 from tests.support.mutations import snake_file
@@ -20,7 +20,7 @@ def test_a_sushi_out_of_reach_is_never_eaten_and_is_drawn_in_its_place(far):
         moves = ">^<^>>v"
         sushi = [(1, 0), point, (0, 2)]
         assert solve(snake_file(moves, sushi)).details == simulators.pet_snake(moves, sushi)
-        picture, _ = draw(snake_file(moves, sushi))
+        picture, _ = draw_puzzle(snake_file(moves, sushi))
         assert picture.symbol((point[0], picture.height - 1 - point[1])) == "@"
 
 

@@ -6,12 +6,12 @@ import io
 import json
 from pathlib import Path
 
-from puzzledrop.practice.generated import Generated
+from puzzledrop.practice.generated import GeneratedCase
 from tests.support.visitor import Visitor
 
 
 def answers_to(data):
-    return Generated("", data).answer().decode().split()
+    return GeneratedCase("", data).answer().decode().split()
 
 
 class Pupil(Visitor):

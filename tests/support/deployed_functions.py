@@ -69,7 +69,7 @@ def page_calls(local, stack):
     """For each of the page's requests, and for the upload that its form allows."""
     puzzles, results = _create_buckets(local, stack)
     owner = replace(local.stack, link_bucket=results, prefix=stack.parameters["PuzzlePrefix"])
-    visit = {"link": invitations.create(owner, "class", days=1), "visitor": "0" * 32}
+    visit = {"link": invitations.create_invitation(owner, "class", days=1), "visitor": "0" * 32}
 
     def post(route, **fields):
         request = {"rawPath": f"/api/{route}", "body": json.dumps(visit | fields)}

@@ -7,7 +7,7 @@ UPLOAD_URL, LINKS_END_WITH_SERVE              only for `serve`
 
 from typing import Any
 
-from puzzledrop.classroom.page import assets, downloads, pupils, results, uploads, visits, web
+from puzzledrop.classroom.page import page_html, pupil_files, pupils, results, uploads, visits, web
 from solver import NotOffered
 from solver.puzzles.registry import UnknownType
 
@@ -22,28 +22,28 @@ _FOR_VISITORS = {
 _FOR_PUPILS = {
     "/api/link": pupils.progress,
     "/api/check": pupils.check,
-    "/api/input": downloads.own_input,
-    "/api/cases": downloads.hard_cases,
+    "/api/input": pupil_files.own_input,
+    "/api/cases": pupil_files.hard_case_files,
 }
 
 
 def handler(event: dict[str, Any], context: object) -> web.Reply:
-    request = web.Request.of(event)
+    request = web.PageRequest.of(event)
     if request.method == "GET" and request.path == "/":
-        page = assets.document()
+        page = page_html.document()
         return web.reply(page.html, "text/html", allowed=page.policy(uploads.origin()))
     try:
-        return web.as_json(_act(request))
+        return web.json_reply(_act(request))
     except web.Refusal as refusal:
-        return web.as_json({"message": str(refusal)}, refusal.status)
+        return web.json_reply({"message": str(refusal)}, refusal.status)
     except UnknownType:
         message = "This exercise's puzzle type is not installed here. Tell your teacher."
-        return web.as_json({"message": message}, _CANNOT_BE_DONE)
+        return web.json_reply({"message": message}, _CANNOT_BE_DONE)
     except NotOffered as error:
-        return web.as_json({"message": str(error)}, _CANNOT_BE_DONE)
+        return web.json_reply({"message": str(error)}, _CANNOT_BE_DONE)
 
 
-def _act(request: web.Request) -> web.Fields:
+def _act(request: web.PageRequest) -> web.Fields:
     is_action = request.path in _FOR_VISITORS or request.path in _FOR_PUPILS
     if request.method != "POST" or not is_action:
         raise web.Refusal(404, "There is nothing here.")

@@ -22,27 +22,27 @@ _MOST_ATTEMPTS = 4  # a race is lost only to a right try or to one that starts a
 
 
 @dataclass(frozen=True)
-class _Record:
+class _StoredTries:
     key: str
     history: list[Try]
     etag: str | None
 
 
 def progress(visit: Visit, fields: Fields) -> Fields:
-    return _describe(visit, fields, _read_record(visit).history)
+    return _describe(visit, fields, _read_tries(visit).history)
 
 
 def check(visit: Visit, fields: Fields) -> Fields:
     """Of requests that race, one writes the record. The others meet its try and its pause."""
     typed = _typed(visit.invitation.puzzle, fields.get("parts"))
     for _ in range(_MOST_ATTEMPTS):
-        record = _read_record(visit)
+        record = _read_tries(visit)
         if _is_the_last_try(typed, record.history):
             return _describe(visit, fields, record.history)
         said = _unsolved(typed, record.history)
         _refuse_unless_allowed(said, record.history)
 
-        judged = tries.judge(time.time(), said, _right_answers(visit))
+        judged = tries.judge_try(time.time(), said, _right_answers(visit))
         history = [*record.history, judged]
         if objects.write(record.key, tries.encode(history), record.etag):
             return _describe(visit, fields, history)
@@ -70,11 +70,11 @@ def _stored(key: str) -> bytes:
     return body
 
 
-def _read_record(visit: Visit) -> _Record:
+def _read_tries(visit: Visit) -> _StoredTries:
     key = _keys(visit).progress(str(visit.invitation.pupil))
     found = objects.read("LINK_BUCKET", key)
     history = tries.decode(found.body, lambda: _right_answers(visit))
-    return _Record(key, history, found.etag)
+    return _StoredTries(key, history, found.etag)
 
 
 def _describe(visit: Visit, fields: Fields, history: Sequence[Try]) -> Fields:

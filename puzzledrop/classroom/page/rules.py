@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from puzzledrop.practice.generated import Generated
+from puzzledrop.practice import GeneratedCase
 from solver import NotOffered, PuzzleType
 from solver.puzzles import registry
 
@@ -39,7 +39,7 @@ def _marked_up(paragraph: str) -> str:
 
 def _example_button(kind: PuzzleType) -> str:
     try:
-        answer = " ".join(Generated("example", kind.example.encode(), kind.name).parts())
+        answer = " ".join(GeneratedCase("example", kind.example.encode(), kind.name).parts())
     except NotOffered:  # whoever tries the example is told what is wrong with it
         answer = ""
     attributes = {

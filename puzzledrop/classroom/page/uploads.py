@@ -9,14 +9,21 @@ import re
 import secrets
 import time
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
+from botocore.config import Config
+
+from handlers import clients
 from puzzledrop.classroom import links
 from puzzledrop.classroom.page import objects
-from puzzledrop.classroom.page.signing import signing_s3
 from puzzledrop.classroom.page.visits import Visit
 from puzzledrop.classroom.page.web import Fields, Refusal
 from solver.files.limits import MAX_PACKED_BYTES
+
+if TYPE_CHECKING:
+    from types_boto3_s3 import S3Client
 
 _FORM_SECONDS = 300
 _MAX_FILES = 100
@@ -135,3 +142,21 @@ def _spend_quota(visit: Visit, files: int, size: int) -> None:
         return {"files": total_files, "bytes": total_bytes}
 
     objects.update(links.usage_key(visit.link_key), add)
+
+
+def signing_s3() -> "S3Client":
+    """Gives the client that signs the forms.
+
+    By default botocore would sign with an old signature, and for the global address.
+    """
+    return _signing_s3(clients.local_endpoint())
+
+
+@lru_cache(maxsize=1)
+def _signing_s3(endpoint: str | None) -> "S3Client":
+    # A certificate covers no bucket name with a dot in it.
+    is_aws = not endpoint and not os.environ.get("AWS_ENDPOINT_URL")
+    can_be_virtual = is_aws and "." not in os.environ["PUZZLE_BUCKET"]
+    style: Any = {"addressing_style": "virtual" if can_be_virtual else "path"}
+    config = Config(signature_version="s3v4", s3=style)
+    return cast("S3Client", clients.create("s3", endpoint, config))

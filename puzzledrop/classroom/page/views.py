@@ -6,8 +6,7 @@ Every verdict, state and count that a card shows is in its view. `static/views.j
 from dataclasses import asdict
 
 from puzzledrop.classroom.page.web import Fields
-from puzzledrop.practice import drawings, svg
-from puzzledrop.practice.excerpt import excerpt
+from puzzledrop.pictures import error_excerpt, player_json, replay_or_picture
 from puzzledrop.report.rows import row_of
 from puzzledrop.text import clipped
 from solver import PuzzleError
@@ -91,8 +90,8 @@ def of_puzzle(data: bytes) -> Fields:
     view: Fields = {}
     error = None
     try:
-        drawing = drawings.replay(data)
-        view["drawing"] = svg.for_player(drawing)
+        drawing = replay_or_picture(data)
+        view["drawing"] = player_json(drawing)
         if isinstance(drawing, Picture):
             error = drawing.error
     except PuzzleError as raised:
@@ -100,5 +99,5 @@ def of_puzzle(data: bytes) -> Fields:
     except NotOffered as lack:
         return {"no_drawing": str(lack)}
     if error and error.line:
-        view["excerpt"] = asdict(excerpt(data, error.line, error.column))
+        view["excerpt"] = asdict(error_excerpt(data, error.line, error.column))
     return view

@@ -31,7 +31,7 @@ def admit(fields: Fields) -> Visit:
     token = str(fields.get("link"))
     if not links.is_token(token):
         raise Refusal(401, NOT_VALID)
-    link_key = links.key_of(objects.prefix(), token)
+    link_key = links.invitation_key(objects.prefix(), token)
     invitation = Invitation.decode(objects.read("LINK_BUCKET", link_key).body)
     if not invitation:
         raise Refusal(401, NOT_VALID)

@@ -27,7 +27,7 @@ class Refusal(Exception):
 
 
 @dataclass(frozen=True)
-class Request:
+class PageRequest:
     method: str
     path: str
     headers: dict[str, str]
@@ -35,7 +35,7 @@ class Request:
     is_base64: bool
 
     @classmethod
-    def of(cls, event: dict[str, Any]) -> "Request":
+    def of(cls, event: dict[str, Any]) -> "PageRequest":
         headers = event.get("headers", {})
         return cls(
             method=event["requestContext"]["http"]["method"],
@@ -75,7 +75,7 @@ class Request:
         return host != self.headers.get("host")
 
 
-def as_json(fields: Fields, status: int = 200) -> Reply:
+def json_reply(fields: Fields, status: int = 200) -> Reply:
     return reply(json.dumps(fields), "application/json", status)
 
 

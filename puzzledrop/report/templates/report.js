@@ -1,3 +1,6 @@
+import { boards } from "./boards.js";
+import { player } from "./player.js";
+
 // Only a page of rows is laid out at a time, which keeps thousands of them quick.
 const PAGE = 200;
 const table = document.getElementById("all");

@@ -1,6 +1,6 @@
 // Starts the page, as the drop page or as a pupil's exercise.
 import { askAboutLink } from "./api.js";
-import * as choosing from "./choosing.js";
+import * as fileChooser from "./file_chooser.js";
 import { byId, make, shut } from "./dom.js";
 import * as exercise from "./exercise.js";
 import { link } from "./memory.js";
@@ -33,7 +33,7 @@ if (isPupilsLink) {
   for (const element of document.querySelectorAll(".dropping")) element.remove();
 } else {
   byId("exercise").remove();
-  choosing.start();
+  fileChooser.start();
 }
 addEventListener("hashchange", () => location.reload());
 if (link) openLink();

@@ -1,0 +1,14 @@
+from .commands import board_command as board_command
+from .commands import exercise_command as exercise_command
+from .commands import invite_command as invite_command
+from .exercises import exercise_names as exercise_names
+from .invitations import create_invitation as create_invitation
+from .invitations import live_invitation as live_invitation
+from .links import END_WITH_SERVE as END_WITH_SERVE
+from .links import invitation_key as invitation_key
+from .links import usage_key as usage_key
+from .page import LARGEST_REQUEST as LARGEST_REQUEST
+from .page import PageRequest as PageRequest
+from .page import Refusal as Refusal
+from .page import json_reply as json_reply
+from .page import signing_s3 as signing_s3

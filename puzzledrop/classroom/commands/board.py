@@ -1,0 +1,102 @@
+import json
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from puzzledrop.classroom.commands.link_options import as_link_name
+from puzzledrop.classroom.exercises import (
+    Board,
+    BoardRow,
+    Exercise,
+    board_lines,
+    grades_sheet,
+    watch_board,
+)
+from puzzledrop.commands import TERMINAL, described_command, output_options, target_options
+from puzzledrop.errors import CommandError
+from puzzledrop.pictures import render_page
+from puzzledrop.report import safe_files
+from puzzledrop.report.outputs import Outputs
+from puzzledrop.stack.connecting import Target, connect
+
+_WATCH_SECONDS = 3
+_BYTES_TO_RECOGNISE_A_PAGE = 1024
+
+
+@described_command(
+    "Show how far each pupil has come.", examples=["puzzledrop board week-1 --csv grades.csv"]
+)
+@click.argument("name", metavar="NAME...", type=as_link_name, nargs=-1, required=True)
+@click.option("--watch", is_flag=True, help="Keep it fresh until Ctrl-C.")
+@click.option("--show-answers", is_flag=True, help="Show each pupil's right answers too.")
+@output_options
+@target_options
+def board_command(
+    name: tuple[str, ...], watch: bool, show_answers: bool, outputs: Outputs, target: Target
+) -> None:
+    """Print how far each pupil has come in an exercise, or in several."""
+    outputs.check(())
+    safe_files.check_kind(outputs.csv, "parts_solved")
+    _check_page(outputs.html)
+    with connect(target) as stack:
+        exercises = [Exercise(stack, each) for each in dict.fromkeys(name)]
+        rounds = watch_board(exercises, show_answers)
+        if watch:
+            with suppress(KeyboardInterrupt):
+                _show_changes(rounds, outputs)
+        else:
+            _show(next(rounds), outputs, watch=False)
+
+
+def _check_page(path: Path | None) -> None:
+    """Lets the page replace only another page, and never a roster or a grade sheet."""
+    if not path or not path.is_file():
+        return
+    with path.open("rb") as file:
+        start = file.read(_BYTES_TO_RECOGNISE_A_PAGE).lstrip()
+    if start and not start.startswith(b"<"):
+        raise CommandError(f"Refusing to replace {path}: it holds something else.")
+
+
+def _show_changes(rounds: Iterator[Board], outputs: Outputs) -> None:
+    shown = None
+    for latest in rounds:
+        if latest != shown:
+            _show(latest, outputs, watch=True)
+            shown = latest
+        time.sleep(_WATCH_SECONDS)
+
+
+def _show(board: Board, outputs: Outputs, watch: bool) -> None:
+    if outputs.as_json:
+        for row in board.rows:
+            click.echo(json.dumps(_as_fields(row, board)))
+    elif not outputs.takes_stdout:
+        if watch:
+            click.clear()
+        click.echo("\n".join(board_lines(board, TERMINAL)))
+    if outputs.csv:
+        safe_files.replace(outputs.csv, grades_sheet(board))
+    if outputs.html:
+        title = outputs.title or ", ".join(board.part_numbers)
+        refresh = _WATCH_SECONDS if watch else None
+        page = render_page(
+            "puzzledrop.classroom.commands",
+            "standings.html",
+            title=title,
+            refresh=refresh,
+            board=board,
+        )
+        safe_files.replace(outputs.html, page)
+
+
+def _as_fields(row: BoardRow, board: Board) -> dict[str, object]:
+    who = {"name": row.pupil.name, "ids": row.pupil.ids}
+    by_exercise = {name: asdict(standing) for name, standing in row.standings.items()}
+    if board.only_exercise:
+        return {**who, **by_exercise[board.only_exercise]}
+    return {**who, "parts_solved": row.parts_solved, "tries": row.tries, "exercises": by_exercise}

@@ -1,0 +1,23 @@
+"""Reads a class's roster as a school exports it, and tells who is who."""
+
+from puzzledrop.classroom.rosters.name_matching import (
+    answers_to,
+    describe_person,
+    has_id,
+    match_people,
+    person_labels,
+)
+from puzzledrop.classroom.rosters.reading import RosterEntry, checked_name, read_roster
+from puzzledrop.classroom.rosters.roster_table import tidied_cell
+
+__all__ = [
+    "RosterEntry",
+    "answers_to",
+    "checked_name",
+    "describe_person",
+    "has_id",
+    "match_people",
+    "person_labels",
+    "read_roster",
+    "tidied_cell",
+]

@@ -1,0 +1,5 @@
+"""Shows a puzzle as text, as SVG or as a replay, and assembles the web pages that hold them."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

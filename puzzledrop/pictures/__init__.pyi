@@ -1,0 +1,9 @@
+from .drawings import replay_or_picture as replay_or_picture
+from .drawings import require_feature as require_feature
+from .excerpt import error_excerpt as error_excerpt
+from .html_pages import render_page as render_page
+from .page_assets import assemble_assets as assemble_assets
+from .show import ShowOutputs as ShowOutputs
+from .show import ShowRequest as ShowRequest
+from .show import show_puzzle as show_puzzle
+from .svg import player_json as player_json

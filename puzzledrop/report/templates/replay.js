@@ -1,3 +1,0 @@
-const data = document.getElementById("drawing");
-data.replaceWith(player(boards, ...JSON.parse(data.textContent)));
-document.querySelector("input")?.focus(); // for the arrow keys
