@@ -11,8 +11,8 @@ from tests.support.samples import EXAMPLES, ROOT, SUSHI, write
 SOLVER_LAYERS = ["judging", "files", "results", "puzzles", "reading"]
 # Each may import only those after it.
 FEATURES = [
-    *("cli", "commands", "client", "local", "operate", "classroom"),
-    *("report", "stack", "practice", "batch", "console", "text", "errors"),
+    *("cli", "classroom", "practice", "commands", "client", "local", "operate"),
+    *("report", "stack", "pictures", "batch", "console", "text", "errors"),
 ]
 MAY_IMPORT = {
     "solver": {"solver", "cattrs", "filetype"},
@@ -54,7 +54,8 @@ def test_a_layer_imports_only_what_is_below_it(package):
 def test_imports_between_the_features_run_one_way(feature):
     modules = modules_imported_by(f"puzzledrop/{feature}")
     used = {name.split(".")[1] for name in modules if name.startswith("puzzledrop.")}
-    assert used <= set(FEATURES[FEATURES.index(feature) :])
+    mounted = {"classroom"} if feature in ("commands", "local") else set()  # by `serve`
+    assert used - mounted <= set(FEATURES[FEATURES.index(feature) :])
 
 
 def test_every_feature_has_its_place_in_that_order_and_in_the_manual():
@@ -65,7 +66,8 @@ def test_every_feature_has_its_place_in_that_order_and_in_the_manual():
 
 
 @pytest.mark.parametrize(
-    ("library", "users"), [("click", {"cli", "commands"}), ("moto", {"local"})]
+    ("library", "users"),
+    [("click", {"cli", "commands", "classroom", "practice"}), ("moto", {"local"})],
 )
 def test_a_heavy_library_stays_in_its_own_folder(library, users):
     assert {name for name in FEATURES if library in imported_by(f"puzzledrop/{name}")} == users

@@ -45,6 +45,7 @@ def test_the_commands_are_grouped_with_whole_summaries(puzzledrop):
 
 
 def test_the_examples_work(live, puzzledrop, monkeypatch):
+    commands = dict(main.commands)  # loaded first, or `serve` would keep the patched default
     monkeypatch.setattr(served, "DEFAULT_PORT", urlsplit(live.url).port)
     shutil.copytree(EXAMPLES, "examples")
     Path("solution.py").write_text(SOLUTION)
@@ -52,7 +53,7 @@ def test_the_examples_work(live, puzzledrop, monkeypatch):
     live.upload("week-1/map.in", SUSHI)
     puzzledrop("exercise", "week-1", "pet_snake", "--roster", "roster.csv")
 
-    for name in main.commands:
+    for name in commands:
         if name in ("serve", "submit"):  # which start stacks of their own
             continue
         for words in examples_of(puzzledrop, name):

@@ -10,8 +10,10 @@ import re
 import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 from puzzledrop.classroom.exercise_keys import ExerciseKeys
+from puzzledrop.classroom.stored_json import structure
 from puzzledrop.stack.drop_keys import INVITATIONS, USAGE
 
 NAME = r"[A-Za-z0-9_-]{1,64}"
@@ -23,9 +25,8 @@ _TOKEN = re.compile(rf"{NAME}\.(?:{re.escape(_PUPIL)})?[0-9a-f]{{{2 * _SECRET_BY
 _MIB = 1 << 20
 
 
-@dataclass(frozen=True)
-class Quota:
-    """How much a link may upload in its life."""
+class Quota(NamedTuple):
+    """How much a link may upload in its life. It is stored as a pair."""
 
     files: int
     bytes: int
@@ -58,7 +59,7 @@ class Invitation:
 
     def encode(self) -> bytes:
         # A pupil's link can upload nothing.
-        quota = None if self.pupil else [self.quota.files, self.quota.bytes]
+        quota = None if self.pupil else self.quota
         fields = {
             "name": self.name,
             "expires": self.expires.isoformat(),
@@ -73,16 +74,9 @@ class Invitation:
         """Gives None for anything else. An invitation that names no quota has the default one."""
         try:
             fields = json.loads(body)
-            expires = datetime.fromisoformat(fields["expires"])
-            quota = fields.get("quota")
-            return cls(
-                name=str(fields["name"]),
-                expires=expires.astimezone(UTC),
-                quota=Quota(*quota) if quota else DEFAULT_QUOTA,
-                pupil=fields.get("pupil"),
-                puzzle=fields.get("puzzle", ""),
-            )
-        except (ValueError, LookupError, TypeError):
+            given = {name: value for name, value in fields.items() if value is not None}
+            return structure(given, cls)
+        except (ValueError, LookupError, TypeError, AttributeError):
             return None
 
 

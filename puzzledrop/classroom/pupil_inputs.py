@@ -4,6 +4,7 @@ import json
 import secrets
 from dataclasses import dataclass
 
+from puzzledrop.classroom.stored_json import structure
 from puzzledrop.pictures import require_feature
 from puzzledrop.practice import GeneratedCase, random_case
 from solver.model import BrokenFeature
@@ -33,7 +34,7 @@ class PupilInput:
 
     @classmethod
     def decode(cls, body: bytes) -> "PupilInput":
-        return cls(tuple(json.loads(body)))
+        return structure({"cases": json.loads(body)}, cls)
 
     def encode(self) -> bytes:
         return json.dumps(self.cases).encode()

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
+from puzzledrop.classroom.stored_json import structure
 from solver.puzzles import registry
 
 
@@ -46,15 +47,7 @@ class Roster:
     @classmethod
     def decode(cls, body: bytes, etag: str | None = None) -> "Roster":
         fields = json.loads(body)
-        pupils = []
-        for stored in fields["pupils"]:
-            # A later release's command may have stored more than this page's function knows.
-            pupil = {name: stored[name] for name in stored.keys() & Pupil.__annotations__.keys()}
-            pupil["link_keys"] = tuple(pupil["link_keys"])
-            pupil["rosters"] = tuple(pupil.get("rosters", ()))
-            pupils.append(Pupil(**pupil))
-        page_url = fields.get("page_url")
-        return cls(fields["puzzle"], tuple(pupils), page_url, etag, fields.get("parts"))
+        return structure(fields | {"etag": etag, "part_count": fields.get("parts")}, cls)
 
     def encode(self) -> str:
         pupils = [asdict(pupil) for pupil in self.pupils]

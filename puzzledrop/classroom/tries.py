@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 
+from puzzledrop.classroom.stored_json import structure
 from puzzledrop.text import clipped, counted
 from solver import PuzzleError
 from solver.judging import answers
@@ -56,7 +57,7 @@ def decode(body: bytes | None, right_answers: Callable[[], Sequence[str]]) -> li
         if fields.get("answers") == []:
             history.append(judge_try(fields["at"], fields["said"], right_answers()))
         else:
-            history.append(Try(fields["at"], tuple(fields["said"]), tuple(fields["right"])))
+            history.append(structure(fields, Try))
     return history
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import click
 
-from puzzledrop.classroom import exercise_names
 from puzzledrop.commands.help import described_command
 from puzzledrop.local import locations, own_link, welcome
 from puzzledrop.report import table
@@ -57,6 +56,7 @@ def serve_command(
     if data and temporary:
         raise click.UsageError("--data keeps the data, and --temporary keeps none. Choose one.")
     _stop_cleanly_on_signals()
+    from puzzledrop.classroom import exercise_names  # `--help` must work without the add-on
     from puzzledrop.local import embedded  # with moto, it would add a second to every command
 
     welcomed = threading.Event()

@@ -14,9 +14,9 @@ from puzzledrop.classroom.links import Invitation
 from puzzledrop.classroom.pupil_inputs import PupilInput
 from puzzledrop.classroom.rosters import (
     RosterEntry,
-    answers_to,
     describe_person,
     has_id,
+    is_known_as,
     match_people,
 )
 from puzzledrop.classroom.stored_rosters import Pupil, Roster
@@ -99,7 +99,7 @@ def rename_pupil(exercise: Exercise, old: str, new: str) -> str:
 
 
 def find_pupil(exercise: Exercise, roster: Roster, name_or_id: str) -> Pupil:
-    found = [pupil for pupil in roster.pupils if answers_to(pupil, name_or_id)]
+    found = [pupil for pupil in roster.pupils if is_known_as(pupil, name_or_id)]
     if not found:
         raise CommandError(f"{exercise.name} has no pupil named {name_or_id}.")
     if len(found) > 1:
@@ -137,7 +137,7 @@ def _is_double(pupil: Pupil, other: Pupil, name_or_id: str) -> bool:
     """Two pupils may share a name only if both have an id to tell them apart."""
     if pupil.ids and other.ids:
         return has_id(other, name_or_id)
-    return answers_to(other, name_or_id)
+    return is_known_as(other, name_or_id)
 
 
 def _merge(exercise: Exercise, roster: Roster, pupil: Pupil, double: Pupil) -> str:

@@ -1,4 +1,4 @@
-"""Reads, writes and deletes what an exercise stores. `exercise_keys.py` says where that is."""
+"""Reads, writes and deletes what an exercise stores. `ExerciseKeys` says where that is."""
 
 from dataclasses import dataclass
 from typing import Any

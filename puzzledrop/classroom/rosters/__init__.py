@@ -1,9 +1,9 @@
 """Reads a class's roster as a school exports it, and tells who is who."""
 
 from puzzledrop.classroom.rosters.name_matching import (
-    answers_to,
     describe_person,
     has_id,
+    is_known_as,
     match_people,
     person_labels,
 )
@@ -12,10 +12,10 @@ from puzzledrop.classroom.rosters.roster_table import tidied_cell
 
 __all__ = [
     "RosterEntry",
-    "answers_to",
     "checked_name",
     "describe_person",
     "has_id",
+    "is_known_as",
     "match_people",
     "person_labels",
     "read_roster",

@@ -47,13 +47,13 @@ def match_people(people: Sequence[Person], known: Sequence[Person]) -> Matches:
         if _may_be_another(people[here], known[there], unsettled_names):
             del places[here]
             doubts.append(
-                f"{describe_person(people[here])} has the id of {known[there].name}, but may be someone "
-                "else. Correct the id, or use --rename if they are one pupil."
+                f"{describe_person(people[here])} has the id of {known[there].name}, "
+                "but may be someone else. Correct the id, or use --rename if they are one pupil."
             )
     return Matches(places, tuple(doubts))
 
 
-def answers_to(person: Person, text: str) -> bool:
+def is_known_as(person: Person, text: str) -> bool:
     """Says whether the text is the person's name or one of their ids, in any letter case."""
     return text.casefold() == _name(person) or has_id(person, text)
 
@@ -131,8 +131,9 @@ def _match_by_name(
             )
         elif found and _have_other_ids(people[here], known[found[0]]):
             doubts.append(
-                f"{describe_person(people[here])} may or may not be {describe_person(known[found[0]])}, whose "
-                "id had another header. Give the roster the earlier column of ids too."
+                f"{describe_person(people[here])} may or may not be "
+                f"{describe_person(known[found[0]])}, whose id had another header. "
+                "Give the roster the earlier column of ids too."
             )
         elif found:
             places[here] = found[0]

@@ -5,7 +5,7 @@ import pytest
 from puzzledrop.classroom.rosters import reading
 from puzzledrop.errors import CommandError
 
-EXPORTS = Path(__file__).parents[1] / "cases" / "rosters"
+EXPORTS = Path(__file__).parents[2] / "cases" / "rosters"
 
 
 def read(roster, *name_columns, id_column=None):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.classroom.bad_conditions import LIKE_SAFARI_15, RETRYING, refuse_once, throttled
+from tests.classroom.page.bad_conditions import LIKE_SAFARI_15, RETRYING, refuse_once, throttled
 from tests.support.browser import CHROMIUM, needs_chromium
 from tests.support.classroom import Coach, answers_to
 from tests.support.driver import eventually

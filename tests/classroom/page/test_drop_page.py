@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.classroom.bad_conditions import LIKE_SAFARI_15, RETRYING, refuse_once
+from tests.classroom.page.bad_conditions import LIKE_SAFARI_15, RETRYING, refuse_once
 from tests.support.browser import needs_chromium
 from tests.support.packers import as_zip
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO, write
