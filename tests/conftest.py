@@ -31,6 +31,7 @@ def _no_settings_from_earlier_tests():
 @pytest.fixture(autouse=True, scope="session")
 def _no_serve_of_the_users():
     """Points the default port at one of our own, on which nothing listens."""
+    main.commands["serve"]  # loaded first, or its help would keep the patched default
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         with patch.object(served, "DEFAULT_PORT", unused.getsockname()[1]):

@@ -45,7 +45,6 @@ def test_the_commands_are_grouped_with_whole_summaries(puzzledrop):
 
 
 def test_the_examples_work(live, puzzledrop, monkeypatch):
-    commands = dict(main.commands)  # loaded first, or `serve` would keep the patched default
     monkeypatch.setattr(served, "DEFAULT_PORT", urlsplit(live.url).port)
     shutil.copytree(EXAMPLES, "examples")
     Path("solution.py").write_text(SOLUTION)
@@ -53,7 +52,7 @@ def test_the_examples_work(live, puzzledrop, monkeypatch):
     live.upload("week-1/map.in", SUSHI)
     puzzledrop("exercise", "week-1", "pet_snake", "--roster", "roster.csv")
 
-    for name in commands:
+    for name in main.commands:
         if name in ("serve", "submit"):  # which start stacks of their own
             continue
         for words in examples_of(puzzledrop, name):

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from puzzledrop.commands.help import described_command
-from puzzledrop.local import locations, own_link, welcome
+from puzzledrop.local import locations, welcome
 from puzzledrop.report import table
 from puzzledrop.stack.served import DEFAULT_HOST, DEFAULT_PORT
 from solver.results import documents
@@ -56,8 +56,9 @@ def serve_command(
     if data and temporary:
         raise click.UsageError("--data keeps the data, and --temporary keeps none. Choose one.")
     _stop_cleanly_on_signals()
-    from puzzledrop.classroom import exercise_names  # `--help` must work without the add-on
-    from puzzledrop.local import embedded  # with moto, it would add a second to every command
+    # These bring moto and the classroom, which `--help` must do without.
+    from puzzledrop.classroom import exercise_names
+    from puzzledrop.local import embedded, own_link
 
     welcomed = threading.Event()
     with suppress(KeyboardInterrupt), ExitStack() as exits:

@@ -11,7 +11,7 @@ from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
 from puzzledrop.pictures import ShowOutputs, ShowRequest, show_puzzle
-from puzzledrop.report import safe_files
+from puzzledrop.report import output_kinds, safe_files
 
 
 @described_command(
@@ -49,10 +49,7 @@ def show_command(
         raise CommandError("--trace prints every move as text, so it takes only --part.")
     if compare and step is not None:
         raise CommandError("--compare finds the move itself, so it takes no --step.")
-    inputs = [path, getattr(compare, "name", path)]
-    for output in (svg_file, page):
-        if output:
-            safe_files.check(output, inputs)
+    _check_outputs(svg_file, page)
 
     request = ShowRequest(lookup.find(path), puzzle_type, part, step, trace, compare)
     outputs = ShowOutputs(
@@ -63,3 +60,12 @@ def show_command(
     )
     if not show_puzzle(request, outputs):
         sys.exit(1)
+
+
+def _check_outputs(svg_file: Path | None, page: Path | None) -> None:
+    if svg_file and page and svg_file.resolve() == page.resolve():
+        raise CommandError("--svg and --html name the same file.")
+    if svg_file:
+        safe_files.check(svg_file, output_kinds.PICTURE)
+    if page:
+        safe_files.check(page, output_kinds.REPLAY)

@@ -35,10 +35,11 @@ class PageAssets:
     @property
     def policy(self) -> list[str]:
         """Lists what a Content-Security-Policy must allow: these two texts, and inline images."""
+        # An earlier page is recognised by how it starts, so the images stay first.
         return [
-            f"script-src 'sha256-{_policy_hash(self.script)}'",
-            f"style-src 'sha256-{_policy_hash(self.style)}'",
             "img-src data:",
+            f"style-src 'sha256-{_policy_hash(self.style)}'",
+            f"script-src 'sha256-{_policy_hash(self.script)}'",
         ]
 
 
