@@ -27,7 +27,7 @@ from tests.support.visitor import Visitor
 pytestmark = pytest.mark.slow
 
 DEPENDENCIES = {
-    *("aws_lambda_powertools", "botocore", "dateutil", "jmespath"),
+    *("aws_lambda_powertools", "botocore", "dateutil", "jmespath", "lazy_loader"),
     *("attr", "attrs", "boto3", "cattr", "cattrs", "filetype", "s3transfer"),
     *("typing_extensions.py", "tzdata", "urllib3"),
 }
