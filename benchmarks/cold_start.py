@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.measuring import ROOT, Row, fastest, ms
 from infra import build_bundle
-from puzzledrop.local.environment import dummy_environment
+from puzzledrop.local import dummy_environment
 from tests.support import generators, https
 
 _LAST_RELEASE = "dd9f43e"

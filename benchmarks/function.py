@@ -11,8 +11,9 @@ import solver
 from benchmarks.measuring import Process, Row, fastest, ms, process
 from handlers import clients
 from handlers.app import handler
-from puzzledrop.local import embedded, template
+from puzzledrop.local import local_resources, start_stack
 from puzzledrop.stack.resources import Stack
+from puzzledrop.stack.served import LOCAL_FUNCTION
 from solver.files import limits
 from tests.support import generators, worst_shapes
 
@@ -25,7 +26,7 @@ print(handler(json.loads(sys.argv[1]), None))
 
 def rows() -> Iterator[Row]:
     snakes = [generators.snake(seed) for seed in range(20)]
-    with embedded.start(trigger=False) as local:
+    with start_stack(trigger=False) as local:
         yield from _requests(local.stack, snakes[0])
         yield _latency(local.stack, snakes[:10])
         yield _archive(local.stack, snakes * 500)
@@ -103,7 +104,7 @@ def _archive(stack: Stack, snakes: list[bytes]) -> Row:
 
 
 def _largest(stack: Stack, snakes: list[bytes]) -> Iterator[Row]:
-    function = template.local_resources()[template.FUNCTION]
+    function = local_resources()[LOCAL_FUNCTION]
     timeout, memory = function["Timeout"], function["MemorySize"]
 
     def row(what: str, contents: list[bytes], outcome: str) -> Row:

@@ -18,7 +18,7 @@ import psutil
 import requests
 
 from benchmarks.measuring import ROOT, Row, ms
-from puzzledrop.local import bodies, records
+from puzzledrop.local.storage import bodies, sqlite_file
 from puzzledrop.stack.served import local_clients
 from tests.support import serving, visitor
 from tests.support.driver import eventually as _eventually
@@ -146,11 +146,11 @@ def _seconds_to_start(files: int) -> float:
 def _multiply(folder: Path, files: int) -> None:
     """Copies the folder's one upload and its result, which is far quicker than uploading."""
     stored = bodies.Bodies(folder / bodies.FOLDER_NAME, is_durable=False)
-    with closing(records.connect(folder / records.FILE_NAME)) as database, database:
-        pair = list(records.rows(database, "bucket != 'links'"))
+    with closing(sqlite_file.connect(folder / sqlite_file.FILE_NAME)) as database, database:
+        pair = list(sqlite_file.rows(database, "bucket != 'links'"))
         for copy in range(1, files):
             for number, bucket, key, *rest in pair:
-                added = database.execute(records.INSERT, (None, bucket, f"{copy}/{key}", *rest))
+                added = database.execute(sqlite_file.INSERT, (None, bucket, f"{copy}/{key}", *rest))
                 stored.write(added.lastrowid or 0, stored.path(number).read_bytes())
 
 

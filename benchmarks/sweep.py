@@ -16,7 +16,7 @@ from unittest.mock import patch
 from urllib.parse import parse_qs, urlsplit
 
 from benchmarks.measuring import Process, Row, ms, process
-from puzzledrop.local.environment import dummy_environment
+from puzzledrop.local import dummy_environment
 
 _ROUND = "import json; from handlers.sweep.app import handler; print(json.dumps(handler({}, None)))"
 _UPLOADED_AT = datetime.fromtimestamp(time.time() - 600, UTC).strftime("%Y-%m-%dT%H:%M:%S.000Z")

@@ -10,7 +10,7 @@ from typing import Any
 from cfnlint import api
 
 from infra.sam_transform import transformed
-from puzzledrop.local import template
+from puzzledrop.local import load_template
 
 
 def findings(sam_template: dict[str, Any]) -> list[str]:
@@ -19,4 +19,4 @@ def findings(sam_template: dict[str, Any]) -> list[str]:
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join(findings(template.load())) or None)
+    sys.exit("\n".join(findings(load_template())) or None)

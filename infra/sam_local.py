@@ -17,9 +17,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from handlers.result_store import result_key
-from puzzledrop.local import embedded, template
-from puzzledrop.local.environment import dummy_environment
+from puzzledrop.local import dummy_environment, start_stack
 from puzzledrop.stack import buckets
+from puzzledrop.stack.served import LOCAL_FUNCTION
 
 ROOT = Path(__file__).parents[1]
 
@@ -88,7 +88,7 @@ def invoke(file: Path) -> str:
     print(run("sam", "build").partition("\n\n")[0], file=sys.stderr)
     with (
         docker_network() as network,
-        embedded.start(network.host, trigger=False) as local,
+        start_stack(network.host, trigger=False) as local,
         tempfile.TemporaryDirectory() as scratch,
     ):
         stack = local.stack
@@ -98,7 +98,7 @@ def invoke(file: Path) -> str:
             *(f"--bucket={stack.puzzle_bucket}", f"--key={file.name}"),
         )
         options = container_options(network, urlsplit(local.url).port or 0, Path(scratch))
-        reply = run("sam", "local", "invoke", template.FUNCTION, "-e", "-", *options, stdin=event)
+        reply = run("sam", "local", "invoke", LOCAL_FUNCTION, "-e", "-", *options, stdin=event)
         document = buckets.content(stack, stack.results_bucket, result_key(file.name))
     if not document:
         sys.exit(f"The function wrote no result. It replied: {reply}")

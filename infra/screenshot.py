@@ -6,11 +6,11 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from puzzledrop.classroom import invitations
-from puzzledrop.local import embedded
+from puzzledrop.local import start_stack
 
 ROOT = Path(__file__).parents[1]
 
-with embedded.start() as local, sync_playwright() as playwright:
+with start_stack() as local, sync_playwright() as playwright:
     offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=offline)
     page = browser.new_page(viewport={"width": 700, "height": 520})

@@ -13,7 +13,7 @@ from typing import Any, NoReturn, Self
 from handlers.freshness import Freshness
 from puzzledrop.console import SILENT
 from puzzledrop.errors import InputError, ResultTimeout, StackError
-from puzzledrop.local import child
+from puzzledrop.local import target_or_new_stack
 from puzzledrop.stack import buckets, client_inputs, stored_results, waiting
 from puzzledrop.stack.client_inputs import Input
 from puzzledrop.stack.connecting import CONNECT_SECONDS, Target, connect, explained
@@ -64,7 +64,7 @@ class Client:
         target = Target(stack, endpoint_url, region, profile)
         self._is_gone = threading.Event()
         with ExitStack() as exits:
-            reachable = exits.enter_context(child.unless_named(target))
+            reachable = exits.enter_context(target_or_new_stack(target))
             if reachable is not target:
                 exits.callback(self._is_gone.set)
             with connect(reachable, session, _deadline(timeout)) as connected:

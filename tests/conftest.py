@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from puzzledrop.cli import main
-from puzzledrop.local import locations
-from puzzledrop.local.environment import dummy_environment
+from puzzledrop.local import dummy_environment
+from puzzledrop.local.storage import locations
 from puzzledrop.stack import served
 from tests.support import copied_stack, direct_requests, sharing
 from tests.support.browser import chromium

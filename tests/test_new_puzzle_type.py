@@ -15,7 +15,8 @@ import solver
 from handlers.app import handler
 from handlers.events import VERSION_REQUEST
 from puzzledrop import Client
-from puzzledrop.local import embedded, unanswered
+from puzzledrop.local import start_stack
+from puzzledrop.local.runner import unanswered_uploads
 from solver.puzzles import registry
 from tests.support.classroom import Coach, stored
 from tests.support.driver import Driver, eventually
@@ -285,22 +286,22 @@ def test_backfill_answers_what_was_unrecognised(packages, paused, puzzledrop):
 
 
 def test_serve_answers_what_its_folder_holds_once_the_type_is_added(packages, tmp_path):
-    with embedded.start(trigger=False, data=tmp_path / "data") as local:
+    with start_stack(trigger=False, data=tmp_path / "data") as local:
         assert Driver(local).solve("a", MAZE)["status"] == "rejected"
     packages.install("maze", MAZE_MODULE)
-    with embedded.start(data=tmp_path / "data") as local:
+    with start_stack(data=tmp_path / "data") as local:
         eventually(lambda: Driver(local).result("a")["status"] == "solved", seconds=10)
 
 
 def test_serve_keeps_a_types_results_while_its_package_is_broken(packages, tmp_path):
     packages.install("maze", MAZE_MODULE)
-    with embedded.start(trigger=False, data=tmp_path / "data") as local:
+    with start_stack(trigger=False, data=tmp_path / "data") as local:
         Driver(local).solve("a", MAZE)
     packages.install("maze", "raise ImportError")
-    with embedded.start(trigger=False, data=tmp_path / "data"):
-        assert unanswered.uploads() == []
+    with start_stack(trigger=False, data=tmp_path / "data"):
+        assert unanswered_uploads() == []
         packages.remove("maze")
-        assert [upload.key for upload in unanswered.uploads()] == ["a"]
+        assert [upload.key for upload in unanswered_uploads()] == ["a"]
 
 
 def test_a_stacks_results_need_no_type_here(packages, paused, puzzledrop):

@@ -11,7 +11,7 @@ import click
 
 from puzzledrop.classroom import exercises
 from puzzledrop.commands.help import described
-from puzzledrop.local import locations, own_link, welcome
+from puzzledrop.local import choose_data_location, describe_storage, welcome_text
 from puzzledrop.report import table
 from puzzledrop.stack.served import DEFAULT_HOST, DEFAULT_PORT
 from solver.results import documents
@@ -57,12 +57,13 @@ def serve(
     if data and temporary:
         raise click.UsageError("--data keeps the data, and --temporary keeps none. Choose one.")
     _stop_cleanly_on_signals()
-    from puzzledrop.local import embedded  # with moto, it would add a second to every command
+    # With moto, these would add a second to every command.
+    from puzzledrop.local import prepare_owners_link, start_stack
 
     welcomed = threading.Event()
     with suppress(KeyboardInterrupt), ExitStack() as exits:
-        location = exits.enter_context(locations.chosen(data, port, temporary))
-        starting = embedded.start(
+        location = exits.enter_context(choose_data_location(data, port, temporary))
+        starting = start_stack(
             host,
             port,
             lambda_url=lambda_url,
@@ -73,10 +74,10 @@ def serve(
             is_temporary=location.is_temporary,
         )
         local = exits.enter_context(starting)
-        link = own_link.prepare(local.stack, local.own_page_url)
+        link = prepare_owners_link(local.stack, local.own_page_url)
         class_url = local.page_url if page_address else None
-        storage = welcome.storage(location, local.holdings, len(exercises.names(local.stack)))
-        click.echo(welcome.text(link, local.url, storage, class_url))
+        storage = describe_storage(location, local.holdings, len(exercises.names(local.stack)))
+        click.echo(welcome_text(link, local.url, storage, class_url))
         welcomed.set()
         gc.freeze()  # so that no later collection walks all of moto and boto3
         while True:

@@ -4,7 +4,7 @@ from puzzledrop.batch import inputs
 from puzzledrop.commands import options
 from puzzledrop.commands.help import described
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.local import child
+from puzzledrop.local import target_or_new_stack
 from puzzledrop.report.delivery import deliver
 from puzzledrop.report.outputs import Outputs
 from puzzledrop.stack import solve_many
@@ -38,7 +38,7 @@ def submit(
     """
     outputs.check([*paths, answers])
     found = inputs.gather(paths, answers, hand_in, outputs.files, part)
-    with child.unless_named(target) as reachable:
+    with target_or_new_stack(target) as reachable:
         deadline = Deadline.after(timeout)
         with connect(reachable, deadline=deadline) as stack:
             reports = solve_many.submit(stack, found, deadline, TERMINAL)

@@ -1,13 +1,13 @@
-"""The process that `child.py` starts. It prints its address, and lives as long as its parent."""
+"""The process that `child_process.py` starts. It prints its address, and ends with its parent."""
 
 import gc
 import sys
 
 if __name__ == "__main__":
     gc.disable()  # moto makes many objects and no garbage as it loads
-    from puzzledrop.local import embedded
+    from puzzledrop.local.embedded import start_stack
 
-    with embedded.start() as local:
+    with start_stack(with_page=False) as local:
         gc.enable()
         print(local.url, flush=True)
         sys.stdin.read()

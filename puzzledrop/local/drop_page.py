@@ -1,6 +1,10 @@
-"""Serves the drop page, as its function's URL does on AWS."""
+"""Serves the drop page, as its function's URL does on AWS.
+
+No other module of the local stack imports an add-on, and a stack without the page never loads this.
+"""
 
 import base64
+import hmac
 from collections.abc import Callable, Iterable
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -8,17 +12,91 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
+from puzzledrop.classroom import invitations, links
 from puzzledrop.classroom.page import web
+from puzzledrop.classroom.page.signing import signing_s3
 from puzzledrop.local import signed_form
-from puzzledrop.local.function import Invoke
-from puzzledrop.local.log import warn
-from puzzledrop.stack.served import LOCAL_PAGE
+from puzzledrop.local.runner import Invoke, invoke_in_process
+from puzzledrop.stack import buckets
+from puzzledrop.stack.resources import Stack
+from puzzledrop.stack.served import LOCAL_LINK_BUCKET, LOCAL_PAGE
 
-UPLOAD_PATH = "upload"  # beside the page, so that a classroom needs no way to S3
+_FUNCTION = "DropFunction"
+_UPLOAD_PATH = "upload"  # beside the page, so that a classroom needs no way to S3
 _OWNERS_ONLY = "This link works only at the address that `serve` printed with it."
+_OWNERS_LINK_NAME = "local"
+_OWNERS_LINK_DAYS = 365
+_OWNERS_TOKEN_KEY = "own-token"
 
 
-def application(s3: Any, invoke: Invoke) -> WSGIApplication:
+def function_variables(resources: dict[str, Any], is_temporary: bool) -> dict[str, str]:
+    return {
+        **resources[_FUNCTION]["Environment"]["Variables"],
+        "LINK_BUCKET": LOCAL_LINK_BUCKET,
+        "UPLOAD_URL": _UPLOAD_PATH,
+        links.END_WITH_SERVE: "true" if is_temporary else "",
+    }
+
+
+def beside_the_buckets(
+    gateway: WSGIApplication, resources: dict[str, Any], stack: Stack, warn: Callable[[str], None]
+) -> WSGIApplication:
+    """Serves the page at its own path, and leaves all other paths to the gateway."""
+    page = _application(stack.s3, _start_function(resources), warn)
+
+    def route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if f"{environ['PATH_INFO']}/".startswith(LOCAL_PAGE):
+            return page(environ, start_response)
+        return gateway(environ, start_response)
+
+    return route
+
+
+def for_a_class(
+    resources: dict[str, Any], stack: Stack, warn: Callable[[str], None]
+) -> WSGIApplication:
+    """Serves only the page, and refuses the owner's link, which solves any input."""
+    invoke = _start_function(resources)
+
+    def guarded(event: dict[str, Any]) -> Any:
+        if _is_owners_token(stack, _token_in(event)):
+            return web.as_json({"message": _OWNERS_ONLY}, 401)
+        return invoke(event)
+
+    return _application(stack.s3, guarded, warn)
+
+
+def prepare_owners_link(stack: Stack, page_url: str) -> str:
+    """Gives the link that `serve` makes for its own user, with a fresh quota.
+
+    It is the same after a restart, since a browser's history belongs to its link.
+    """
+    token = _stored_token(stack)
+    key = links.key_of(stack.prefix, token)
+    stack.s3.delete_object(Bucket=stack.link_bucket, Key=links.usage_key(key))
+    if not invitations.if_live(stack, key):
+        token = invitations.create(stack, _OWNERS_LINK_NAME, _OWNERS_LINK_DAYS)
+        stack.s3.put_object(Bucket=stack.link_bucket, Key=_OWNERS_TOKEN_KEY, Body=token.encode())
+    return f"{page_url}#{token}"
+
+
+def _is_owners_token(stack: Stack, token: str) -> bool:
+    if not token.startswith(f"{_OWNERS_LINK_NAME}."):  # a pupil's request needs no further read
+        return False
+    return hmac.compare_digest(token.encode(errors="replace"), _stored_token(stack).encode())
+
+
+def _stored_token(stack: Stack) -> str:
+    stored = buckets.content(stack, stack.link_bucket, _OWNERS_TOKEN_KEY)
+    return stored.decode() if stored else ""
+
+
+def _start_function(resources: dict[str, Any]) -> Invoke:
+    signing_s3()  # the client is made now, as threads must not make it
+    return invoke_in_process(resources[_FUNCTION])
+
+
+def _application(s3: Any, invoke: Invoke, warn: Callable[[str], None]) -> WSGIApplication:
     """Serves the page and nothing else, so it is safe to offer to a network."""
 
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -27,27 +105,16 @@ def application(s3: Any, invoke: Invoke) -> WSGIApplication:
                 response = redirect(LOCAL_PAGE)
             elif not request.path.startswith(LOCAL_PAGE):
                 response = Response("Only the drop page is served here.\n", 404)
-            elif request.path == LOCAL_PAGE + UPLOAD_PATH:
+            elif request.path == LOCAL_PAGE + _UPLOAD_PATH:
                 response = signed_form.store(request, s3)
             else:
-                response = _call_function(request, invoke)
+                response = _call_function(request, invoke, warn)
         # With no length, the connection ends after this reply, and makes room for the next visitor.
         del response.headers["Content-Length"]
         response.automatically_set_content_length = False
         return response(environ, start_response)
 
     return serve
-
-
-def refusing(is_owners: Callable[[str], bool], invoke: Invoke) -> Invoke:
-    """Keeps the owner's link, which solves any input, from the function."""
-
-    def guarded(event: dict[str, Any]) -> Any:
-        if is_owners(_token_in(event)):
-            return web.as_json({"message": _OWNERS_ONLY}, 401)
-        return invoke(event)
-
-    return guarded
 
 
 def _token_in(event: dict[str, Any]) -> str:
@@ -58,7 +125,7 @@ def _token_in(event: dict[str, Any]) -> str:
         return ""
 
 
-def _call_function(request: Request, invoke: Invoke) -> Response:
+def _call_function(request: Request, invoke: Invoke, warn: Callable[[str], None]) -> Response:
     event = {
         "version": "2.0",
         "rawPath": request.path.removeprefix(LOCAL_PAGE.rstrip("/")),

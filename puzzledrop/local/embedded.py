@@ -1,33 +1,34 @@
 """Puts the local stack together. Tests, `submit` and `serve` all run this one."""
 
 import socket
-from collections.abc import Callable, Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from puzzledrop.classroom import links
-from puzzledrop.local import (
-    data_folder,
-    drop_page,
-    function,
-    lambda_api,
-    moto_backend,
-    own_link,
-    server,
-    signed_form,
-    template,
-    unanswered,
+from puzzledrop.local import signed_form
+from puzzledrop.local.emulator import (
+    Gateway,
+    bind_port,
+    create_buckets_and_queues,
+    moto_services,
+    serving_http,
 )
-from puzzledrop.local.data_folder import DataFolder, Holdings
-from puzzledrop.local.gateway import Gateway
-from puzzledrop.local.poller import Poller
-from puzzledrop.local.upkeep import Upkeep
+from puzzledrop.local.runner import (
+    Poller,
+    bind_our_handlers,
+    function_environment,
+    lambda_application,
+    requeue_unanswered,
+    unanswered_uploads,
+)
+from puzzledrop.local.storage import Holdings, checking_expiry_and_room, open_data_folder
+from puzzledrop.local.template import local_resources
 from puzzledrop.stack.resources import Stack
-from puzzledrop.stack.served import LOCAL_LINK_BUCKET, LOCAL_PAGE, served_at
+from puzzledrop.stack.served import LOCAL_FUNCTION, LOCAL_PAGE, served_at
+from puzzledrop.text import printable
 
 _PAGE_THREADS = 8
 _PRIVATE_THREADS = 3 * _PAGE_THREADS
@@ -66,44 +67,58 @@ class _Ports:
 
 
 @contextmanager
-def start(
+def start_stack(
     host: str = "127.0.0.1",
     port: int = 0,
     lambda_url: str | None = None,
     trigger: bool = True,
+    with_page: bool = True,
     page_address: tuple[str, int] | None = None,
     on_result: Callable[[bytes], None] = lambda start: None,
     data: Path | None = None,
     is_temporary: bool = False,
 ) -> Iterator[LocalStack]:
-    """Runs a stack. A process can run only one, as moto's state and the environment are global.
+    """Runs a stack in this process, where `handlers` means our folder from then on.
 
+    A process can run only one, as moto's state and the environment are global.
     Without `trigger`, messages stay in the queue until `poller.deliver_batch` is called.
     Objects are kept in the folder `data`, or else in memory. `is_temporary` says that the caller
     will delete that folder.
+    Without `with_page`, there is no drop page, and no add-on is loaded.
     At `page_address`, the drop page is served as well, and nothing else. It refuses the
     owner's link there.
     """
-    resources = template.local_resources()
+    bind_our_handlers()
+    resources = local_resources()
+    solver = resources[LOCAL_FUNCTION]
     with ExitStack() as exits:
-        folder = exits.enter_context(data_folder.opened(data, not is_temporary)) if data else None
+        folder = None
+        if data:
+            folder = exits.enter_context(open_data_folder(data, _warn, not is_temporary))
         ports = _bind_ports(exits, host, port, page_address)
-        variables = _function_variables(resources, ports, is_temporary or not folder)
-        exits.enter_context(function.environment(variables))
+        variables = _function_variables(resources, ports, with_page, is_temporary or not folder)
+        exits.enter_context(function_environment(variables))
+        poller = Poller.of_function(solver, lambda_url, _warn)
 
-        services = exits.enter_context(moto_backend.services())
-        queue_arn = _event_source_mapping(resources)["Queue"]
-        services["lambda"] = lambda_api.application(queue_arn, trigger, ports.page_url, variables)
+        services = exits.enter_context(moto_services())
+        queue_arn = poller.mapping["Queue"]
+        services["lambda"] = lambda_application(queue_arn, trigger, ports.page_url, variables)
         gateway = Gateway(host, services, on_result, trigger, folder.save if folder else None)
-        exits.enter_context(server.serving(ports.private.listener, gateway, _PRIVATE_THREADS))
+        exits.enter_context(serving_http(ports.private.listener, gateway, _PRIVATE_THREADS))
 
-        stack = _create_stack(resources, ports.private.url)
-        holdings = _load(exits, folder, resources) if folder else None
-        backlog = unanswered.uploads()
+        stack = served_at(ports.private.url, tries=2)  # the queue does the patient retrying
+        create_buckets_and_queues(resources, stack.client)
+        holdings = None
+        if folder:
+            holdings = folder.load()
+            exits.enter_context(checking_expiry_and_room(folder, resources, requeue_unanswered))
+        backlog = unanswered_uploads()
 
         # Until now, clients have waited for the stack to be whole.
-        _serve_clients(exits, ports, gateway, resources, stack)
-        poller = _poller(resources, lambda_url)
+        if with_page:
+            _serve_with_page(exits, ports, gateway, resources, stack)
+        else:
+            exits.enter_context(serving_http(ports.public.listener, gateway, _PAGE_THREADS))
         if trigger:
             exits.enter_context(poller.running(gateway.queued, backlog))
         yield LocalStack(ports.public.url, ports.page_url, stack, poller, holdings)
@@ -113,8 +128,8 @@ def _bind_ports(
     exits: ExitStack, host: str, port: int, page_address: tuple[str, int] | None
 ) -> _Ports:
     def bind(host: str, port: int, name_in_url: str) -> _Port:
-        listener = exits.enter_context(server.bind(host, port))
-        return _Port(listener, server.url_of(name_in_url, listener))
+        listener = exits.enter_context(bind_port(host, port))
+        return _Port(listener, _url_of(name_in_url, listener))
 
     public = bind(host, port, _LOOPBACK_FOR_ANY.get(host, host))
     page = None
@@ -127,65 +142,43 @@ def _bind_ports(
     return _Ports(public, page, private)
 
 
+def _url_of(host: str, listener: socket.socket) -> str:
+    port = listener.getsockname()[1]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
 def _function_variables(
-    resources: dict[str, Any], ports: _Ports, is_temporary: bool
+    resources: dict[str, Any], ports: _Ports, with_page: bool, is_temporary: bool
 ) -> dict[str, str]:
     """Gives one environment for both functions, since they share this process."""
-    return {
-        **resources[template.FUNCTION]["Environment"]["Variables"],
-        **resources[template.PAGE_FUNCTION]["Environment"]["Variables"],
-        "AWS_ENDPOINT_URL_S3": ports.private.url,
-        "LINK_BUCKET": LOCAL_LINK_BUCKET,
-        "UPLOAD_URL": drop_page.UPLOAD_PATH,
-        links.END_WITH_SERVE: "true" if is_temporary else "",
-    }
+    variables = dict(resources[LOCAL_FUNCTION]["Environment"]["Variables"])
+    if with_page:
+        from puzzledrop.local import drop_page  # it loads an add-on
+
+        variables |= drop_page.function_variables(resources, is_temporary)
+    # This comes last. Each function's own value is empty, which would send boto3 to the real S3.
+    variables["AWS_ENDPOINT_URL_S3"] = ports.private.url
+    return variables
 
 
-def _event_source_mapping(resources: dict[str, Any]) -> dict[str, Any]:
-    mapping: dict[str, Any] = resources[template.FUNCTION]["Events"]["Uploads"]["Properties"]
-    return mapping
-
-
-def _create_stack(resources: dict[str, Any], url: str) -> Stack:
-    stack = served_at(url, tries=2)  # the queue does the patient retrying
-    template.create(resources, stack.client)
-    return stack
-
-
-def _load(exits: ExitStack, folder: DataFolder, resources: dict[str, Any]) -> Holdings:
-    holdings = folder.load()
-    exits.enter_context(Upkeep(folder, resources).running())
-    return holdings
-
-
-def _serve_clients(
+def _serve_with_page(
     exits: ExitStack, ports: _Ports, gateway: Gateway, resources: dict[str, Any], stack: Stack
 ) -> None:
-    invoke = function.in_process(resources[template.PAGE_FUNCTION])
-    both = _with_page(gateway, drop_page.application(stack.s3, invoke))
-    exits.enter_context(server.serving(ports.public.listener, both, _PAGE_THREADS))
+    from puzzledrop.local import drop_page  # it loads an add-on
+
+    both = drop_page.beside_the_buckets(gateway, resources, stack, _warn)
+    exits.enter_context(serving_http(ports.public.listener, both, _PAGE_THREADS))
     if ports.page:
-        invoke_for_class = drop_page.refusing(partial(own_link.is_its_token, stack), invoke)
-        page = drop_page.application(stack.s3, invoke_for_class)
+        page = drop_page.for_a_class(resources, stack, _warn)
         exits.enter_context(
-            server.serving(ports.page.listener, page, _PAGE_THREADS, signed_form.LARGEST_FORM)
+            serving_http(ports.page.listener, page, _PAGE_THREADS, signed_form.LARGEST_FORM)
         )
 
 
-def _poller(resources: dict[str, Any], lambda_url: str | None) -> Poller:
-    properties = resources[template.FUNCTION]
-    if lambda_url:
-        invoke = invoke_long = function.in_sam(properties, lambda_url)
-    else:
-        invoke = function.in_process(properties)
-        invoke_long = function.in_own_process(properties)
-    return Poller(_event_source_mapping(resources), invoke, invoke_long)
+def _warn(text: str) -> None:
+    """Reports a fault on standard error.
 
-
-def _with_page(gateway: WSGIApplication, page_site: WSGIApplication) -> WSGIApplication:
-    def route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if f"{environ['PATH_INFO']}/".startswith(LOCAL_PAGE):
-            return page_site(environ, start_response)
-        return gateway(environ, start_response)
-
-    return route
+    In `logging`, the logger `puzzledrop` is the function's own, and shows only errors here.
+    """
+    # It is one write, so that the lines of two threads do not mix.
+    sys.stderr.write(f"{printable(text)}\n")

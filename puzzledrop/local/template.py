@@ -1,18 +1,12 @@
 """Reads `template.yaml`, so that the local stack cannot drift from the deployed one."""
 
-import json
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from puzzledrop.local.moto_backend import ACCOUNT, DirectQueue
-from puzzledrop.stack.served import LOCAL_FUNCTION, LOCAL_LINK_BUCKET, LOCAL_NAMES, LOCAL_REGION
-
-FUNCTION = LOCAL_FUNCTION
-PAGE_FUNCTION = "DropFunction"
+from puzzledrop.stack.served import LOCAL_ACCOUNT, LOCAL_NAMES, LOCAL_REGION
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
@@ -33,19 +27,23 @@ def _long_form(loader: _Loader, tag: str, node: yaml.Node) -> dict[str, Any]:
 _Loader.add_multi_constructor("!", _long_form)
 
 
-def load() -> dict[str, Any]:
-    package = Path(__file__).parents[1]
-    path = package / "template.yaml"  # a wheel carries a copy inside the package
-    if not path.exists():
-        path = package.parent / "template.yaml"
-    template: dict[str, Any] = yaml.load(path.read_text(encoding="utf-8"), _Loader)
+def load_template(path: Path | None = None) -> dict[str, Any]:
+    """Reads our own template, or the one at `path`."""
+    text = (path or _own_path()).read_text(encoding="utf-8")
+    template: dict[str, Any] = yaml.load(text, _Loader)
     return template
+
+
+def _own_path() -> Path:
+    package = Path(__file__).parents[1]
+    in_a_wheel = package / "template.yaml"
+    return in_a_wheel if in_a_wheel.exists() else package.parent / "template.yaml"
 
 
 @cache
 def local_resources() -> dict[str, Any]:
     """Gives each resource's properties, with local names in place of references."""
-    template = load()
+    template = load_template()
     names = {name: parameter["Default"] for name, parameter in template["Parameters"].items()}
     names |= LOCAL_NAMES | {"AWS::StackName": "puzzledrop", "AWS::NoValue": None}
 
@@ -54,7 +52,7 @@ def local_resources() -> dict[str, Any]:
             case {"Ref": name} if name in names:
                 return names[name]
             case {"Fn::GetAtt": [name, "Arn"]} if name.endswith("Queue"):
-                return f"arn:aws:sqs:{LOCAL_REGION}:{ACCOUNT}:{names[name]}"
+                return f"arn:aws:sqs:{LOCAL_REGION}:{LOCAL_ACCOUNT}:{names[name]}"
             case {"Fn::If": [condition, then, otherwise]}:
                 holds = resolve(template["Conditions"][condition])
                 return resolve(then if holds else otherwise)
@@ -70,36 +68,3 @@ def local_resources() -> dict[str, Any]:
 
     resources = template["Resources"]
     return {name: resolve(resource.get("Properties", {})) for name, resource in resources.items()}
-
-
-def create(resources: dict[str, Any], client: Callable[[str], Any]) -> None:
-    """Makes the queues and buckets. moto's CloudFormation drops notifications and versioning."""
-    s3 = client("s3")
-    sqs = client("sqs")
-    _create_queue(sqs, LOCAL_NAMES["DeadLetterQueue"], resources["DeadLetterQueue"])
-    _create_queue(sqs, LOCAL_NAMES["UploadQueue"], resources["UploadQueue"])
-    s3.create_bucket(Bucket=LOCAL_LINK_BUCKET)
-    for bucket in ("ResultsBucket", "PuzzleBucket"):
-        _create_bucket(s3, LOCAL_NAMES[bucket], resources[bucket])
-    # S3's test event would die in the queue while `sam local start-lambda` is not yet up.
-    # A purge would keep users from making their own for a minute.
-    uploads = DirectQueue(LOCAL_NAMES["UploadQueue"])
-    for test_event in uploads.receive(most=10):
-        uploads.delete(test_event)
-
-
-def _create_queue(sqs: Any, name: str, properties: dict[str, Any]) -> None:
-    attributes = {attribute: json.dumps(value) for attribute, value in properties.items()}
-    sqs.create_queue(QueueName=name, Attributes=attributes)
-
-
-def _create_bucket(s3: Any, name: str, properties: dict[str, Any]) -> None:
-    s3.create_bucket(Bucket=name)
-    if versioning := properties.get("VersioningConfiguration"):
-        s3.put_bucket_versioning(Bucket=name, VersioningConfiguration=versioning)
-    if notification := properties.get("NotificationConfiguration"):
-        rules = notification["QueueConfigurations"]
-        queues = [{"QueueArn": rule["Queue"], "Events": [rule["Event"]]} for rule in rules]
-        s3.put_bucket_notification_configuration(
-            Bucket=name, NotificationConfiguration={"QueueConfigurations": queues}
-        )

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from puzzledrop.local.locations import Location
+from puzzledrop.local.storage import DataLocation
 from puzzledrop.stack.served import LOCAL_REGION, LOCAL_SECRET
 from puzzledrop.text import counted, printable
 
 if TYPE_CHECKING:  # it loads moto
-    from puzzledrop.local.data_folder import Holdings
+    from puzzledrop.local.storage import Holdings
 
 _WELCOME = """\
 Drop puzzles in your browser: {link}
@@ -30,7 +30,7 @@ The class's address is for the links that `exercise` and `invite` print: {class_
 _TEMPORARY = "They are temporary, so files and links end when this stops."
 
 
-def storage(location: Location, holdings: "Holdings | None", exercises: int) -> str:
+def describe_storage(location: DataLocation, holdings: "Holdings | None", exercises: int) -> str:
     """Says where the data is and what is there, so that a wrong folder is seen at once."""
     if location.is_temporary or not holdings:
         return _TEMPORARY
@@ -45,7 +45,7 @@ def storage(location: Location, holdings: "Holdings | None", exercises: int) -> 
     return printable(f"They are kept in {location.path}, which holds {held}.")
 
 
-def text(link: str, url: str, storage: str, class_url: str | None) -> str:
+def welcome_text(link: str, url: str, storage: str, class_url: str | None) -> str:
     for_a_class = _FOR_A_CLASS.format(class_url=class_url) if class_url else ""
     return _WELCOME.format(
         link=link,

@@ -14,7 +14,7 @@ import requests
 from handlers import clients
 from puzzledrop.classroom import invitations
 from puzzledrop.classroom.page import objects
-from puzzledrop.local import embedded, signed_form
+from puzzledrop.local import signed_form, start_stack
 from puzzledrop.stack import buckets
 from tests.support.driver import Driver, eventually, hooked
 from tests.support.packers import as_zip
@@ -220,7 +220,7 @@ def test_the_script_has_no_syntax_that_safari_15_cannot_read(ann):
 
 
 def test_a_classroom_gets_the_page_and_no_bucket(puzzledrop):
-    with embedded.start(trigger=False, page_address=("127.0.0.1", 0)) as local:
+    with start_stack(trigger=False, page_address=("127.0.0.1", 0)) as local:
         pupil = Visitor(puzzledrop("invite", "class", "--endpoint-url", local.url).stdout)
         assert not pupil.page.startswith(local.url)
         (upload,) = pupil.drop({"a.in": SUSHI})

@@ -10,7 +10,7 @@ import subprocess
 import time
 from contextlib import contextmanager, suppress
 
-from puzzledrop.local.environment import dummy_environment
+from puzzledrop.local import dummy_environment
 from tests.support.driver import eventually
 from tests.support.samples import ROOT
 from tests.support.serving import PUZZLEDROP

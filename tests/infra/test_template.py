@@ -3,7 +3,7 @@
 import pytest
 
 from infra import build_bundle
-from puzzledrop.local import template
+from puzzledrop.local import load_template
 from solver.files import limits
 from tests.support.cloudformation import REGION, Deployment, each_deployment, source
 from tests.support.policies import listed
@@ -87,7 +87,7 @@ def test_the_functions_fit_the_bundle_and_the_limits(stack):
 
 def test_sam_builds_each_function_with_the_makefile():
     targets = [line.partition(":")[0] for line in (ROOT / "Makefile").read_text().splitlines()]
-    for name, resource in template.load()["Resources"].items():
+    for name, resource in load_template()["Resources"].items():
         if resource["Type"] == "AWS::Serverless::Function":
             assert resource["Metadata"]["BuildMethod"] == "makefile"
             assert resource["Properties"]["CodeUri"] == "."
@@ -137,8 +137,8 @@ def test_the_outputs_name_what_the_commands_work_on(stack):
 def test_the_lint_passes_the_template_and_catches_what_only_shows_after_the_transform():
     from infra import lint_template  # slow to import
 
-    assert lint_template.findings(template.load()) == []
-    broken = template.load()
+    assert lint_template.findings(load_template()) == []
+    broken = load_template()
     resources = broken["Resources"]
     resources["UploadQueue"]["Properties"]["VisibilityTimeout"] = 30
     resources["UploadQueuePolicy"]["DependsOn"] = "PuzzleBucket"

@@ -11,7 +11,8 @@ from moto import mock_aws
 from moto.core import enable_iam_authentication
 
 from handlers.app import handler
-from puzzledrop.local import embedded, template
+from puzzledrop.local import local_resources, start_stack
+from puzzledrop.local.emulator import create_buckets_and_queues
 from puzzledrop.stack.drop_keys import DROPS, USAGE
 from tests.support import deployed_functions, events
 from tests.support.cloudformation import (
@@ -106,7 +107,7 @@ class TestOnTheLocalStack:
     @pytest.fixture(scope="class")
     @staticmethod
     def local():
-        with embedded.start(trigger=False) as local:
+        with start_stack(trigger=False) as local:
             yield local
 
     @each_deployment()
@@ -132,7 +133,7 @@ class TestOnTheLocalStack:
 def test_the_handler_works_under_its_role_on_moto_and_cannot_write_puzzles(monkeypatch):
     admin = boto3.Session()
     s3, iam = admin.client("s3"), admin.client("iam")
-    template.create(template.local_resources(), admin.client)
+    create_buckets_and_queues(local_resources(), admin.client)
     stack = Deployment({"ExistingPuzzleBucket": "puzzles", "ExistingResultsBucket": "results"})
     trust = json.dumps(stack["SolverRole"]["AssumeRolePolicyDocument"])
     role = iam.create_role(RoleName="solver", AssumeRolePolicyDocument=trust)["Role"]

@@ -16,7 +16,7 @@ import boto3
 import pytest
 import requests
 
-from puzzledrop.local import locations
+from puzzledrop.local.storage import locations
 from tests.support.driver import eventually
 from tests.support.samples import SNAKE, SUSHI, snake_that_eats, write
 from tests.support.serving import serve
@@ -122,9 +122,9 @@ def test_a_temporary_serve_says_so_and_leaves_nothing(puzzledrop, tmp_path):
 
 def test_a_named_folder_is_given_by_its_whole_path_and_port_0_is_temporary(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with locations.chosen(Path("class-data"), 0, is_temporary=False) as named:
-        assert named == locations.Location(tmp_path.resolve() / "class-data")
-    with locations.chosen(None, 0, is_temporary=False) as unnamed:
+    with locations.choose_data_location(Path("class-data"), 0, is_temporary=False) as named:
+        assert named == locations.DataLocation(tmp_path.resolve() / "class-data")
+    with locations.choose_data_location(None, 0, is_temporary=False) as unnamed:
         assert unnamed.is_temporary
     assert not unnamed.path.exists()
 

@@ -3,28 +3,17 @@
 from pathlib import Path
 
 import pytest
-import yaml
 
-from tests.support.samples import ROOT
+from puzzledrop.local import load_template
 
-
-class Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-    """Reads `!Ref X` as {"Ref": "X"} and `!Sub X` as {"Fn::Sub": "X"}."""
-
-    def intrinsic(self, tag, node):
-        value = getattr(self, f"construct_{node.id}")(node)
-        return {tag if tag in ("Ref", "Condition") else f"Fn::{tag}": value}
-
-
-Loader.add_multi_constructor("!", Loader.intrinsic)
-TODAY = yaml.load((ROOT / "template.yaml").read_bytes(), Loader)
+TODAY = load_template()
 
 
 @pytest.fixture(
     params=["template.yaml", "a97c5c8/template.yaml", "dd9f43e/template.yaml"], scope="module"
 )
 def release(request):
-    return yaml.load((Path(__file__).parent / request.param).read_bytes(), Loader)
+    return load_template(Path(__file__).parent / request.param)
 
 
 def test_parameters_keep_their_defaults_and_new_ones_are_optional(release):

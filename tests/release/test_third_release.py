@@ -15,7 +15,7 @@ import jsonschema
 import pytest
 
 from puzzledrop import Archive, Client, Rejected, Solved
-from puzzledrop.local import embedded
+from puzzledrop.local import start_stack
 from tests.release.options import defaults_of
 from tests.release.test_results import lasting, released_fields
 from tests.support.driver import Driver
@@ -44,7 +44,7 @@ def stored(name):
 def reopened(tmp_path):
     """Today's stack on a copy of the released folder."""
     folder = shutil.copytree(HERE / "data", tmp_path / "data")
-    with embedded.start(data=folder) as local:
+    with start_stack(data=folder) as local:
         yield Driver(local)
 
 

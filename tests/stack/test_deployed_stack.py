@@ -7,7 +7,7 @@ from botocore.client import BaseClient
 from botocore.exceptions import ClientError
 from moto.server import ThreadedMotoServer
 
-from puzzledrop.local import template
+from puzzledrop.local import load_template
 from puzzledrop.stack.served import local_clients
 from tests.support.samples import SNAKE
 
@@ -30,7 +30,7 @@ def deployed(live, cloudformation_url, monkeypatch):
     }
     outputs = {
         name: {"Value": next((values[key] for key in values if repr(key) in str(output)), "-")}
-        for name, output in template.load()["Outputs"].items()
+        for name, output in load_template()["Outputs"].items()
         if "Condition" not in output
     }
     cloudformation = local_clients(cloudformation_url)("cloudformation")

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import pytest
 
 from infra.sam_transform import transformed
-from puzzledrop.local import template
+from puzzledrop.local import load_template
 
 # Not the local stack's, so that one which is spelled out in the template shows.
 ACCOUNT, REGION = "111122223333", "eu-north-1"
@@ -24,7 +24,7 @@ _PSEUDO_PARAMETERS = {
 
 @cache
 def source():
-    return transformed(template.load())
+    return transformed(load_template())
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from unittest.mock import patch
 from moto.s3.models import s3_backends
 from moto.sqs.models import sqs_backends
 
-from puzzledrop.local import template
+from puzzledrop.local import embedded
 from puzzledrop.stack.served import LOCAL_ACCOUNT, LOCAL_REGION
 
 _first_contents = []
@@ -16,7 +16,8 @@ _first_contents = []
 
 def without_requests():
     """The requests that make a stack take longer than most of the tests that use one."""
-    return patch.object(template, "create", partial(_create_or_copy, template.create))
+    create = partial(_create_or_copy, embedded.create_buckets_and_queues)
+    return patch.object(embedded, "create_buckets_and_queues", create)
 
 
 def _create_or_copy(create, *arguments):

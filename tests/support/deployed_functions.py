@@ -10,7 +10,7 @@ from unittest.mock import patch
 from botocore.client import BaseClient
 
 from puzzledrop.classroom import invitations
-from puzzledrop.local.function import in_process
+from puzzledrop.local.runner import invoke_in_process
 from tests.support import events
 from tests.support.samples import CYCLE, SUSHI
 
@@ -21,7 +21,7 @@ def invoke(local, function, event):
     assert not any(value for name, value in variables.items() if name.startswith("AWS_"))
     only_local = {"AWS_ENDPOINT_URL_S3": local.url, "no_proxy": "*"}
     with patch.dict(os.environ, variables | lambda_sets | only_local, clear=True):
-        return in_process(function)(event)
+        return invoke_in_process(function)(event)
 
 
 def solver_calls(local, stack):

@@ -13,7 +13,7 @@ from urllib3 import HTTPResponse
 from werkzeug.http import http_date
 from werkzeug.test import run_wsgi_app
 
-from puzzledrop.local import server
+from puzzledrop.local import embedded
 
 _MOST_THREADS = 8  # as many as the page has, so that its tests can race
 
@@ -21,7 +21,7 @@ _MOST_THREADS = 8  # as many as the page has, so that its tests can race
 @contextmanager
 def past_the_sockets():
     """The servers that start meanwhile still listen, for browsers and other processes."""
-    serving = server.serving
+    serving = embedded.serving_http
     send_over_http = URLLib3Session.send
     sign = RequestSigner.sign
     applications = {}
@@ -48,7 +48,7 @@ def past_the_sockets():
         return _call(application, request)
 
     with (
-        patch.object(server, "serving", serving_directly_too),
+        patch.object(embedded, "serving_http", serving_directly_too),
         patch.object(RequestSigner, "sign", sign_if_checked),
         patch.object(URLLib3Session, "send", send),
     ):

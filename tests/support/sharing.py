@@ -8,7 +8,7 @@ from unittest.mock import patch
 from botocore import loaders
 
 from puzzledrop.errors import CommandError
-from puzzledrop.local import embedded, server
+from puzzledrop.local import embedded
 from puzzledrop.practice import checking
 from puzzledrop.stack import served
 from solver.puzzles import registry
@@ -41,7 +41,7 @@ def forget_clients():
 @contextmanager
 def stack_on_the_same_ports(**options):
     """Starts an empty stack where the last one was, so that its boto3 clients serve again."""
-    bind = server.bind
+    bind = embedded.bind_port
     ports = []
 
     def bind_spare_port(host, any_port):
@@ -54,8 +54,8 @@ def stack_on_the_same_ports(**options):
 
     threads_before = set(threading.enumerate())
     with ExitStack() as exits:
-        with patch.object(server, "bind", bind_spare_port):
-            local = exits.enter_context(embedded.start(**options))
+        with patch.object(embedded, "bind_port", bind_spare_port):
+            local = exits.enter_context(embedded.start_stack(**options))
         yield local
 
     # A thread that outlives its test must not reach the next test's stack.

@@ -15,14 +15,21 @@ from typing import Any
 
 from handlers import events
 from handlers.events import Upload
-from puzzledrop.local import long_work
-from puzzledrop.local.function import Invoke
-from puzzledrop.local.log import warn
-from puzzledrop.local.moto_backend import DirectQueue, Message
+from puzzledrop.local.emulator import MOTO_LOCK, DirectBucket, DirectQueue, ReceivedMessage
+from puzzledrop.local.runner.function import (
+    Invoke,
+    invoke_in_own_process,
+    invoke_in_process,
+    invoke_in_sam,
+)
 from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_REGION
+from solver import PuzzleError
+from solver.files import File, archives
+from solver.files.limits import MAX_PUZZLE_BYTES
 
 _QUEUE = DirectQueue(LOCAL_NAMES["UploadQueue"])
 _LANES = 2  # of each kind
+_BYTES_PER_ENTRY = 1024  # even an empty file takes time, so each counts as this much more
 
 
 @dataclass
@@ -30,7 +37,20 @@ class Poller:
     mapping: dict[str, Any]  # the properties of the function's SQS event in the template
     invoke: Invoke
     invoke_long: Invoke
+    warn: Callable[[str], None]
     retry_seconds: int = 1  # in place of the pauses that the function asks for
+
+    @classmethod
+    def of_function(
+        cls, properties: dict[str, Any], lambda_url: str | None, warn: Callable[[str], None]
+    ) -> "Poller":
+        """Runs the template's function here, or in `sam local start-lambda` at `lambda_url`."""
+        if lambda_url:
+            invoke = invoke_long = invoke_in_sam(properties, lambda_url)
+        else:
+            invoke = invoke_in_process(properties)
+            invoke_long = invoke_in_own_process(properties)
+        return cls(properties["Events"]["Uploads"]["Properties"], invoke, invoke_long, warn)
 
     def deliver_batch(self) -> bool:
         """Delivers one batch from the queue, and says whether there was one."""
@@ -48,10 +68,10 @@ class Poller:
         finally:
             lanes.stop()
 
-    def receive(self) -> list[Message]:
+    def receive(self) -> list[ReceivedMessage]:
         return _QUEUE.receive(self.mapping["BatchSize"])
 
-    def deliver(self, messages: list[Message], invoke: Invoke) -> None:
+    def deliver(self, messages: list[ReceivedMessage], invoke: Invoke) -> None:
         """Failed messages go back to the queue, which makes dead letters of them in the end."""
         if not messages:
             return
@@ -62,12 +82,12 @@ class Poller:
             else:
                 _QUEUE.delete(message)
 
-    def _failed_ids(self, messages: list[Message], invoke: Invoke) -> set[str]:
+    def _failed_ids(self, messages: list[ReceivedMessage], invoke: Invoke) -> set[str]:
         everything = {message.id for message in messages}
         try:
             reply = invoke({"Records": [self._record(message) for message in messages]})
         except Exception as error:
-            warn(f"The function failed, so its batch goes back to the queue: {error}")
+            self.warn(f"The function failed, so its batch goes back to the queue: {error}")
             return everything
         if "ReportBatchItemFailures" not in self.mapping.get("FunctionResponseTypes", []):
             return set()
@@ -76,7 +96,7 @@ class Poller:
         # Lambda fails the whole batch if the reply names an unknown message.
         return failed if failed <= everything else everything
 
-    def _record(self, message: Message) -> dict[str, Any]:
+    def _record(self, message: ReceivedMessage) -> dict[str, Any]:
         return {
             "messageId": message.id,
             "receiptHandle": message.receipt,
@@ -97,7 +117,7 @@ class _Lanes:
         self._poller = poller
         self._queued = queued
         self._backlog = map(events.body_for, backlog)  # threads can share a map, but no generator
-        self._long_messages: SimpleQueue[Message] = SimpleQueue()
+        self._long_messages: SimpleQueue[ReceivedMessage] = SimpleQueue()
         self._stopping = threading.Event()
         self._short_lanes = [self._lane(self._take_short) for _ in range(_LANES)]
         self._long_lanes = [self._lane(self._take_long) for _ in range(_LANES)]
@@ -129,10 +149,10 @@ class _Lanes:
             self._queue_some_of_the_backlog()
             self._queued.wait(timeout=0.5)
 
-    def _deliver_or_pass_on(self, messages: list[Message]) -> None:
+    def _deliver_or_pass_on(self, messages: list[ReceivedMessage]) -> None:
         short_messages = []
         for message in messages:
-            if long_work.is_long(message):
+            if _is_long(message):
                 self._long_messages.put(message)
             else:
                 short_messages.append(message)
@@ -149,3 +169,33 @@ class _Lanes:
         except Empty:
             return
         self._poller.deliver([message], self._poller.invoke_long)
+
+
+def _is_long(message: ReceivedMessage) -> bool:
+    """Tells whether the message may take longer to judge than the largest puzzle does."""
+    uploads = events.parse(message.body) or ()
+    return any(_is_long_upload(upload) for upload in uploads)
+
+
+def _is_long_upload(upload: Upload) -> bool:
+    with MOTO_LOCK:
+        version = DirectBucket(upload.bucket).current(upload.key)
+        if not version:
+            return False
+        if version.size > MAX_PUZZLE_BYTES:
+            return True
+        try:
+            data = version.read()
+        except OSError:
+            return True
+    return archives.is_archive(data) and _holds_more_than_a_puzzle(data)
+
+
+def _holds_more_than_a_puzzle(archive: bytes) -> bool:
+    try:
+        entries = archives.unpack(archive)
+    except PuzzleError:
+        return False
+    files = [entry for entry in entries if isinstance(entry, File)]
+    size = sum(file.size for file in files) + _BYTES_PER_ENTRY * len(entries)
+    return size > MAX_PUZZLE_BYTES or any(archives.may_be_packed(file) for file in files)

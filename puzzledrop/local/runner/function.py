@@ -12,14 +12,16 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 from botocore import UNSIGNED
 
-from handlers import clients, telemetry
-from puzzledrop.classroom.page.signing import signing_s3
-from puzzledrop.local.environment import dummy_environment
+import puzzledrop
+from puzzledrop.local.runner.environment import dummy_environment
 from puzzledrop.stack.served import LOCAL_FUNCTION, local_clients, local_session
 
 Invoke = Callable[[dict[str, Any]], Any]
@@ -34,9 +36,27 @@ class LambdaContext:
         return int((self.timeout_at - time.monotonic()) * 1000)
 
 
+def bind_our_handlers() -> None:
+    """Makes `handlers` mean the folder beside `puzzledrop`, in a process that runs the function.
+
+    A user's own `handlers/` may come earlier on the path, and one with an `__init__.py` wins from
+    anywhere on it. So ours is imported only after this call, and never at the top of a module.
+    """
+    ours = Path(puzzledrop.__file__).resolve().parents[1] / "handlers"
+    folders = list(getattr(sys.modules.get("handlers"), "__path__", ()))
+    if not folders or Path(folders[0]).resolve() != ours:
+        for name in list(sys.modules):
+            if name.startswith("handlers."):
+                del sys.modules[name]
+        sys.modules["handlers"] = module_from_spec(ModuleSpec("handlers", None, is_package=True))
+    sys.modules["handlers"].__path__ = [str(ours)]
+
+
 @contextmanager
-def environment(variables: dict[str, str]) -> Iterator[None]:
+def function_environment(variables: dict[str, str]) -> Iterator[None]:
     """Functions that run in it reach no AWS account, and log only their failures."""
+    from handlers import clients, telemetry  # see `bind_our_handlers`
+
     variables = dummy_environment() | variables
     variables |= {"no_proxy": "*", "POWERTOOLS_METRICS_DISABLED": "true"}
     log = telemetry.logger.registered_handler
@@ -48,7 +68,6 @@ def environment(variables: dict[str, str]) -> Iterator[None]:
         # The clients are made now, as threads must not make them.
         _skip_formalities(clients.s3())
         clients.sqs()
-        signing_s3()
         yield
 
 
@@ -68,7 +87,7 @@ def _send_body_at_once(request: Any, **_: Any) -> None:
     del request.headers["Expect"]
 
 
-def in_process(properties: dict[str, Any]) -> Invoke:
+def invoke_in_process(properties: dict[str, Any]) -> Invoke:
     module, _, name = properties["Handler"].rpartition(".")
 
     def invoke(event: dict[str, Any]) -> Any:
@@ -78,7 +97,7 @@ def in_process(properties: dict[str, Any]) -> Invoke:
     return invoke
 
 
-def in_own_process(properties: dict[str, Any]) -> Invoke:
+def invoke_in_own_process(properties: dict[str, Any]) -> Invoke:
     """Runs each invocation in a process, which has its own core and gives all its memory back."""
 
     def invoke(event: dict[str, Any]) -> Any:
@@ -100,7 +119,7 @@ def in_own_process(properties: dict[str, Any]) -> Invoke:
     return invoke
 
 
-def in_sam(properties: dict[str, Any], lambda_url: str) -> Invoke:
+def invoke_in_sam(properties: dict[str, Any], lambda_url: str) -> Invoke:
     # The first invocation may have an image to build, and a second would build it again.
     client = local_clients(lambda_url, read_timeout=2 * properties["Timeout"])("lambda")
     one_at_a_time = threading.Lock()
@@ -123,8 +142,9 @@ def _work_for_the_parent(properties: dict[str, Any], event: dict[str, Any]) -> N
         os._exit(0)
 
     threading.Thread(target=end_with_parent, daemon=True).start()
-    with environment({"AWS_ENDPOINT_URL_S3": os.environ["AWS_ENDPOINT_URL_S3"]}):
-        invoke = in_process(properties)
+    bind_our_handlers()
+    with function_environment({"AWS_ENDPOINT_URL_S3": os.environ["AWS_ENDPOINT_URL_S3"]}):
+        invoke = invoke_in_process(properties)
         print(json.dumps(invoke(event)), flush=True)
 
 

@@ -7,7 +7,7 @@ from unittest.mock import PropertyMock, patch
 import pytest
 from moto.sqs.models import Queue
 
-from puzzledrop.local.moto_backend import DirectQueue
+from puzzledrop.local.emulator import DirectQueue
 from tests.support.samples import SUSHI
 
 UPLOADS = DirectQueue("uploads")
@@ -57,7 +57,7 @@ def test_an_upload_is_answered_without_a_count_of_the_whole_queue(paused):
 @pytest.mark.parametrize(("days", "results"), [(6, ["a.json"]), (8, [])])
 def test_a_message_is_kept_for_a_week(paused, days, results):
     paused.upload("a", SUSHI)
-    with patch("puzzledrop.local.moto_backend.time") as clock:
+    with patch("puzzledrop.local.emulator.direct_queue.time") as clock:
         clock.time.return_value = time.time() + days * 24 * 3600
         paused.drain()
     assert paused.result_keys() == results

@@ -1,9 +1,12 @@
 """The WSGI application in front of moto. It serves S3 and SQS, and no control API."""
 
+import ctypes
+import gc
 import io
 import ipaddress
 import json
 import re
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -13,9 +16,10 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
-from puzzledrop.local import memory, moto_backend
-from puzzledrop.local.moto_backend import MOTO_LOCK, Changes, DirectQueue
-from puzzledrop.local.server import CasePreservingHeader
+from puzzledrop.local.emulator.backends import MOTO_LOCK
+from puzzledrop.local.emulator.changes import Changes, recording_changes
+from puzzledrop.local.emulator.direct_queue import DirectQueue
+from puzzledrop.local.emulator.http_server import CasePreservingHeader
 from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_PAGE
 from solver.results.documents import ENOUGH_FOR_A_PREVIEW
 
@@ -88,7 +92,7 @@ class Gateway:
     def _call_and_save(self, service: WSGIApplication, environ: WSGIEnvironment) -> Response:
         """No client sees a write, or hears that it succeeded, before it is on disk."""
         is_read = environ["REQUEST_METHOD"].upper() in ("GET", "HEAD")
-        with MOTO_LOCK, moto_backend.recording() as changes:
+        with MOTO_LOCK, recording_changes() as changes:
             try:
                 response = Response.from_app(service, environ, buffered=True)
             finally:  # moto may fail after it has made a change
@@ -102,7 +106,7 @@ class Gateway:
         self._uncollected_bytes += int(environ.get("CONTENT_LENGTH") or 0)
         if self._uncollected_bytes > _BYTES_BETWEEN_COLLECTIONS:
             self._uncollected_bytes = 0
-            memory.give_back()
+            _give_memory_back()
 
     def _announce_result(self, environ: WSGIEnvironment) -> None:
         body = environ["wsgi.input"]
@@ -118,6 +122,15 @@ class Gateway:
         except ValueError:
             return False
         return True
+
+
+def _give_memory_back() -> None:
+    """moto leaves each body in a reference cycle, and glibc keeps what each thread has freed."""
+    gc.collect()
+    if sys.platform == "linux":
+        trim = getattr(ctypes.CDLL(None), "malloc_trim", None)  # musl has none
+        if trim:
+            trim(0)
 
 
 def _service_of(request: Request) -> str:

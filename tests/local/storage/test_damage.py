@@ -12,7 +12,7 @@ import requests
 
 from handlers import events
 from handlers.events import Upload
-from puzzledrop.local import data_folder
+from puzzledrop.local.storage import open_data_folder
 from puzzledrop.stack import buckets, queues
 from puzzledrop.stack.served import served_at
 from tests.support.data_folders import delete_for_good, sql, stack_in
@@ -20,7 +20,7 @@ from tests.support.driver import eventually
 from tests.support.samples import CYCLE, SUSHI
 from tests.support.serving import PUZZLEDROP, serve
 
-RELEASED = Path(__file__).parents[1] / "release/dd9f43e/data"
+RELEASED = Path(__file__).parents[2] / "release/dd9f43e/data"
 SHARED_COLUMNS = "bucket, key, version_id, modified, etag, headers"
 DAMAGE = {
     "headers": "headers = '{'",
@@ -135,7 +135,7 @@ def upgrade_until_line(folder, last_line):
     lines = count()
 
     def trace(frame, event, _):
-        if not frame.f_code.co_filename.endswith(("rebuilding.py", "bodies.py", "records.py")):
+        if not frame.f_code.co_filename.endswith(("rebuilding.py", "bodies.py", "sqlite_file.py")):
             return None
         is_new = (frame.f_code, frame.f_lineno) not in seen
         seen.add((frame.f_code, frame.f_lineno))
@@ -148,7 +148,7 @@ def upgrade_until_line(folder, last_line):
     if child == 0:
         try:
             sys.settrace(trace)
-            with data_folder.opened(folder, is_durable=False):
+            with open_data_folder(folder, print, is_durable=False):
                 os._exit(0)
         finally:
             os._exit(1)
@@ -164,7 +164,7 @@ def test_an_upgrade_survives_a_kill_at_each_line(released, tmp_path):
     for line in count():
         folder = shutil.copytree(RELEASED, tmp_path / str(line))
         was_killed = upgrade_until_line(folder, line)
-        with data_folder.opened(folder, is_durable=False):
+        with open_data_folder(folder, print, is_durable=False):
             pass
         assert contents(folder) == before
         if not was_killed:

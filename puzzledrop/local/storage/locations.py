@@ -10,7 +10,7 @@ import platformdirs
 
 
 @dataclass(frozen=True)
-class Location:
+class DataLocation:
     path: Path
     is_temporary: bool = False
 
@@ -21,12 +21,14 @@ def default_folder(port: int) -> Path:
 
 
 @contextmanager
-def chosen(data: Path | None, port: int, is_temporary: bool) -> Iterator[Location]:
+def choose_data_location(
+    data: Path | None, port: int, is_temporary: bool
+) -> Iterator[DataLocation]:
     """Port 0 is temporary, since no later start would get the same port."""
     if data:
-        yield Location(data.resolve())
+        yield DataLocation(data.resolve())
     elif is_temporary or port == 0:
         with tempfile.TemporaryDirectory(prefix="puzzledrop-serve-") as folder:
-            yield Location(Path(folder), is_temporary=True)
+            yield DataLocation(Path(folder), is_temporary=True)
     else:
-        yield Location(default_folder(port))
+        yield DataLocation(default_folder(port))

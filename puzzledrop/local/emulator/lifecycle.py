@@ -4,30 +4,31 @@ from datetime import datetime, time, timedelta
 from itertools import pairwise
 from typing import Any
 
-from puzzledrop.local import moto_backend
-from puzzledrop.local.moto_backend import Version
+from puzzledrop.local.emulator.direct_bucket import DirectBucket
+from puzzledrop.local.emulator.versions import Version
 from puzzledrop.stack.served import LOCAL_NAMES
 
 Rule = dict[str, Any]
 
 
-def apply(resources: dict[str, Any], now: datetime, not_before: datetime) -> None:
+def apply_lifecycle_rules(resources: dict[str, Any], now: datetime, not_before: datetime) -> None:
     """Removes what has expired. No version's days are counted from earlier than `not_before`."""
     for logical_id in ("PuzzleBucket", "ResultsBucket"):
-        bucket = LOCAL_NAMES[logical_id]
+        bucket = DirectBucket(LOCAL_NAMES[logical_id])
         for rule in resources[logical_id]["LifecycleConfiguration"]["Rules"]:
             if rule["Status"] == "Enabled":
                 _expire_versions(bucket, rule, now, not_before)
                 _abort_uploads(bucket, rule, now)
 
 
-def _expire_versions(bucket: str, rule: Rule, now: datetime, not_before: datetime) -> None:
+def _expire_versions(bucket: DirectBucket, rule: Rule, now: datetime, not_before: datetime) -> None:
     if "NoncurrentVersionExpiration" not in rule:
         return
-    for key in moto_backend.keys(bucket):
-        expired = _expired(moto_backend.versions(bucket, key), rule, now, not_before)
+    keys = bucket.keys()
+    for key in keys:
+        expired = _expired(bucket.versions(key), rule, now, not_before)
         if expired:
-            moto_backend.expire(bucket, key, expired)
+            bucket.expire(key, expired)
 
 
 def _expired(
@@ -48,13 +49,13 @@ def _expired(
     return expired
 
 
-def _abort_uploads(bucket: str, rule: Rule, now: datetime) -> None:
+def _abort_uploads(bucket: DirectBucket, rule: Rule, now: datetime) -> None:
     if "AbortIncompleteMultipartUpload" not in rule:
         return
     days = rule["AbortIncompleteMultipartUpload"]["DaysAfterInitiation"]
-    for upload_id, started in moto_backend.open_uploads(bucket).items():
+    for upload_id, started in bucket.open_uploads().items():
         if _due(started, days) <= now:
-            moto_backend.abort_upload(bucket, upload_id)
+            bucket.abort_upload(upload_id)
 
 
 def _due(start: datetime, days: int) -> datetime:

@@ -8,23 +8,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from puzzledrop.errors import StackError
-from puzzledrop.local.environment import dummy_environment
+from puzzledrop.local.runner import dummy_environment
 from puzzledrop.stack.connecting import Target
 from puzzledrop.stack.served import local_clients
 
 
 @contextmanager
-def unless_named(target: Target) -> Iterator[Target]:
+def target_or_new_stack(target: Target) -> Iterator[Target]:
     """Yields the target itself or, if it is empty, a new stack in memory."""
     if target != Target():
         yield target
     else:
-        with running() as url:
+        with _running() as url:
             yield Target(endpoint_url=url)
 
 
 @contextmanager
-def running() -> Iterator[str]:
+def _running() -> Iterator[str]:
     """Starts a stack in memory, and yields its address."""
     with (
         tempfile.TemporaryFile("w+", errors="replace") as log,

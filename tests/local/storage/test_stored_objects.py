@@ -13,7 +13,8 @@ import pytest
 import requests
 from botocore.exceptions import ClientError
 
-from puzzledrop.local import lifecycle, template
+from puzzledrop.local import local_resources
+from puzzledrop.local.emulator import apply_lifecycle_rules
 from tests.support.data_folders import all_bytes, delete_for_good, sql, stack_in
 from tests.support.samples import CYCLE, SNAKE, SUSHI
 
@@ -114,10 +115,10 @@ def test_versions_expire_30_days_after_they_were_replaced(tmp_path):
 
 def test_an_open_multipart_upload_expires_after_a_week(paused):
     open_upload(paused.s3)
-    resources = template.local_resources()
+    resources = local_resources()
     for days, is_there in ((6, True), (8, False)):
         then = datetime.now(UTC).replace(tzinfo=None) + timedelta(days)
-        lifecycle.apply(resources, then, not_before=datetime.min)
+        apply_lifecycle_rules(resources, then, not_before=datetime.min)
         assert ("Uploads" in paused.s3.list_multipart_uploads(Bucket="puzzles")) == is_there
 
 

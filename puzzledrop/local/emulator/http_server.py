@@ -53,8 +53,8 @@ class _Channel(HTTPChannel):
             super().send_continue()
 
 
-def bind(host: str, port: int) -> socket.socket:
-    """Opens the port. Clients can connect at once, and they wait until `serving` starts."""
+def bind_port(host: str, port: int) -> socket.socket:
+    """Opens the port. Clients can connect at once, and they wait for `serving_http`."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family, backlog=1024)
@@ -64,13 +64,8 @@ def bind(host: str, port: int) -> socket.socket:
         raise CommandError(f"Cannot listen on {host} port {port}: {reason}. {advice}") from error
 
 
-def url_of(host: str, listener: socket.socket) -> str:
-    port = listener.getsockname()[1]
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
 @contextmanager
-def serving(
+def serving_http(
     listener: socket.socket,
     application: WSGIApplication,
     threads: int,

@@ -9,21 +9,21 @@ import requests
 from moto.s3.models import FakeKey
 
 import puzzledrop as package
-from puzzledrop.local import moto_backend
+from puzzledrop.local.emulator import DirectBucket
 from tests.support.samples import SUSHI
 
 
-def test_only_one_module_imports_moto():
+def test_only_the_emulator_imports_moto():
     sources = Path(package.__file__).parent.rglob("*.py")
     imports_moto = re.compile(r"^\s*(from|import) moto\b", re.MULTILINE)
-    users = [path.name for path in sources if imports_moto.search(path.read_text("utf-8"))]
-    assert users == ["moto_backend.py"]
+    users = {path.parent.name for path in sources if imports_moto.search(path.read_text("utf-8"))}
+    assert users == {"emulator"}
 
 
 def test_neither_a_listing_nor_a_replaced_object_stays_in_memory(paused):
     for _ in range(3):
         paused.s3.put_object(Bucket="results", Key="replaced", Body=SUSHI)
-    (version,) = moto_backend.versions("results", "replaced")
+    (version,) = DirectBucket("results").versions("replaced")
     assert copy.deepcopy(version) == version  # as moto does for each listing
     gc.collect()
     alive = [each for each in gc.get_objects() if type(each) is FakeKey]

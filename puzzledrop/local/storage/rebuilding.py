@@ -6,31 +6,33 @@ point the folder has one of the two, whole.
 
 import shutil
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from puzzledrop.local import records
-from puzzledrop.local.bodies import Bodies, sync_names
-from puzzledrop.local.log import warn
+from puzzledrop.local.storage import sqlite_file
+from puzzledrop.local.storage.bodies import Bodies, sync_names
 
 _FORMAT_1_COLUMNS = "bucket, key, version_id, modified, etag, headers, body"
 
 
-def rebuild(old: sqlite3.Connection, path: Path, bodies: Bodies) -> None:
+def rebuild(
+    old: sqlite3.Connection, path: Path, bodies: Bodies, warn: Callable[[str], None]
+) -> None:
     """Closes `old`, which is the connection to the file at `path`."""
-    is_upgrade = records.format_of(old) == 1
+    is_upgrade = sqlite_file.format_of(old) == 1
     draft = path.with_name(f"{path.name}.new")
     _remove(draft)
     if is_upgrade:
         bodies.keep_only(())  # those of an upgrade that was killed
     try:
-        with closing(records.connect(draft)) as new, new:
+        with closing(sqlite_file.connect(draft)) as new, new:
             _copy(old, new, bodies, is_upgrade)
         bodies.sync()
-        if not records.is_sound(old):
-            _keep_a_copy(path)
+        if not sqlite_file.is_sound(old):
+            _keep_a_copy(path, warn)
     except (sqlite3.Error, OSError):
         _remove(draft)
         if is_upgrade:
@@ -47,7 +49,7 @@ def _remove(draft: Path) -> None:
     draft.unlink(missing_ok=True)
 
 
-def _keep_a_copy(path: Path) -> None:
+def _keep_a_copy(path: Path, warn: Callable[[str], None]) -> None:
     copy = shutil.copyfile(path, path.with_name(f"{path.name}.damaged"))
     warn(f"{path} was damaged, and is rebuilt from what could be read. The old file is {copy}.")
 
@@ -55,14 +57,14 @@ def _keep_a_copy(path: Path) -> None:
 def _copy(
     old: sqlite3.Connection, new: sqlite3.Connection, bodies: Bodies, is_upgrade: bool
 ) -> None:
-    columns = _FORMAT_1_COLUMNS if is_upgrade else records.COLUMNS
+    columns = _FORMAT_1_COLUMNS if is_upgrade else sqlite_file.COLUMNS
     for number, (bucket, key) in _places(old, bodies).items():
         row = _row(old, columns, number)
         if row is None:
             row = (bucket, key, *[None] * 6)  # so that the loss is named, and the body stays
         elif is_upgrade:
             row = _upgraded(row, number, bodies)
-        new.execute(records.INSERT, (number, *row))
+        new.execute(sqlite_file.INSERT, (number, *row))
     new.execute("INSERT INTO upgrade VALUES (?)", (_upgraded_at(old).isoformat(),))
 
 
@@ -102,6 +104,6 @@ def _upgraded(row: tuple[Any, ...], number: int, bodies: Bodies) -> tuple[Any, .
 
 def _upgraded_at(old: sqlite3.Connection) -> datetime:
     try:
-        return records.upgraded_at(old)
+        return sqlite_file.upgraded_at(old)
     except sqlite3.DatabaseError:  # format 1 has no such table
         return datetime.now(UTC).replace(tzinfo=None)

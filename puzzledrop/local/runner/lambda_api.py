@@ -7,13 +7,14 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug import Request, Response
 
-from handlers import identity
 from handlers.events import VERSION_REQUEST
 
 
-def application(
+def lambda_application(
     queue_arn: str, has_trigger: bool, page_url: str, variables: dict[str, str]
 ) -> WSGIApplication:
+    from handlers import identity  # see `bind_our_handlers`
+
     def reply_to(request: Request) -> dict[str, Any] | None:
         if request.path.rstrip("/").endswith("/event-source-mappings") and request.method == "GET":
             state = "Enabled" if has_trigger else "Disabled"

@@ -9,19 +9,17 @@ not deleted, and no body's number is ever used again.
 
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from puzzledrop.errors import CommandError
-from puzzledrop.local import bodies, moto_backend, rebuilding, records, reserve
-from puzzledrop.local.bodies import Bodies
-from puzzledrop.local.log import warn
-from puzzledrop.local.moto_backend import Changes, Version
-from puzzledrop.local.records import Record
-from puzzledrop.local.reserve import Reserve
+from puzzledrop.local.emulator import Changes, DirectBucket, Version
+from puzzledrop.local.storage import bodies, rebuilding, reserve, sqlite_file
+from puzzledrop.local.storage.bodies import Bodies
+from puzzledrop.local.storage.reserve import Reserve
 from puzzledrop.stack.served import LOCAL_NAMES
 from puzzledrop.text import counted
 
@@ -37,11 +35,14 @@ class Holdings:
 
 
 class DataFolder:
-    def __init__(self, path: Path, database: sqlite3.Connection, stored: Bodies) -> None:
-        self.upgraded_at = records.upgraded_at(database)
+    def __init__(
+        self, path: Path, database: sqlite3.Connection, stored: Bodies, warn: Callable[[str], None]
+    ) -> None:
+        self.upgraded_at = sqlite_file.upgraded_at(database)
         self._database = database
         self._bodies = stored
-        self._reserve = Reserve(path / reserve.FILE_NAME, path / records.FILE_NAME)
+        self._warn = warn
+        self._reserve = Reserve(path / reserve.FILE_NAME, path / sqlite_file.FILE_NAME)
         self._last_number = 0
         self._damaged: dict[tuple[str, str], list[int]] = {}  # numbers, by bucket and key
         self._smallest_refused_result: int | None = None
@@ -52,16 +53,17 @@ class DataFolder:
         sizes = self._bodies.sizes()
         numbers = set()
         newest: dict[tuple[str, str], int] = {}
-        for number, *row in records.rows(self._database):
+        for number, *row in sqlite_file.rows(self._database):
             numbers.add(number)
             newest[row[0], row[1]] = number
             try:
                 self._load(number, row, sizes.get(number, 0))
             except ValueError as error:
                 self._leave_out(number, row, str(error))
-        for place, damaged in self._damaged.items():
-            if newest[place] in damaged and len(damaged) < len(self._rows_of(*place)):
-                moto_backend.forget(*place)  # or an older version would pass for the current one
+        for (bucket, key), damaged in self._damaged.items():
+            has_sound_versions = len(damaged) < len(self._rows_of(bucket, key))
+            if newest[bucket, key] in damaged and has_sound_versions:
+                DirectBucket(bucket).forget(key)  # or an older one would pass for the current one
         self._set_aside(sizes.keys() - numbers)
         self._last_number = max([*numbers, *sizes, time.time_ns() // 1000])
         self._reserve.fill_what_fits()
@@ -91,24 +93,25 @@ class DataFolder:
         return True
 
     def _load(self, number: int, row: list[Any], size_on_disk: int) -> None:
-        record = Record.of_row(row)
-        if size_on_disk != record.size:
-            raise ValueError(f"its body has {size_on_disk:,} of its {record.size:,} bytes")
-        moto_backend.restore(record).move_to_disk(number, self._bodies.path(number))
+        stored = sqlite_file.version_in(row)
+        if size_on_disk != stored.size:
+            raise ValueError(f"its body has {size_on_disk:,} of its {stored.size:,} bytes")
+        version = DirectBucket(stored.bucket).restore(stored)
+        version.move_to_disk(number, self._bodies.path(number))
 
     def _leave_out(self, number: int, row: list[Any], cause: str) -> None:
         bucket, key = row[:2]
         self._damaged.setdefault((bucket, key), []).append(number)
         name = f"{bucket}/{key}" if key else "an unknown key"
-        warn(f"Record {number}, of {name}, is damaged and left out: {cause}.")
+        self._warn(f"Record {number}, of {name}, is damaged and left out: {cause}.")
 
     def _rows_of(self, bucket: str, key: str) -> list[Any]:
-        return list(records.rows(self._database, "bucket = ? AND key = ?", bucket, key))
+        return list(sqlite_file.rows(self._database, "bucket = ? AND key = ?", bucket, key))
 
     def _set_aside(self, unlisted: set[int]) -> None:
         if unlisted:
             folder = self._bodies.set_aside(unlisted)
-            warn(
+            self._warn(
                 f"No record names {counted(len(unlisted), 'body', 'bodies')}, now in {folder}. "
                 "A crash during a write, or an older SQLite file, leaves such bodies. "
                 "Delete that folder if you miss nothing."
@@ -162,16 +165,17 @@ class DataFolder:
             for number in removed:
                 self._database.execute("DELETE FROM versions WHERE number = ?", (number,))
             for number, version in added.items():
-                self._database.execute(records.INSERT, (number, *version.record().as_row()))
+                row = sqlite_file.row_of(version.as_stored())
+                self._database.execute(sqlite_file.INSERT, (number, *row))
             for version in looked_up:
-                properties = version.record().as_row()[-1]
+                properties = sqlite_file.row_of(version.as_stored())[-1]
                 update = "UPDATE versions SET properties = ? WHERE number = ? AND properties != ?"
                 self._database.execute(update, (properties, version.number, properties))
 
     def _refuse(self, changes: Changes, error: Exception) -> None:
         if not self._is_refusing:
             cause = getattr(error, "strerror", None) or error
-            warn(f"A write was refused, as the data folder cannot take it: {cause}.")
+            self._warn(f"A write was refused, as the data folder cannot take it: {cause}.")
         self._is_refusing = True
         for version in changes.added:
             if version.bucket == LOCAL_NAMES["ResultsBucket"]:
@@ -182,24 +186,25 @@ class DataFolder:
             self._load_again(bucket, key)
 
     def _load_again(self, bucket: str, key: str) -> None:
-        moto_backend.forget(bucket, key)
+        DirectBucket(bucket).forget(key)
         damaged = self._damaged.get((bucket, key), ())
         rows = self._rows_of(bucket, key)
         if rows and rows[-1][0] in damaged:
             return
         for number, *row in rows:
             if number not in damaged:
-                version = moto_backend.restore(Record.of_row(row))
+                version = DirectBucket(bucket).restore(sqlite_file.version_in(row))
                 version.move_to_disk(number, self._bodies.path(number))
 
 
 def _count(logical_id: str) -> int:
-    bucket = LOCAL_NAMES[logical_id]
-    return sum(1 for key in moto_backend.keys(bucket) if moto_backend.current(bucket, key))
+    return len(DirectBucket(LOCAL_NAMES[logical_id]).current_versions())
 
 
 @contextmanager
-def opened(path: Path, is_durable: bool = True) -> Iterator[DataFolder]:
+def open_data_folder(
+    path: Path, warn: Callable[[str], None], is_durable: bool = True
+) -> Iterator[DataFolder]:
     """Makes the folder if it is new, and keeps other processes out of it meanwhile."""
     path = path.absolute()
     with ExitStack() as exits:
@@ -208,10 +213,10 @@ def opened(path: Path, is_durable: bool = True) -> Iterator[DataFolder]:
             _lock(exits, path / _LOCK_NAME)
             stored = Bodies(path / bodies.FOLDER_NAME, is_durable)
             stored.folder.mkdir(mode=0o700, exist_ok=True)
-            database = _database(exits, path / records.FILE_NAME, stored)
+            database = _database(exits, path / sqlite_file.FILE_NAME, stored, warn)
             if not is_durable:
                 database.execute("PRAGMA synchronous = OFF")
-            folder = DataFolder(path, database, stored)
+            folder = DataFolder(path, database, stored, warn)
         except (sqlite3.Error, OSError) as error:
             raise CommandError(f"Cannot use the data folder {path}: {_cause(error)}.") from error
         yield folder
@@ -229,17 +234,19 @@ def _lock(exits: ExitStack, path: Path) -> None:
     lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
 
 
-def _database(exits: ExitStack, path: Path, stored: Bodies) -> sqlite3.Connection:
+def _database(
+    exits: ExitStack, path: Path, stored: Bodies, warn: Callable[[str], None]
+) -> sqlite3.Connection:
     """Opens the records, in today's format."""
     is_new = not path.exists() or path.stat().st_size == 0
     if is_new and stored.sizes():
         advice = "Put the whole folder back from a backup, or use another one."
         raise CommandError(f"{path} is missing or empty, though its bodies are there. {advice}")
-    database = exits.enter_context(closing(records.connect(path)))
-    format_version = records.format_of(database)
-    if format_version > records.FORMAT_VERSION:
+    database = exits.enter_context(closing(sqlite_file.connect(path)))
+    format_version = sqlite_file.format_of(database)
+    if format_version > sqlite_file.FORMAT_VERSION:
         raise CommandError(f"A newer puzzledrop made {path.parent}. Upgrade this one.")
-    if format_version == records.FORMAT_VERSION and records.is_sound(database):
+    if format_version == sqlite_file.FORMAT_VERSION and sqlite_file.is_sound(database):
         return database
-    rebuilding.rebuild(database, path, stored)
-    return exits.enter_context(closing(records.connect(path)))
+    rebuilding.rebuild(database, path, stored, warn)
+    return exits.enter_context(closing(sqlite_file.connect(path)))

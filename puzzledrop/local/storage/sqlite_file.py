@@ -3,10 +3,15 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from puzzledrop.local.emulator import StoredVersion
+
+if TYPE_CHECKING:
+    from cattrs import Converter
 
 FORMAT_VERSION = 2
 FILE_NAME = "puzzledrop.sqlite"
@@ -36,48 +41,50 @@ COMMIT;
 """
 
 
-@dataclass(frozen=True)
-class Record:
-    """All that is kept of one version, apart from its body."""
+def version_in(row: list[Any]) -> StoredVersion:
+    """Raises a ValueError that names the fault, if the row is damaged."""
+    fields = dict(zip(COLUMNS.split(", "), row, strict=True))
+    fields["headers"] = _json_in(fields["headers"], dict[str, str], "headers")
+    fields["properties"] = _json_in(fields["properties"], dict[str, Any], "properties")
+    return _converter().structure(fields, StoredVersion)
 
-    bucket: str
-    key: str
-    version_id: str
-    modified: datetime
-    etag: str | None  # a delete marker has none
-    headers: dict[str, str]
-    size: int
-    properties: dict[str, Any]  # the checksum, storage class, tags and so on
 
-    @classmethod
-    def of_row(cls, row: list[Any]) -> "Record":
-        """Raises a ValueError that names the fault, if the row is damaged."""
-        bucket, key, version_id, modified, etag, headers, size, properties = row
-        texts = (bucket, key, version_id, modified, headers, properties, etag or "")
-        if not all(isinstance(text, str) for text in texts) or not isinstance(size, int):
-            raise ValueError("a part of it cannot be read")
-        return cls(
-            bucket,
-            key,
-            version_id,
-            _time_in(modified),
-            etag,
-            _headers_in(headers),
-            size,
-            _object_in(properties, "properties"),
-        )
+def row_of(version: StoredVersion) -> tuple[Any, ...]:
+    return (
+        version.bucket,
+        version.key,
+        version.version_id,
+        version.modified.isoformat(),
+        version.etag,
+        json.dumps(version.headers),
+        version.size,
+        json.dumps(version.properties),
+    )
 
-    def as_row(self) -> tuple[Any, ...]:
-        return (
-            self.bucket,
-            self.key,
-            self.version_id,
-            self.modified.isoformat(),
-            self.etag,
-            json.dumps(self.headers),
-            self.size,
-            json.dumps(self.properties),
-        )
+
+@cache
+def _converter() -> "Converter":
+    import cattrs  # slow to import, and a stack in memory reads no row
+
+    converter = cattrs.Converter(detailed_validation=False)
+    converter.register_structure_hook_func(lambda kind: kind in (str, int), _exactly)
+    converter.register_structure_hook(datetime, lambda value, _: _time_in(_exactly(value, str)))
+    return converter
+
+
+def _exactly(value: object, kind: type) -> Any:
+    """By itself, cattrs would convert a value of the wrong type, such as 7 to "7"."""
+    if not isinstance(value, kind):
+        raise ValueError("a part of it cannot be read")
+    return value
+
+
+def _json_in(column: object, kind: Any, what: str) -> Any:
+    text = _exactly(column, str)
+    try:
+        return _converter().structure(_exactly(json.loads(text), dict), kind)
+    except ValueError as error:
+        raise ValueError(f"its {what} cannot be read") from error
 
 
 def _time_in(text: str) -> datetime:
@@ -85,23 +92,6 @@ def _time_in(text: str) -> datetime:
         return datetime.fromisoformat(text).replace(tzinfo=None)
     except ValueError as error:
         raise ValueError("its time cannot be read") from error
-
-
-def _headers_in(text: str) -> dict[str, str]:
-    headers = _object_in(text, "headers")
-    if not all(isinstance(value, str) for value in headers.values()):
-        raise ValueError("its headers cannot be read")
-    return headers
-
-
-def _object_in(text: str, what: str) -> dict[str, Any]:
-    try:
-        found = json.loads(text)
-    except ValueError:
-        found = None
-    if not isinstance(found, dict):
-        raise ValueError(f"its {what} cannot be read")
-    return found
 
 
 def connect(path: Path) -> sqlite3.Connection:

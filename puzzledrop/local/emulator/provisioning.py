@@ -1,0 +1,43 @@
+"""Makes the template's buckets and queues.
+
+moto's own CloudFormation would drop their notifications and versioning.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from puzzledrop.local.emulator.direct_queue import DirectQueue
+from puzzledrop.stack.served import LOCAL_LINK_BUCKET, LOCAL_NAMES
+
+
+def create_buckets_and_queues(resources: dict[str, Any], client: Callable[[str], Any]) -> None:
+    s3 = client("s3")
+    sqs = client("sqs")
+    _create_queue(sqs, LOCAL_NAMES["DeadLetterQueue"], resources["DeadLetterQueue"])
+    _create_queue(sqs, LOCAL_NAMES["UploadQueue"], resources["UploadQueue"])
+    s3.create_bucket(Bucket=LOCAL_LINK_BUCKET)
+    for bucket in ("ResultsBucket", "PuzzleBucket"):
+        _create_bucket(s3, LOCAL_NAMES[bucket], resources[bucket])
+    # S3's test event would die in the queue while `sam local start-lambda` is not yet up.
+    # A purge would keep users from making their own for a minute.
+    uploads = DirectQueue(LOCAL_NAMES["UploadQueue"])
+    for test_event in uploads.receive(most=10):
+        uploads.delete(test_event)
+
+
+def _create_queue(sqs: Any, name: str, properties: dict[str, Any]) -> None:
+    attributes = {attribute: json.dumps(value) for attribute, value in properties.items()}
+    sqs.create_queue(QueueName=name, Attributes=attributes)
+
+
+def _create_bucket(s3: Any, name: str, properties: dict[str, Any]) -> None:
+    s3.create_bucket(Bucket=name)
+    if versioning := properties.get("VersioningConfiguration"):
+        s3.put_bucket_versioning(Bucket=name, VersioningConfiguration=versioning)
+    if notification := properties.get("NotificationConfiguration"):
+        rules = notification["QueueConfigurations"]
+        queues = [{"QueueArn": rule["Queue"], "Events": [rule["Event"]]} for rule in rules]
+        s3.put_bucket_notification_configuration(
+            Bucket=name, NotificationConfiguration={"QueueConfigurations": queues}
+        )
