@@ -326,6 +326,14 @@ Resources:
             Condition:
               ArnEquals: { aws:SourceArn: !GetAtt UploadRule.Arn }
 
+  # This function and its role define all of the template's YAML anchors. `&name` marks a value,
+  # and `*name` repeats it further down, so a change to one applies to the other roles and policies.
+  #
+  #   puzzle_bucket, results_bucket             the bucket's name, whether it is ours or yours
+  #   puzzle_bucket_arn, results_bucket_arn     the bucket itself, for listing
+  #   puzzle_objects_arn, results_objects_arn   all of its objects under PuzzlePrefix
+  #   use_the_kms_key                           the statement for KmsKeyArn, if that is set
+  #   trust_lambda                              the trust policy of a function's role
   SolverFunction:
     Type: AWS::Serverless::Function
     Metadata:
@@ -342,7 +350,8 @@ Resources:
         LogGroup: !Ref SolverLogs
       Environment:
         Variables:
-          RESULTS_BUCKET: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          RESULTS_BUCKET: &results_bucket
+            !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
           PUZZLE_PREFIX: !Ref PuzzlePrefix
           POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
           AWS_ENDPOINT_URL_S3: "" # `sam local` passes on only the variables declared here
@@ -360,7 +369,7 @@ Resources:
   SolverRole:
     Type: AWS::IAM::Role
     Properties:
-      AssumeRolePolicyDocument:
+      AssumeRolePolicyDocument: &trust_lambda
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
@@ -374,15 +383,16 @@ Resources:
               - Effect: Allow
                 Action: [s3:GetObject]
                 Resource:
-                  - !Sub
+                  - &puzzle_objects_arn !Sub
                     - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
-                    - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+                    - Bucket: &puzzle_bucket
+                        !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
               - Effect: Allow
                 Action: [s3:ListBucket, s3:ListBucketVersions] # to tell why a GET was refused
                 Resource:
-                  - !Sub
+                  - &puzzle_bucket_arn !Sub
                     - arn:${AWS::Partition}:s3:::${Bucket}
-                    - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+                    - Bucket: *puzzle_bucket
                 Condition: !If
                   - HasPrefix
                   - StringLike: { s3:prefix: !Sub "${PuzzlePrefix}*" }
@@ -390,16 +400,16 @@ Resources:
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject] # If-Match needs both
                 Resource:
-                  - !Sub
+                  - &results_objects_arn !Sub
                     - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
-                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+                    - Bucket: *results_bucket
               - Effect: Allow
                 Action: [s3:ListBucket] # without it, a missing key answers 403 and not 404
                 Resource:
-                  - !Sub
+                  - &results_bucket_arn !Sub
                     - arn:${AWS::Partition}:s3:::${Bucket}
-                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
-              - !If
+                    - Bucket: *results_bucket
+              - &use_the_kms_key !If
                 - HasKmsKey
                 - Effect: Allow
                   Action: [kms:Decrypt, kms:GenerateDataKey]
@@ -441,8 +451,8 @@ Resources:
         LogGroup: !Ref SolverLogs
       Environment:
         Variables:
-          PUZZLE_BUCKET: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
-          RESULTS_BUCKET: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          PUZZLE_BUCKET: *puzzle_bucket
+          RESULTS_BUCKET: *results_bucket
           PUZZLE_PREFIX: !Ref PuzzlePrefix
           QUEUE_URL: !Ref UploadQueue
           AWS_ENDPOINT_URL_S3: ""
@@ -470,12 +480,7 @@ Resources:
     Type: AWS::IAM::Role
     Condition: HasSweep
     Properties:
-      AssumeRolePolicyDocument:
-        Version: "2012-10-17"
-        Statement:
-          - Effect: Allow
-            Principal: { Service: lambda.amazonaws.com }
-            Action: sts:AssumeRole
+      AssumeRolePolicyDocument: *trust_lambda
       Policies:
         - PolicyName: queue-unanswered-uploads
           PolicyDocument:
@@ -483,40 +488,24 @@ Resources:
             Statement:
               - Effect: Allow
                 Action: [s3:ListBucketVersions]
-                Resource:
-                  - !Sub
-                    - arn:${AWS::Partition}:s3:::${Bucket}
-                    - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+                Resource: [*puzzle_bucket_arn]
                 Condition: !If
                   - HasPrefix
                   - StringLike: { s3:prefix: !Sub "${PuzzlePrefix}*" }
                   - !Ref AWS::NoValue
               - Effect: Allow
                 Action: [s3:ListBucket] # for any prefix, or a missing key would answer 403
-                Resource:
-                  - !Sub
-                    - arn:${AWS::Partition}:s3:::${Bucket}
-                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+                Resource: [*results_bucket_arn]
               - Effect: Allow
                 Action: [s3:GetObject] # the results' metadata, and its own record
-                Resource:
-                  - !Sub
-                    - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
-                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+                Resource: [*results_objects_arn]
               - Effect: Allow
                 Action: [s3:PutObject]
                 Resource:
                   - !Sub
                     - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}.puzzledrop/sweep
-                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
-              - !If
-                - HasKmsKey
-                - Effect: Allow
-                  Action: [kms:Decrypt, kms:GenerateDataKey]
-                  Resource: [!Ref KmsKeyArn]
-                  Condition:
-                    StringEquals: { kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com" }
-                - !Ref AWS::NoValue
+                    - Bucket: *results_bucket
+              - *use_the_kms_key
               - Effect: Allow
                 Action: [sqs:SendMessage, sqs:GetQueueAttributes]
                 Resource: [!GetAtt UploadQueue.Arn]
@@ -541,9 +530,9 @@ Resources:
         LogGroup: !Ref DropLogs
       Environment:
         Variables:
-          PUZZLE_BUCKET: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
-          RESULTS_BUCKET: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
-          LINK_BUCKET: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+          PUZZLE_BUCKET: *puzzle_bucket
+          RESULTS_BUCKET: *results_bucket
+          LINK_BUCKET: *results_bucket
           PUZZLE_PREFIX: !Ref PuzzlePrefix
           AWS_ENDPOINT_URL_S3: ""
 
@@ -579,12 +568,7 @@ Resources:
     Type: AWS::IAM::Role
     Condition: HasDropPage
     Properties:
-      AssumeRolePolicyDocument:
-        Version: "2012-10-17"
-        Statement:
-          - Effect: Allow
-            Principal: { Service: lambda.amazonaws.com }
-            Action: sts:AssumeRole
+      AssumeRolePolicyDocument: *trust_lambda
       Policies:
         - PolicyName: serve-the-drop-page
           PolicyDocument:
@@ -595,27 +579,20 @@ Resources:
                 Resource:
                   - !Sub
                     - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/*
-                    - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+                    - Bucket: *puzzle_bucket
               - Effect: Allow
                 Action: [s3:GetObject]
                 Resource:
                   - !Sub
                     - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/*
-                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+                    - Bucket: *results_bucket
               - Effect: Allow
                 Action: [s3:PutObject]
                 Resource:
                   - !Sub
                     - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/.usage/*
-                    - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
-              - !If
-                - HasKmsKey
-                - Effect: Allow
-                  Action: [kms:Decrypt, kms:GenerateDataKey]
-                  Resource: [!Ref KmsKeyArn]
-                  Condition:
-                    StringEquals: { kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com" }
-                - !Ref AWS::NoValue
+                    - Bucket: *results_bucket
+              - *use_the_kms_key
               - Effect: Allow
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
                 Resource: [!GetAtt DropLogs.Arn]
@@ -642,17 +619,11 @@ Resources:
           - Sid: Upload
             Effect: Allow
             Action: [s3:PutObject]
-            Resource:
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
-                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+            Resource: [*puzzle_objects_arn]
           - Sid: ListUploads
             Effect: Allow
             Action: [s3:ListBucketVersions]
-            Resource:
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}
-                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+            Resource: [*puzzle_bucket_arn]
             Condition: !If
               - HasPrefixOrPage
               - StringLike: { s3:prefix: !Sub "${PuzzlePrefix}*" }
@@ -660,30 +631,17 @@ Resources:
           - Sid: ReadResults
             Effect: Allow
             Action: [s3:GetObject]
-            Resource:
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
-                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+            Resource: [*results_objects_arn]
           - Sid: ListResults
             Effect: Allow
             Action: [s3:ListBucket]
-            Resource:
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}
-                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+            Resource: [*results_bucket_arn]
             # A condition may turn a missing key's 404 into 403, so it comes only with the page.
             Condition: !If
               - HasDropPage
               - StringLike: { s3:prefix: !Sub "${PuzzlePrefix}*" }
               - !Ref AWS::NoValue
-          - !If
-            - HasKmsKey
-            - Effect: Allow
-              Action: [kms:Decrypt, kms:GenerateDataKey]
-              Resource: [!Ref KmsKeyArn]
-              Condition:
-                StringEquals: { kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com" }
-            - !Ref AWS::NoValue
+          - *use_the_kms_key
           # Pupils' names, their inputs, the right answers and visitors' files lie there.
           - Sid: KeepOutOfDrops
             Effect: Deny
@@ -691,20 +649,14 @@ Resources:
             Resource:
               - !Sub
                 - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/*
-                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+                - Bucket: *puzzle_bucket
               - !Sub
                 - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/*
-                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+                - Bucket: *results_bucket
           - Sid: DoNotListDrops
             Effect: Deny
             Action: [s3:ListBucket, s3:ListBucketVersions]
-            Resource:
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}
-                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}
-                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+            Resource: [*puzzle_bucket_arn, *results_bucket_arn]
             Condition:
               StringLike: { s3:prefix: !Sub "${PuzzlePrefix}drops/*" }
           # IAM cannot filter a listing. With the delimiter, these show `drops/` and nothing in it.
@@ -713,13 +665,7 @@ Resources:
             - Sid: ListAboveDropsOnlyByFolder
               Effect: Deny
               Action: [s3:ListBucket, s3:ListBucketVersions]
-              Resource:
-                - !Sub
-                  - arn:${AWS::Partition}:s3:::${Bucket}
-                  - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
-                - !Sub
-                  - arn:${AWS::Partition}:s3:::${Bucket}
-                  - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+              Resource: [*puzzle_bucket_arn, *results_bucket_arn]
               Condition:
                 StringEquals:
                   s3:prefix:
@@ -748,82 +694,51 @@ Resources:
           - Sid: Upload
             Effect: Allow
             Action: [s3:PutObject]
-            Resource:
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
-                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+            Resource: [*puzzle_objects_arn]
           - Sid: Read
             Effect: Allow
             Action: [s3:GetObject]
-            Resource:
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
-                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}*
-                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+            Resource: [*puzzle_objects_arn, *results_objects_arn]
           - Sid: List
             Effect: Allow
             Action: [s3:ListBucket] # for any prefix, or a missing key would answer 403
-            Resource:
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}
-                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}
-                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+            Resource: [*puzzle_bucket_arn, *results_bucket_arn]
           - Sid: ListVersions
             Effect: Allow
             Action: [s3:ListBucketVersions]
-            Resource:
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}
-                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}
-                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+            Resource: [*puzzle_bucket_arn, *results_bucket_arn]
             Condition: !If
               - HasPrefix
               - StringLike: { s3:prefix: !Sub "${PuzzlePrefix}*" }
               - !Ref AWS::NoValue
-          - !If
-            - HasKmsKey
-            - Effect: Allow
-              Action: [kms:Decrypt, kms:GenerateDataKey]
-              Resource: [!Ref KmsKeyArn]
-              Condition:
-                StringEquals: { kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com" }
-            - !Ref AWS::NoValue
+          - *use_the_kms_key
           - Sid: Attach
             Effect: Allow
             Action: [s3:GetBucketNotification, s3:PutBucketNotification]
-            Resource:
-              - !Sub
-                - arn:${AWS::Partition}:s3:::${Bucket}
-                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+            Resource: [*puzzle_bucket_arn]
           - Sid: MakeLinksAndExercises
             Effect: Allow
             Action: [s3:PutObject, s3:DeleteObject]
             Resource:
               - !Sub
                 - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/.links/*
-                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+                - Bucket: *results_bucket
               - !Sub
                 - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/.exercises/*
-                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+                - Bucket: *results_bucket
           - Sid: DeleteExercises
             Effect: Allow
             Action: [s3:DeleteObject, s3:DeleteObjectVersion]
             Resource:
               - !Sub
                 - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/.exercises/*
-                - Bucket: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+                - Bucket: *puzzle_bucket
               - !Sub
                 - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/.exercises/*
-                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+                - Bucket: *results_bucket
               - !Sub
                 - arn:${AWS::Partition}:s3:::${Bucket}/${PuzzlePrefix}drops/.usage/.exercises/*
-                - Bucket: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+                - Bucket: *results_bucket
           - Sid: QueueUploads
             Effect: Allow
             Action: [sqs:GetQueueAttributes, sqs:SendMessage]
@@ -1028,10 +943,10 @@ Resources:
 Outputs:
   PuzzleBucketName:
     Description: Drop puzzle files here.
-    Value: !If [OwnsPuzzleBucket, !Ref PuzzleBucket, !Ref ExistingPuzzleBucket]
+    Value: *puzzle_bucket
   ResultsBucketName:
     Description: The result of KEY appears here as KEY.json.
-    Value: !If [OwnsResultsBucket, !Ref ResultsBucket, !Ref ExistingResultsBucket]
+    Value: *results_bucket
   QueueUrl:
     Value: !Ref UploadQueue
   DeadLetterQueueUrl:
