@@ -17,7 +17,7 @@ from tests.support.samples import CYCLE, ROOT, SNAKE, SUSHI
 
 pytestmark = pytest.mark.deploy
 
-LAST_RELEASE = "dd9f43e"
+LAST_RELEASE = "6e29179"
 
 
 @pytest.fixture
@@ -36,7 +36,8 @@ def released(admin, tmp_path):
 def test_its_results_links_and_exercises_still_work(admin, released, page):
     released.run("sam build && sam deploy --parameter-overrides DropPage=on")
     old = Stack(admin)
-    assert handler_of_the_page(old) == "handlers.drop.app.handler"
+    old_page = function_of_the_page(old)
+    assert old_page["Handler"] == "puzzledrop.classroom.page.app.handler"
     old.s3.put_object(Bucket=old.puzzles, Key="old.in", Body=SUSHI)
     visitors_link = link_in(released.run("puzzledrop invite class-7b --stack puzzledrop"))
     page.goto(visitors_link)
@@ -52,7 +53,9 @@ def test_its_results_links_and_exercises_still_work(admin, released, page):
 
     admin.run(manual.block("deploy", "sam deploy\npuzzledrop backfill"))
     new = Stack(admin)
-    assert handler_of_the_page(new) != "handlers.drop.app.handler"
+    new_page = function_of_the_page(new)
+    assert new_page["Handler"] == old_page["Handler"]
+    assert new_page["CodeSha256"] != old_page["CodeSha256"]
     assert old.outputs.items() <= new.outputs.items()
     new.await_answer("old.in", "sushi")
 
@@ -70,10 +73,10 @@ def test_its_results_links_and_exercises_still_work(admin, released, page):
     expect(await_state(page, "after.in", "solved").locator(".answer")).to_contain_text("cykel")
 
 
-def handler_of_the_page(stack):
+def function_of_the_page(stack):
     aws_lambda = stack.admin.client("lambda")
     function = stack.resources["DropFunction"]
-    return aws_lambda.get_function_configuration(FunctionName=function)["Handler"]
+    return aws_lambda.get_function_configuration(FunctionName=function)
 
 
 def download_input(page):
