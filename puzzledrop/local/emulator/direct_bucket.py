@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from moto.s3.models import FakeKey
-from moto.s3.utils import _VersionedKeyStore  # type: ignore[attr-defined]
+from moto.s3.utils import _VersionedKeyStore
 
 from puzzledrop.local.emulator.backends import s3_backend
 from puzzledrop.local.emulator.changes import note_change
