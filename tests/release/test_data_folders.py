@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from puzzledrop.local import embedded
+from puzzledrop.local import start_stack
 from tests.release.test_results import released_fields
 from tests.support.driver import Driver
 from tests.support.samples import SUSHI
@@ -50,7 +50,7 @@ def reopened(release, tmp_path):
     folder = shutil.copytree(HERE / release / "data", tmp_path / "data")
     if release == FORMAT_2:
         put_off_expiry(folder)
-    with embedded.start(data=folder) as local:
+    with start_stack(data=folder) as local:
         yield Driver(local)
 
 
