@@ -125,7 +125,7 @@ def _pair(name: str, paths: Mapping[Entry, str], given: _Given) -> HandIn:
             answers[found] = path
             continue
         others[found] = path
-        if isinstance(entry, File) and found.reason == _OWN_PUZZLE:
+        if isinstance(entry, File) and found.reason == _OWN_PUZZLE and roles.holds_a_puzzle(entry):
             own_puzzles[path] = entry
 
     own_fits = matching.fitting_puzzles(own_puzzles, answers.values()) if own_puzzles else {}

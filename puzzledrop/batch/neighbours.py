@@ -31,15 +31,15 @@ def find(paths: Iterable[str], ignored: Collection[FileId]) -> dict[Entry, str]:
 
 def _with_twins(folder: str) -> list[str]:
     """A folder that is named only for its role, as `input/` is, has twins such as `output/`."""
-    name = Path(folder).name
-    if name in ("", "..") or roles.case_name(name):
+    name = Path(folder).resolve().name
+    if not name or roles.case_name(name):
         return [folder]
-    parent = folder.rstrip("/" + os.sep).removesuffix(name)
+    is_spelled_out = Path(folder).name == name
+    parent = folder.rstrip("/" + os.sep).removesuffix(name) if is_spelled_out else f"{folder}../"
     folders = [folder]
     for sibling in _visible_names(parent):
-        twin = f"{parent}{sibling}/"
-        if not roles.case_name(sibling) and Path(twin) != Path(folder):
-            folders.append(twin)
+        if sibling != name and not roles.case_name(sibling):
+            folders.append(f"{parent}{sibling}/")
     return folders
 
 

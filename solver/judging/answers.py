@@ -14,6 +14,7 @@ from solver import PuzzleError
 from solver.files import File
 from solver.files.limits import MAX_ANSWER_BYTES
 from solver.judging.answer_lines import Form, Line, lines_of, values_in
+from solver.judging.part_numbers import numbers_in
 from solver.puzzles import registry
 from solver.reading import characters, decoding
 
@@ -148,15 +149,19 @@ def _read_numbered(lines: Sequence[Line], value: str, parts: int) -> Answer | Un
 
 
 def _may_give_a_part(line: Line, first_numbered: Line, said: Mapping[int, str], value: str) -> bool:
-    """Takes a line above the numbered ones. `Part 2: about 17` is worded as they are."""
-    if line.form is Form.OTHER and not values_in(line.text, value):
+    """Takes a line above the numbered ones, such as `The answer is 17` or `Part 2: about 17`."""
+    values = values_in(line.text, value)
+    if line.form is Form.OTHER and not values:
         return False
-    if 1 not in said:
+    if 1 not in said or first_word(line) == first_word(first_numbered):
         return True
-    if _is_given_as_the_answer(line):
-        return line.values != (said[1],)
-    return _first_word(line) == _first_word(first_numbered)
+    if line.form is Form.BARE or _WORD_FOR_ANSWER.search(line.text):
+        return any(each != said[1] for each in values)
+    label, _, rest = line.text.replace("=", ":").partition(":")
+    if values_in(rest, value) and numbers_in(label) in ([1], [2], [3]):
+        return True
+    return any(int(part) not in said for part in re.findall(r"(?i)\bpart *(\d)\b", line.text))
 
 
-def _first_word(line: Line) -> str:
+def first_word(line: Line) -> str:
     return re.split(r"[\W\d]", re.sub(r"^\W+", "", line.text), maxsplit=1)[0].casefold()

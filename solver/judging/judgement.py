@@ -142,6 +142,11 @@ def _doubt_of_wrong(
     if names_no_part and _are_among(given, right):
         return Unclear(first.text, "may be meant for another part")
 
+    part_1 = next((line for line in answer.lines if 1 in line.parts), first)
+    is_worded_otherwise = answers.first_word(first) != answers.first_word(part_1)
+    if is_worded_otherwise and set(wrong) <= set(first.parts):
+        return Unclear(first.text, "may be a title")
+
     for doubt, other in other_readings(text, answer, form.value, len(right)):
         if _may_be_right(other, right):
             return doubt

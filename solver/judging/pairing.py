@@ -77,8 +77,8 @@ def pair(puzzles: Mapping[File, str], others: Mapping[Entry, str], is_one_person
 
 def left_over(file: File, reason: str) -> Skipped:
     """Accounts for a file that is not named as an answer. A `mine.md` that says `238` is one."""
-    if roles.is_answer_in_a_document(file.name):
-        reason = "it is named as an answer, but is a document. Save it as plain text, or remove it"
+    if roles.is_answer_in_another_format(file.name):
+        reason = "it is named as an answer, but has another ending. Save it as text in a .out file"
         return Skipped(file.path, reason, unchecked=True)
     if roles.is_stray_answer(file):
         reason = f"it reads as an answer. {ADVICE}, with .out at the end, or remove it"

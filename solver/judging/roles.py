@@ -48,7 +48,6 @@ _NOTE = re.compile(
     r"(?:read ?me|notes?|todo|licen[cs]e|copying|authors|changelog|requirements|makefile"
     r"|cmakelists|dockerfile)(?:\.txt|\.md)?"
 )
-_DOCUMENT_ENDINGS = (".rtf", ".doc", ".docx", ".odt", ".pages", ".pdf")
 _SURELY_AN_ANSWER = re.compile(_words("output|answer", "out|ans|utdata", "out|ans"))
 _MOST_BYTES_OF_A_STRAY = 4 * MAX_ANSWER_BYTES  # an answer's limit is in characters
 _NUMBERED = re.compile(r"\.\d+[a-z]?")
@@ -97,8 +96,9 @@ def as_chosen(entry: Entry) -> Entry:
     if not isinstance(entry, File) or role_of(entry) is not Role.OTHER:
         return entry
     is_clutter = _is_source_code(entry.name) or _NOTE.fullmatch(_plain(entry.name).split("/")[-1])
-    is_puzzle = holds_a_puzzle(entry) if is_clutter else not is_stray_answer(entry)
-    return replace(entry, always_judged=is_puzzle)
+    if is_clutter or is_answer_in_another_format(entry.name):
+        return replace(entry, always_judged=holds_a_puzzle(entry))
+    return replace(entry, always_judged=not is_stray_answer(entry))
 
 
 def sort_out(names: Mapping[File, str]) -> dict[File, Role]:
@@ -184,10 +184,11 @@ def _is_source_code(path: str) -> bool:
     return _SOURCE_ENDING.fullmatch(suffix(path).lower()) is not None
 
 
-def is_answer_in_a_document(path: str) -> bool:
-    """`1.out.rtf` and `answers.docx` are. `solution.pdf` is more likely an explanation."""
+def is_answer_in_another_format(path: str) -> bool:
+    """`1.out.rtf` and `answers.csv` are. `solution.pdf` and `answer.py` more likely are not."""
     name = _plain(path.rpartition("/")[2])
-    return name.endswith(_DOCUMENT_ENDINGS) and _SURELY_AN_ANSWER.search(name) is not None
+    is_code = _is_source_code(name) and not name.endswith((".yaml", ".yml"))
+    return not is_code and _SURELY_AN_ANSWER.search(name) is not None
 
 
 def is_ans(path: str) -> bool:

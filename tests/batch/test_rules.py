@@ -47,6 +47,9 @@ def hand_in(solve):
         ("mine.md", b"Answer: cykel\n", True),
         ("mine.md", b"Mitt svar = cykel\n", True),
         ("mine.md", b"Part 1: 238\nPart 2: not done\n", True),
+        ("answer.py", b"238\n", False),
+        ("answer.yml", b"cykel\n", True),
+        ("answers.csv", b"I think it is cykel\n", True),
         ("final.out", b"Class: 7\n", True),
     ],
 )
@@ -118,6 +121,12 @@ def test_a_named_file_beside_an_empty_answer_gets_the_verdict_of_its_folder(solv
 def test_the_nearest_puzzle_is_found_from_an_absolute_path(solve, tmp_path):
     files = {"c/a/1.in": SUSHI, "c/a/mine/1.out": b"cykel", "c/b/1.in": SUSHI}
     assert solve(files | {"c/b/1.out": b"sushi"}, tmp_path / "c") == ("wrong correct", 1)
+
+
+def test_a_named_file_finds_a_twin_folder_from_inside_its_own(solve, tmp_path, monkeypatch):
+    write(tmp_path, {"input/1.in": SUSHI, "output/1.txt": b"cykel"})
+    monkeypatch.chdir("input")
+    assert solve({}, "1.in") == ("wrong", 1)
 
 
 def test_a_second_copy_of_an_answer_puts_only_its_own_puzzle_in_doubt(solve):
