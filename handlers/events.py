@@ -1,48 +1,11 @@
 """Finds the uploads in an event: S3's own, EventBridge's, or either inside SQS messages."""
 
-import json
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
-from enum import StrEnum
+from dataclasses import dataclass
 from typing import Any
-from urllib.parse import quote_plus, unquote_plus
 
-# `status` and `backfill` invoke the function with this, to learn the solver's version.
-VERSION_REQUEST = {"Records": [], "puzzledrop": "version"}
+from handlers.queue_messages import Upload, parse, uploads_in_event
 
-# S3 may answer 404 for a new object for 15 minutes after versioning is turned on.
-_404_MAY_BE_FALSE_FOR = timedelta(minutes=20)
-_MAX_DELIVERIES_AFTER_404 = 6  # with the pauses of `retries.py`, these span that time
-
-
-class Cause(StrEnum):
-    CREATED = "created"
-    OUTDATED = "outdated"  # it has a result already: after a restore, or by a comparison
-    REMOVED = "removed"  # a version was deleted, so an older one may be current again
-
-
-NOTIFICATIONS = ("s3:ObjectCreated:*", "s3:ObjectRemoved:Delete", "s3:ObjectRestore:Completed")
-_CAUSES = {
-    "ObjectCreated": Cause.CREATED,
-    "ObjectRemoved:Delete": Cause.REMOVED,
-    "ObjectRestore:Completed": Cause.OUTDATED,
-    "Object Created": Cause.CREATED,
-    "Object Deleted": Cause.REMOVED,
-    "Object Restore Completed": Cause.OUTDATED,
-}
-
-
-@dataclass(frozen=True)
-class Upload:
-    """Says only that this key changed. What it holds now is for S3 to tell."""
-
-    bucket: str
-    key: str
-    size_hint: int = field(default=0, compare=False)
-    cause: Cause = Cause.CREATED
-    may_yet_appear: bool = False  # a 404 is worth another delivery
-    version_hint: str | None = field(default=None, compare=False)  # only for the log
+_MAX_DELIVERIES_AFTER_404 = 6  # with the pauses of `retries.py`, these span the 20 minutes of a false 404
 
 
 @dataclass(frozen=True)
@@ -62,32 +25,13 @@ def is_from_queue(event: dict[str, Any]) -> bool:
 def messages(event: dict[str, Any]) -> list[Message]:
     if is_from_queue(event):
         return [_message(record) for record in event["Records"]]
-    return [Message("direct", _uploads(event, can_wait=False))]
+    return [Message("direct", uploads_in_event(event, can_wait=False))]
 
 
 def uploads_in(batch: list[Message], except_from: str) -> list[Upload]:
     """Each once, the smallest first."""
     found = {upload for item in batch for upload in item.uploads if upload.bucket != except_from}
     return sorted(found, key=lambda upload: (upload.size_hint, upload.key))
-
-
-def parse(body: str, can_wait: bool = False) -> tuple[Upload, ...] | None:
-    """The uploads in a message's body, or None if that is no S3 event."""
-    try:
-        return _uploads(json.loads(body), can_wait)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return None
-
-
-def body_for(upload: Upload) -> str:
-    """A message for this upload, in the shape of S3's own."""
-    key = quote_plus(upload.key, safe="/")
-    subject = {
-        "bucket": {"name": upload.bucket},
-        "object": {"key": key, "size": upload.size_hint, "versionId": upload.version_hint},
-    }
-    record = {"eventSource": "aws:s3", "eventName": "ObjectCreated:Put", "s3": subject}
-    return json.dumps({"Records": [record | {"puzzledropCause": upload.cause}]})
 
 
 def _message(record: dict[str, Any]) -> Message:
@@ -99,48 +43,3 @@ def _message(record: dict[str, Any]) -> Message:
     queue_arn = record.get("eventSourceARN", "")
     receipt = record.get("receiptHandle", "")
     return Message(record["messageId"], uploads or (), error, queue_arn, receipt, deliveries)
-
-
-def _uploads(event: dict[str, Any], can_wait: bool) -> tuple[Upload, ...]:
-    if "Records" in event:
-        return tuple(
-            _upload(record["s3"], unquote_plus, cause, can_wait and _is_new(record, "eventTime"))
-            for record in event["Records"]
-            if (cause := _cause(record))
-        )
-    cause = _CAUSES.get(event.get("detail-type", ""))
-    if cause and event["detail"].get("deletion-type") != "Delete Marker Created":
-        # Unlike S3, EventBridge does not encode the key.
-        return (_upload(event["detail"], str, cause, can_wait and _is_new(event, "time")),)
-    if event.get("Event") == "s3:TestEvent" or event.get("source") == "aws.s3":
-        return ()
-    raise ValueError("Expected an S3 event, an EventBridge event from S3, or a batch from SQS.")
-
-
-def _upload(
-    subject: dict[str, Any], decode: Callable[[str], str], cause: Cause, can_wait: bool
-) -> Upload:
-    fields = subject["object"]
-    return Upload(
-        bucket=str(subject["bucket"]["name"]),
-        key=decode(fields["key"]),
-        size_hint=int(fields.get("size") or 0),
-        cause=cause,
-        may_yet_appear=can_wait and cause is Cause.CREATED,
-        version_hint=fields.get("versionId") or fields.get("version-id"),
-    )
-
-
-def _cause(record: dict[str, Any]) -> Cause | None:
-    if "puzzledropCause" in record:
-        return Cause(record["puzzledropCause"])
-    name = record["eventName"].removeprefix("s3:")
-    return _CAUSES.get(name) or _CAUSES.get(name.partition(":")[0])
-
-
-def _is_new(event: dict[str, Any], time_field: str) -> bool:
-    try:
-        age = datetime.now(UTC) - datetime.fromisoformat(event[time_field])
-    except (KeyError, ValueError, TypeError):
-        return True
-    return age < _404_MAY_BE_FALSE_FOR

@@ -17,7 +17,6 @@ def _check_that_it_is_ours(package: str) -> None:
 
 
 _check_that_it_is_ours("solver")
-_check_that_it_is_ours("handlers")
 
 from puzzledrop.errors import InputError, PuzzledropError, ResultTimeout, StackError  # noqa: E402
 from solver.results import Archive, Rejected, Solved  # noqa: E402

@@ -5,6 +5,7 @@ from typing import Any
 
 from handlers.records import Record
 from handlers.result_store import ResultStore
+from solver.results import documents
 
 _RECORD = "sweep"
 
@@ -37,9 +38,7 @@ class State:
     def of(cls, record: Record) -> "State | None":
         if not record.fields:
             return None
-        fields = dict(record.fields)
-        fields["last_round"] = Findings(**fields["last_round"])
-        return cls(**fields)
+        return documents.converter().structure(record.fields, cls)
 
     def as_fields(self) -> dict[str, Any]:
         return asdict(self)

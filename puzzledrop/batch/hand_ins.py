@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from puzzledrop.batch import owners, people_folders
-from puzzledrop.batch.disk import Contents
 from puzzledrop.batch.owners import NOBODY, Owned
-from puzzledrop.errors import CommandError
 from solver import PuzzleError
 from solver.files import Entry, File, is_named_as_archive
 from solver.judging import cases, matching, pairing, roles, verdicts
@@ -55,12 +53,11 @@ class _Given:
         return {content: name for file, name in self.names.items() if (content := _content(file))}
 
 
-def read_export(export: Contents, batch: Batch, layout: str | None) -> Reading:
-    """Divides the folder, archive or file of `--answers` among people, and pairs their files."""
-    if export.refusal:
-        raise CommandError(f"{export.name} cannot be opened. {export.refusal}")
-    root = export.name
-    file = export.plain_file
+def pair_hand_ins(
+    root: str, entries: Sequence[Entry], batch: Batch, layout: str | None
+) -> Reading:
+    """Divides the folder, archive or file called `root` among people, and pairs their files."""
+    file = next((each for each in entries if isinstance(each, File) and each.path == root), None)
     if file and len(batch.cases) == 1:  # one file answers one puzzle, whatever it is called
         puzzle = batch.cases[0].puzzle
         return Reading((HandIn(root.rpartition("/")[2], {puzzle: Case(puzzle, (file,))}),))
@@ -69,7 +66,7 @@ def read_export(export: Contents, batch: Batch, layout: str | None) -> Reading:
         {one.puzzle: batch.name_of(one.puzzle.path) for one in batch.cases}
     )
     given = _Given(puzzles)
-    paths = {entry: entry.path.removeprefix(f"{root}/") for entry in export.entries}
+    paths = {entry: entry.path.removeprefix(f"{root}/") for entry in entries}
     if file:
         paths = {file: root.rpartition("/")[2]}
     layout = layout or owners.platform_of(paths, given.case_names)

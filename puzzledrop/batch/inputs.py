@@ -70,7 +70,10 @@ def gather(
     if export is None:
         return Inputs(batch, remarks)
 
-    reading = hand_ins.read_export(_without_inputs(export, named), batch, layout)
+    if export.refusal:
+        raise CommandError(f"{answers} cannot be opened. {export.refusal}")
+    entries = [export.plain_file] if export.plain_file else _without_inputs(export, named)
+    reading = hand_ins.pair_hand_ins(export.name, entries, batch, layout)
     remarks += Report(skipped=reading.skipped, no_result=export.unreadable)
     return Inputs(batch, remarks, reading.hand_ins)
 
@@ -129,9 +132,8 @@ def _outside(export: Contents, places: Mapping[Entry, str]) -> dict[Entry, str]:
     return {entry: place for entry, place in places.items() if not export.holds(place)}
 
 
-def _without_inputs(export: Contents, named: Sequence[Contents]) -> Contents:
+def _without_inputs(export: Contents, named: Sequence[Contents]) -> list[Entry]:
     """Leaves out the inputs that lie among the hand-ins, as in `solve given --answers .`."""
     inner = [item for item in named if item.place != export.place and export.holds(item.place)]
     given = {item.place_of(entry) for item in inner for entry in item.entries}
-    entries = tuple(entry for entry in export.entries if export.place_of(entry) not in given)
-    return replace(export, entries=entries)
+    return [entry for entry in export.entries if export.place_of(entry) not in given]

@@ -17,6 +17,7 @@ from puzzledrop.stack.connecting import Target
 from solver.puzzles import registry
 
 Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
 
 ANY_PATH = click.Path(readable=False, allow_dash=True)  # for the shell's completion
 OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
@@ -60,7 +61,7 @@ def _as_layout(context: click.Context, option: click.Parameter, text: str | None
     return text
 
 
-def option_group(name: str, kind: type, *options: Callable[[Command], Command]) -> Any:
+def option_group(name: str, kind: type, *options: Decorator) -> Any:
     """Adds the options to a command, which gets them as one dataclass, in the argument `name`."""
 
     def decorate(command: Command) -> Command:
@@ -78,7 +79,7 @@ def option_group(name: str, kind: type, *options: Callable[[Command], Command]) 
     return decorate
 
 
-output_options: Callable[[Command], Command] = option_group(
+output_options: Decorator = option_group(
     "outputs",
     Outputs,
     click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each row."),
@@ -86,7 +87,7 @@ output_options: Callable[[Command], Command] = option_group(
     click.option("--html", type=OUTPUT_FILE, help="Also write a report as one web page."),
     click.option("--title", metavar="TEXT", help="The web page's heading."),
 )
-target_options: Callable[[Command], Command] = option_group(
+target_options: Decorator = option_group(
     "target",
     Target,
     click.option("--stack", metavar="NAME", help="A deployed stack."),
@@ -98,31 +99,31 @@ target_options: Callable[[Command], Command] = option_group(
     click.option("--region", help="The AWS region for --stack."),
     click.option("--profile", help="The AWS profile for --stack."),
 )
-paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=ANY_PATH)
-answers = click.option(
+paths: Decorator = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=ANY_PATH)
+answers: Decorator = click.option(
     "--answers",
     type=ANY_PATH,
     help="Take the answers from this folder or archive. Each top folder in it is one hand-in.",
 )
-hand_in = click.option(
+hand_in: Decorator = click.option(
     "--hand-in",
     metavar="LAYOUT",
     callback=_as_layout,
     help="Whose each file in --answers is: canvas, moodle, teams, depth=N or a regular expression.",
 )
-part = click.option(
+part: Decorator = click.option(
     "--part",
     type=click.IntRange(min=1),
     metavar="N",
     help="Print this part's answer, and require it of each answer file.",
 )
-prefix = click.option(
+prefix: Decorator = click.option(
     "--prefix", default="", metavar="TEXT", help="Only the keys that start with this."
 )
-puzzle_type = click.option(
+puzzle_type: Decorator = click.option(
     "--puzzle", "puzzle_type", type=PUZZLE_TYPES, help="Read as this type; do not detect."
 )
-timeout = click.option(
+timeout: Decorator = click.option(
     "--timeout",
     type=Amount(min=0),
     default=TIMEOUT,

@@ -1,11 +1,14 @@
 """One deadline for a whole call: connecting, uploading, retries and waiting."""
 
 import time
+from collections.abc import Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 
 _LAST_LOOK_SECONDS = 1  # for the requests that begin just before the timeout
 _ONE_LOOK_SECONDS = 10  # a timeout of 0 means to look once
+_FIRST_PAUSE = 0.02
+_LONGEST_PAUSE = 2
 
 
 class TimeIsUp(Exception):
@@ -24,6 +27,15 @@ class Deadline:
     def seconds_to_wait(self) -> float:
         """Says for how long it is still worth asking again."""
         return max(self.started_at + self.timeout - time.monotonic(), 0)
+
+    def polls(self) -> Iterator[None]:
+        """Yields at once, then after ever longer pauses, and a last time at the deadline."""
+        pause = _FIRST_PAUSE
+        yield
+        while seconds_left := self.seconds_to_wait():
+            time.sleep(min(pause, seconds_left))
+            pause = min(pause * 1.5, _LONGEST_PAUSE)
+            yield
 
     def seconds_for_a_reply(self) -> float:
         allowed = self.timeout + _LAST_LOOK_SECONDS if self.timeout else _ONE_LOOK_SECONDS

@@ -24,8 +24,6 @@ _RESEND_SECONDS_A_MEBIBYTE = 3  # a large archive is not late just because it ta
 _LONGEST_RESEND_PAUSE = 90
 _NEW_STACK_SECONDS = 900
 _RESENDING = "No result yet, so uploading again: a new stack's events can start 5 minutes late."
-_FIRST_PAUSE = 0.02
-_LONGEST_PAUSE = 2
 
 
 @dataclass(frozen=True)
@@ -120,10 +118,11 @@ def _arrivals(
     """Yields each file's name with its document, as that arrives."""
     awaited = {folder.result_key(item.outgoing): item for item in sent}
     last_news = time.monotonic()
-    pause = _FIRST_PAUSE
     patience = FIRST_RESEND_SECONDS
 
-    while awaited:
+    if not awaited:
+        return
+    for _ in deadline.polls():
         ready = [key for key in within(deadline, folder.result_keys) if key in awaited]
         documents = in_order(partial(buckets.result, folder.stack), ready, deadline=deadline)
         for key, document in zip(ready, documents, strict=True):
@@ -140,8 +139,6 @@ def _arrivals(
             awaited = dict(zip(awaited, again, strict=True))
             last_news = time.monotonic()
             patience = min(2 * patience, _LONGEST_RESEND_PAUSE)
-        time.sleep(min(pause, deadline.seconds_to_wait()))
-        pause = min(pause * 1.5, _LONGEST_PAUSE)
 
 
 def _time_to_solve(sent: Iterable[_Sent]) -> float:

@@ -11,8 +11,6 @@ from puzzledrop.stack.resources import Stack
 from puzzledrop.stack.threads import within
 from solver.results import Document, NoResult
 
-_FIRST_PAUSE = 0.02
-_LONGEST_PAUSE = 2
 
 
 class Clash(NoResult):
@@ -22,18 +20,14 @@ class Clash(NoResult):
 def wait(stack: Stack, key: str, deadline: Deadline) -> Document | NoResult:
     """Gives the result of the key's current upload or, after the deadline, why there is none."""
     full_key = stack.below_prefix(key)
-    pause = _FIRST_PAUSE
-    while True:
+    for _ in deadline.polls():
         try:
             found = within(deadline, partial(_current_result, stack, full_key))
         except TimeIsUp:
             return NoResult(full_key, "the stack did not reply in time.")
-        seconds_left = deadline.seconds_to_wait()
-        may_yet_come = isinstance(found, NoResult) and not isinstance(found, Clash)
-        if not may_yet_come or not seconds_left:
-            return found
-        time.sleep(min(pause, seconds_left))
-        pause = min(pause * 1.5, _LONGEST_PAUSE)
+        if not isinstance(found, NoResult) or isinstance(found, Clash):
+            break
+    return found
 
 
 def _current_result(stack: Stack, key: str) -> Document | NoResult:

@@ -1,12 +1,13 @@
-"""One case to its result: solve the puzzle, and compare with the answer file."""
+"""Gives a puzzle's result its verdict, from all that may answer it."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 import solver
 from solver.files import File
-from solver.judging import answers
+from solver.judging import answers, roles
+from solver.judging.cases import Case
 from solver.judging.judgement import Judgement, judge_answer
 from solver.puzzles import registry, validation
 from solver.results import (
@@ -20,28 +21,47 @@ from solver.results import (
     Source,
 )
 
-_NOWHERE = Source("")
+_ONLY_A_GUESS = "It differs from the answer, and may be another puzzle's. Name it like its input."
 _WORST_FIRST = ("wrong", "unchecked", "missing", "correct")
 
 
-def solve_file(file: File, puzzle_type: str | None = None, upload: Source = _NOWHERE) -> Result:
-    source = source_of(file, upload)
-    try:
-        data = file.read_as_puzzle()
-    except solver.PuzzleError as error:
-        return Rejected(source, Error.of(error))
-    return solve(source, data, puzzle_type)
+def judge_case(result: Result, case: Case) -> Report:
+    """Gives the puzzle's result its verdict. It is never `correct` beside an unpaired answer.
+
+    If no parts are required, an `.ans` file among several is the answer key, and names them.
+    """
+    if isinstance(result, Rejected):
+        return Report((replace(result, unpaired=case.unpaired),))
+    required = [part for part in case.required if part <= len(result.parts)]
+    if not required and len(case.answers) > 1:
+        required = parts_in_key(result, [file for file in case.answers if roles.is_ans(file.name)])
+    report = compare(result, case.answers, required)
+    (judged,) = report.results
+    assert isinstance(judged, Solved)
+
+    if case.is_guess and judged.verdict == "wrong":  # a guess may confirm, and never condemn
+        judged = unchecked(result, case.answers, _ONLY_A_GUESS)
+    if case.unpaired:
+        judged = _in_doubt(judged, case.unpaired)
+    return replace(report, results=(judged,))
 
 
-def solve(source: Source, data: bytes, puzzle_type: str | None = None) -> Result:
-    source = with_hash(source, data)
-    try:
-        found = solver.solve(data, puzzle_type)
-    except solver.PuzzleError as error:
-        return Rejected(source, Error.of(error))
-    form = registry.form_to_store(found.puzzle)
-    notes = tuple(found.notes)
-    return Solved(source, found.puzzle, found.answer, found.details, notes, answer_form=form)
+def parts_in_key(result: Result, key_files: Iterable[File]) -> list[int]:
+    """Gives the numbers of the parts that the answer key has. Only its right files count."""
+    parts: set[int] = set()
+    for file in key_files:
+        (judged,) = compare(result, [file]).results
+        if judged.verdict == "correct":
+            parts.update(part for part, value in enumerate(judged.expected or (), 1) if value)
+    return sorted(parts)
+
+
+def _in_doubt(result: Solved, unpaired: tuple[str, ...]) -> Solved:
+    result = replace(result, unpaired=unpaired)
+    if result.verdict not in ("correct", "missing"):
+        return result
+    reason = f"{unpaired[0]}: It looks like an answer, but its name matches no one puzzle."
+    return replace(result, verdict="unchecked", reason=reason)
 
 
 def compare(result: Result, files: Sequence[File], required: Collection[int] = ()) -> Report:
@@ -122,16 +142,3 @@ def without_verdict(result: Result) -> Result:
     )
 
 
-def source_of(file: File, upload: Source = _NOWHERE) -> Source:
-    return Source(
-        name=file.name,
-        archive=file.archive or upload.name or None,
-        bucket=upload.bucket,
-        key=upload.key,
-        version_id=upload.version_id,
-        size=file.size or None,
-    )
-
-
-def with_hash(source: Source, data: bytes) -> Source:
-    return replace(source, size=len(data), sha256=hashlib.sha256(data).hexdigest())

@@ -1,0 +1,46 @@
+"""One puzzle file to its result, which has no verdict yet."""
+
+import hashlib
+from dataclasses import replace
+
+import solver
+from solver.files import File
+from solver.puzzles import registry
+from solver.results import Error, Rejected, Result, Solved, Source
+
+_NOWHERE = Source("")
+
+
+def solve_file(file: File, puzzle_type: str | None = None, upload: Source = _NOWHERE) -> Result:
+    source = _source_of(file, upload)
+    try:
+        data = file.read_as_puzzle()
+    except solver.PuzzleError as error:
+        return Rejected(source, Error.of(error))
+    return solve(source, data, puzzle_type)
+
+
+def solve(source: Source, data: bytes, puzzle_type: str | None = None) -> Result:
+    source = with_hash(source, data)
+    try:
+        found = solver.solve(data, puzzle_type)
+    except solver.PuzzleError as error:
+        return Rejected(source, Error.of(error))
+    form = registry.form_to_store(found.puzzle)
+    notes = tuple(found.notes)
+    return Solved(source, found.puzzle, found.answer, found.details, notes, answer_form=form)
+
+
+def _source_of(file: File, upload: Source = _NOWHERE) -> Source:
+    return Source(
+        name=file.name,
+        archive=file.archive or upload.name or None,
+        bucket=upload.bucket,
+        key=upload.key,
+        version_id=upload.version_id,
+        size=file.size or None,
+    )
+
+
+def with_hash(source: Source, data: bytes) -> Source:
+    return replace(source, size=len(data), sha256=hashlib.sha256(data).hexdigest())
