@@ -17,9 +17,10 @@ from pathlib import Path
 from benchmarks.measuring import ROOT, Row, fastest, ms
 from infra import build_bundle
 from puzzledrop.local import dummy_environment
-from tests.support import generators, https
+from tests.support.puzzles import generators
+from tests.support.stack import https
 
-_LAST_RELEASE = "dd9f43e"
+_LAST_RELEASE = "6e29179"
 _BASELINE = "import boto3, os; boto3.client('s3'); os._exit(0)"
 _HANDLER = f"""
 import json, os, socket

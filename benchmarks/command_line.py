@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import ROOT, Row, fastest, ms, process
-from tests.support import worst_shapes
+from tests.support.files import worst_shapes
 
 _SOLVE = (Path(sys.executable).with_name("puzzledrop"), "solve")
 

@@ -11,8 +11,8 @@ from puzzledrop.classroom.exercises import enrolment
 from puzzledrop.classroom.exercises.stored_exercise import Exercise
 from puzzledrop.classroom.rosters.reading import RosterEntry
 from puzzledrop.console import SILENT
-from puzzledrop.stack.served import served_at
-from tests.support import serving
+from puzzledrop.stack.access.local_stack import served_at
+from tests.support.stack import serving
 
 _TRIES = 20
 

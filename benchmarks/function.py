@@ -12,10 +12,11 @@ from benchmarks.measuring import Process, Row, fastest, ms, process
 from handlers import clients
 from handlers.app import handler
 from puzzledrop.local import local_resources, start_stack
-from puzzledrop.stack.resources import Stack
-from puzzledrop.stack.served import LOCAL_FUNCTION
+from puzzledrop.stack import Stack
+from puzzledrop.stack.access.local_stack import LOCAL_FUNCTION
 from solver.files import limits
-from tests.support import generators, worst_shapes
+from tests.support.files import worst_shapes
+from tests.support.puzzles import generators
 
 _INVOKE = """
 import json, sys

@@ -9,7 +9,7 @@ from benchmarks.measuring import Row, fastest, ms
 from puzzledrop.batch import inputs, process_pool
 from puzzledrop.report import tallies
 from solver.results import Report
-from tests.support import generators
+from tests.support.puzzles import generators
 
 _PLACES = {
     "folders": "pupil{0}/",
@@ -55,7 +55,7 @@ def _export(folder: Path, layout: str, pupils: int) -> Path:
 
 def _check(cases: Path, layout: str | None, export: Path) -> int:
     """Gives the number of rows in the tallies."""
-    found = inputs.gather([str(cases)], str(export), layout, outputs=())
+    found = inputs.gather_inputs([str(cases)], str(export), layout, outputs=())
     results = process_pool.solve_all(found.batch.cases, None)
     groups = tallies.by_group(
         Report.join(found.reports(zip(found.batch.cases, results, strict=True)))

@@ -19,11 +19,12 @@ import requests
 
 from benchmarks.measuring import ROOT, Row, ms
 from puzzledrop.local.storage import bodies, sqlite_file
-from puzzledrop.stack.served import local_clients
-from tests.support import serving, visitor
-from tests.support.driver import eventually as _eventually
-from tests.support.packers import as_zip as _as_zip
+from puzzledrop.stack.access.local_stack import local_clients
+from tests.support.files.packers import as_zip as _as_zip
+from tests.support.page import visitor
 from tests.support.samples import EXAMPLES, SUSHI
+from tests.support.stack import serving
+from tests.support.stack.driver import eventually as _eventually
 
 Visitor: Any = visitor.Visitor
 eventually: Any = _eventually

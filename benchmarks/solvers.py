@@ -8,7 +8,7 @@ from benchmarks import baselines
 from benchmarks.measuring import Row, fastest, ms, peak_bytes
 from solver.judging import uploads
 from solver.results import Source
-from tests.support import generators
+from tests.support.puzzles import generators
 
 
 def rows() -> Iterator[Row]:
@@ -61,7 +61,7 @@ def _against_plain(what: str, data: bytes, plain: Callable[[bytes], object]) -> 
 
 
 def _scaling(what: str, pair: list[bytes]) -> Row:
-    jobs = [partial(uploads.judge, Source(what), data) for data in pair]
+    jobs = [partial(uploads.judge_upload, Source(what), data) for data in pair]
     assert all(job().status != "rejected" for job in jobs)
     # Equally long turns: a short one is likelier to fall in a quiet moment.
     ten_small, large = fastest(lambda: [jobs[0]() for _ in range(10)], jobs[1], rounds=8)

@@ -11,7 +11,7 @@ import psutil
 import requests
 
 from benchmarks.measuring import Row, ms
-from tests.support import serving
+from tests.support.stack import serving
 
 _FILES = 500
 _FILE_BYTES = 4_000_000  # moto would hold each of these in memory

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import solver
 from benchmarks.measuring import ROOT, Row, fastest, ms
-from puzzledrop.stack.served import local_clients
-from tests.support import generators
+from puzzledrop.stack.access.local_stack import local_clients
+from tests.support.puzzles import generators
 
 _COMMAND = (sys.executable, "-m", "puzzledrop")
 _run = subprocess.check_output

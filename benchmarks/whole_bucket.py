@@ -17,14 +17,16 @@ from urllib.parse import parse_qs, urlsplit
 from botocore.exceptions import ClientError
 
 from benchmarks.measuring import ROOT, Row, fastest, ms, process
-from puzzledrop.stack.served import local_clients
+from puzzledrop.stack.access.local_stack import local_clients
 from solver.judging import uploads
 from solver.results import Source
 
 _KEYS = 20_000
 _DELAY = 0.1
 _SNAKE = (ROOT / "examples/snake-sample.in").read_bytes()
-_RESULT = uploads.encode(uploads.judge(Source("KEY", None, "puzzles", "KEY", "1"), _SNAKE), "").body
+_RESULT = uploads.encode_result(
+    uploads.judge_upload(Source("KEY", None, "puzzles", "KEY", "1"), _SNAKE), ""
+).body
 
 
 @dataclass(frozen=True)

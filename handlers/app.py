@@ -9,15 +9,16 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from handlers import batch_job, clashes, clients, events, identity, retries, scheduler, telemetry
-from handlers.deadline import Context, Deadline
+from handlers import batch_job, clients, events, retries, scheduler, telemetry
 from handlers.outcome import Outcome, Status
-from handlers.result_store import ResultStore
+from handlers.time_left import Context, TimeLeft
+from puzzledrop.store import VERSION_REQUEST, ResultStore, remember_clashes
+from solver.puzzles import registry
 
 
 def handler(event: dict[str, Any], context: Context | None) -> dict[str, Any]:
-    if event == events.VERSION_REQUEST:
-        return identity.describe()
+    if event == VERSION_REQUEST:
+        return _describe_solver()
     results = ResultStore(clients.s3(), os.environ["RESULTS_BUCKET"])
     is_job = batch_job.is_its_event(event)
     messages = batch_job.messages(event) if is_job else events.messages(event)
@@ -27,7 +28,7 @@ def handler(event: dict[str, Any], context: Context | None) -> dict[str, Any]:
     request_id = getattr(context, "aws_request_id", None)
     telemetry.log_start(uploads, request_id)
     outcomes = {}
-    for outcome in scheduler.run(uploads, results, Deadline.of(context)):
+    for outcome in scheduler.run(uploads, results, TimeLeft.of(context)):
         telemetry.log(outcome, request_id)
         outcomes[outcome.upload] = outcome
     telemetry.log_end(messages, list(outcomes.values()), request_id)
@@ -49,6 +50,15 @@ def _remember_clashes(outcomes: Iterable[Outcome], results: ResultStore) -> None
     keys = [outcome.upload.key for outcome in outcomes if outcome.status is Status.CLASH]
     if not keys:
         return
-    failure = clashes.remember(keys, results, os.environ.get("PUZZLE_PREFIX", ""))
+    failure = remember_clashes(keys, results, os.environ.get("PUZZLE_PREFIX", ""))
     if failure:
         telemetry.warn_of_unlisted_clash(failure)
+
+
+def _describe_solver() -> dict[str, Any]:
+    reply: dict[str, Any] = {"solver_version": registry.version()}
+    if registry.added():
+        reply["added_types"] = registry.origins()
+    if registry.failures():
+        reply["left_out"] = [str(failure) for failure in registry.failures()]
+    return reply

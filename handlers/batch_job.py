@@ -6,9 +6,9 @@ from urllib.parse import unquote_plus
 
 from botocore.exceptions import ClientError
 
-from handlers.events import Cause, Message, Upload
+from handlers.events import Message
 from handlers.outcome import Outcome, Status
-from handlers.s3 import error_code
+from puzzledrop.store import Cause, Upload, error_code
 
 _FINAL = {"AccessDenied", "403", "NoSuchBucket"}  # no retry within the job would help
 _LONGEST_RESULT = 200

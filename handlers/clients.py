@@ -9,7 +9,7 @@ import boto3
 import botocore.session
 from botocore.config import Config
 
-from handlers.s3 import parse_times_quickly
+from puzzledrop.store import parse_times_quickly
 
 if TYPE_CHECKING:
     from types_boto3_s3 import S3Client

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from handlers.queue_messages import Upload, parse, uploads_in_event
+from puzzledrop.store import Upload, parse_message, uploads_in_event
 
-_MAX_DELIVERIES_AFTER_404 = 6  # with the pauses of `retries.py`, these span the 20 minutes of a false 404
+_MAX_DELIVERIES_AFTER_404 = (
+    6  # with the pauses of `retries.py`, these span the 20 minutes of a false 404
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def uploads_in(batch: list[Message], except_from: str) -> list[Upload]:
 def _message(record: dict[str, Any]) -> Message:
     deliveries = int(record.get("attributes", {}).get("ApproximateReceiveCount", 1))
     # After a 404, only a message with deliveries to spare can wait for its upload to appear.
-    uploads = parse(record["body"], can_wait=deliveries <= _MAX_DELIVERIES_AFTER_404)
+    uploads = parse_message(record["body"], can_wait=deliveries <= _MAX_DELIVERIES_AFTER_404)
     # It fails, so that it ends where a person will see it: among the dead letters.
     error = "The message is not an S3 event." if uploads is None else None
     queue_arn = record.get("eventSourceARN", "")

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from handlers.events import Upload
-from handlers.result_store import result_key
+from puzzledrop.store import Upload, result_key
 from solver.model import INTERNAL_ERROR
 from solver.results import Archive, Document, Report, Solved, Source
 

@@ -7,14 +7,20 @@ newer one's result. For a new upload, the first try skips step 1 and assumes no 
 Whatever step 1 finds that is not our own result is a clash, and is never replaced.
 """
 
-from handlers.downloads import errors_of_a_broken_download
-from handlers.events import Cause, Upload
-from handlers.freshness import Freshness, Stamp, freshness
 from handlers.outcome import Outcome, Status
-from handlers.result_store import NO_RESULT, ResultStore
 from handlers.solving import Shared, solve
 from handlers.upload_store import Absent, S3Object, open_upload
-from solver.judging.uploads import Encoded
+from puzzledrop.store import (
+    NO_RESULT,
+    Cause,
+    Freshness,
+    ResultStore,
+    Stamp,
+    Upload,
+    errors_of_a_broken_download,
+    freshness_of,
+)
+from solver.judging import Encoded
 
 _TRIES = 5
 
@@ -23,7 +29,7 @@ def process(upload: Upload, results: ResultStore, shared: Shared) -> Outcome:
     solved: Encoded | None = None
 
     for attempt in range(_TRIES):
-        shared.deadline.check()
+        shared.time_left.check()
         is_new = attempt == 0 and upload.cause is Cause.CREATED
         stored = NO_RESULT if is_new else results.head(upload.key)
 
@@ -73,5 +79,5 @@ def _needs_no_write(upload: Upload, current: S3Object, state: Freshness) -> bool
 
 def _is_source_of(current: S3Object, solved: Encoded) -> bool:
     """Says whether the result is surely made from this very content."""
-    state = freshness(Stamp.of_document(solved.document), current.source)
+    state = freshness_of(Stamp.of_document(solved.document), current.source)
     return state is Freshness.CURRENT and bool(current.source.version_id)

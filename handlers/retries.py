@@ -7,7 +7,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from handlers import clients, telemetry
 from handlers.events import Message
-from handlers.sqs import BATCH
+from puzzledrop.store import SQS_BATCH
 
 _FIRST_PAUSE = 30
 _LONGEST_PAUSE = 3600
@@ -21,8 +21,8 @@ def retry_later(failed: list[Message]) -> None:
     """Never fails: at worst, the messages come back later."""
     messages = [message for message in failed if message.receipt and message.queue_arn]
     try:
-        for start in range(0, len(messages), BATCH):
-            _shorten_the_wait(messages[start : start + BATCH])
+        for start in range(0, len(messages), SQS_BATCH):
+            _shorten_the_wait(messages[start : start + SQS_BATCH])
     except (BotoCoreError, ClientError) as error:
         telemetry.warn_of_late_retry(str(error))
 

@@ -7,35 +7,33 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import replace
 
-from handlers.deadline import Deadline, OutOfTime
-from handlers.events import Upload
 from handlers.outcome import Outcome, Status
 from handlers.process import process
-from handlers.result_store import ResultStore
-from handlers.solving import Shared
-from handlers.turns import Turns
+from handlers.solving import MemoryGate, Shared
+from handlers.time_left import OutOfTime, TimeLeft
+from puzzledrop.store import ResultStore, Upload
 from solver.files.limits import MAX_PUZZLE_BYTES
 
 _MOST_THREADS = 50
 
 
-def run(uploads: list[Upload], results: ResultStore, deadline: Deadline) -> Iterator[Outcome]:
+def run(uploads: list[Upload], results: ResultStore, time_left: TimeLeft) -> Iterator[Outcome]:
     """Yields each upload's outcome as it ends. What is unfinished at the deadline has failed."""
     for start in range(0, len(uploads), _MOST_THREADS):
         group = uploads[start : start + _MOST_THREADS]
-        yield from _run_together(group, results, deadline)
+        yield from _run_together(group, results, time_left)
 
 
 def _run_together(
-    uploads: list[Upload], results: ResultStore, deadline: Deadline
+    uploads: list[Upload], results: ResultStore, time_left: TimeLeft
 ) -> Iterator[Outcome]:
     threads = ThreadPoolExecutor(len(uploads))
     solver_thread = ThreadPoolExecutor(1)
-    shared = Shared(deadline, Turns(uploads, deadline), solver_thread)
+    shared = Shared(time_left, MemoryGate(uploads, time_left), solver_thread)
     running = {threads.submit(_run_one, upload, results, shared): upload for upload in uploads}
 
     with suppress(TimeoutError):
-        for future in as_completed(running, deadline.seconds_to_wait()):
+        for future in as_completed(running, time_left.seconds_to_wait()):
             del running[future]
             yield future.result()
 
@@ -50,12 +48,14 @@ def _run_one(upload: Upload, results: ResultStore, shared: Shared) -> Outcome:
     started = time.perf_counter()
     try:
         if upload.size_hint > MAX_PUZZLE_BYTES:
-            shared.turns.wait_until_alone(upload)  # before the GET, as S3 drops an idle download
+            shared.memory_gate.wait_until_alone(
+                upload
+            )  # before the GET, as S3 drops an idle download
         outcome = process(upload, results, shared)
     except Exception as error:
         # A traceback would keep an archive's bytes alive for the rest of the batch.
         traceback.clear_frames(error.__traceback__)
         outcome = Outcome(upload, Status.FAILED, error)
     finally:
-        shared.turns.finish(upload)
+        shared.memory_gate.finish(upload)
     return replace(outcome, seconds=time.perf_counter() - started)

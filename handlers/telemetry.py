@@ -8,10 +8,10 @@ from aws_lambda_powertools import Logger
 from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 from botocore.exceptions import BotoCoreError, ClientError
 
-from handlers.deadline import OutOfTime
-from handlers.events import Message, Upload
+from handlers.events import Message
 from handlers.outcome import Outcome, Status
-from handlers.result_store import clash_advice
+from handlers.time_left import OutOfTime
+from puzzledrop.store import Upload, clash_advice
 
 _NOT_BUGS = (BotoCoreError, ClientError, OutOfTime, FileNotFoundError)
 

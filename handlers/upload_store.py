@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING
 
 from botocore.exceptions import ClientError
 
-from handlers.events import Upload
-from handlers.freshness import UNREADABLE, source_of
-from handlers.s3 import NOT_FOUND, error_code, is_locked
-from solver.judging.uploads import Stream
+from puzzledrop.store import NOT_FOUND, UNREADABLE, Upload, error_code, is_locked, source_of
+from solver.judging import Stream
 from solver.results import Error, Source
 
 if TYPE_CHECKING:

@@ -17,13 +17,17 @@ from infra.find_python import HOW_TO_GET_IT, RUNTIME, find
 from infra.puzzle_downloads import BuildError
 
 ROOT = Path(__file__).parents[1]
-PIPELINE = ("handlers", "solver")
+PIPELINE = (
+    "handlers",
+    "solver",
+    "puzzledrop/__init__.py",
+    "puzzledrop/errors.py",
+    "puzzledrop/store",
+)
 # `classroom/`, and what it may import.
 PAGE = (
     *PIPELINE,
-    "puzzledrop/__init__.py",
     "puzzledrop/console.py",
-    "puzzledrop/errors.py",
     "puzzledrop/text.py",
     "puzzledrop/classroom",
     "puzzledrop/pictures",

@@ -16,10 +16,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from handlers.result_store import result_key
 from puzzledrop.local import dummy_environment, start_stack
-from puzzledrop.stack import buckets
-from puzzledrop.stack.served import LOCAL_FUNCTION
+from puzzledrop.stack.access.local_stack import LOCAL_FUNCTION
+from puzzledrop.stack.stored import buckets
+from puzzledrop.store import result_key
 
 ROOT = Path(__file__).parents[1]
 

@@ -10,15 +10,25 @@ from functools import partial
 from numbers import Real
 from typing import Any, NoReturn, Self
 
-from handlers.freshness import Freshness
 from puzzledrop.console import SILENT
 from puzzledrop.errors import InputError, ResultTimeout, StackError
 from puzzledrop.local import target_or_new_stack
-from puzzledrop.stack import buckets, client_inputs, stored_results, waiting
-from puzzledrop.stack.client_inputs import Input
-from puzzledrop.stack.connecting import CONNECT_SECONDS, Target, connect, explained
-from puzzledrop.stack.deadline import Deadline
-from puzzledrop.stack.threads import each_within
+from puzzledrop.stack import (
+    CONNECT_SECONDS,
+    Clash,
+    Deadline,
+    Input,
+    Target,
+    buckets,
+    connect,
+    each_within,
+    explained_errors,
+    solve_inputs,
+    stored_reports,
+    upload_input,
+    wait_for_result,
+)
+from puzzledrop.store import Freshness
 from solver.results import Document, NoResult, Report, Result
 
 TIMEOUT = 600
@@ -80,18 +90,18 @@ class Client:
     def map(self, inputs: Iterable[Input], timeout: float = TIMEOUT) -> Iterator[Document]:
         """Yields one result for each input, in order. The timeout is for each 2,000 of them."""
         with self._explained():
-            yield from client_inputs.results(self._stack, inputs, _seconds(timeout))
+            yield from solve_inputs(self._stack, inputs, _seconds(timeout))
 
     def upload(self, key: str, data: Input, timeout: float = TIMEOUT) -> str:
         """Stores a file under this key, for `wait`. Gives the key with the stack's prefix."""
         with self._explained():
-            return client_inputs.upload(self._stack, key, data, _deadline(timeout))
+            return upload_input(self._stack, key, data, _deadline(timeout))
 
     def wait(self, key: str, timeout: float = TIMEOUT) -> Document:
         """Gives the result of this key's current upload, and never of an older one."""
         with self._explained():
-            found = waiting.wait(self._stack, key, _deadline(timeout))
-        if isinstance(found, waiting.Clash):
+            found = wait_for_result(self._stack, key, _deadline(timeout))
+        if isinstance(found, Clash):
             raise StackError(found.reason)
         if isinstance(found, NoResult):
             raise ResultTimeout(f"Gave up on {found.name}: {found.reason}")
@@ -131,13 +141,13 @@ class Client:
 
     def _reports(self, prefix: str, since: date | None, timeout: float | None) -> Iterator[Report]:
         with self._explained():
-            reports = stored_results.reports(self._stack, prefix, _as_time(since), SILENT)
+            reports = stored_reports(self._stack, prefix, _as_time(since), SILENT)
             yield from each_within(_deadline_if_any(timeout), reports)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
-            with explained():
+            with explained_errors():
                 yield
         except StackError:
             if self._is_gone.is_set():  # it was closed amid a request

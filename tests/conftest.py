@@ -9,11 +9,11 @@ from click.testing import CliRunner
 from puzzledrop.cli import main
 from puzzledrop.local import dummy_environment
 from puzzledrop.local.storage import locations
-from puzzledrop.stack import served
-from tests.support import copied_stack, direct_requests, sharing
-from tests.support.browser import chromium
-from tests.support.driver import Driver
-from tests.support.packages import Packages
+from puzzledrop.stack.access import local_stack
+from tests.support.page.browser import chromium
+from tests.support.puzzles.packages import Packages
+from tests.support.stack import copied_stack, direct_requests, sharing
+from tests.support.stack.driver import Driver
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -34,7 +34,7 @@ def _no_serve_of_the_users():
     main.commands["serve"]  # loaded first, or its help would keep the patched default
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        with patch.object(served, "DEFAULT_PORT", unused.getsockname()[1]):
+        with patch.object(local_stack, "DEFAULT_PORT", unused.getsockname()[1]):
             yield
 
 

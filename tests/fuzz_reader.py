@@ -13,20 +13,22 @@ import atheris
 
 with atheris.instrument_imports(include=["solver", "zipfile", "tarfile"]):
     from solver.files import File, in_memory
-    from solver.judging import uploads, verdicts
-    from solver.reading.decoding import decode
+    from solver.judging import uploads
+    from solver.judging.single_puzzle import solve_bytes
+    from solver.judging.verdicts import compare_answers
+    from solver.reading import decode_text
     from solver.results import Rejected, Source
 
-from tests.support.packers import PACKERS, Link
+from tests.support.files.packers import PACKERS, Link
 from tests.support.samples import CASES, EXPECTED, SNAKE, SUSHI, write
 
 
 def check(data):
     source = Source("fuzz")
-    forced = [verdicts.solve(source, data, kind) for kind in ("treasure_map", "pet_snake")]
-    for result in (uploads.judge(source, data), *forced):
+    forced = [solve_bytes(source, data, kind) for kind in ("treasure_map", "pet_snake")]
+    for result in (uploads.judge_upload(source, data), *forced):
         if isinstance(result, Rejected) and result.error.line:
-            line = decode(data).split("\n")[result.error.line - 1]
+            line = decode_text(data).split("\n")[result.error.line - 1]
             assert (result.error.column or 1) <= len(line)
     check_as_answer(data)
 
@@ -34,9 +36,9 @@ def check(data):
 def check_as_answer(data):
     """A verdict needs values to rest on, and every other outcome needs a reason."""
     for puzzle in (SUSHI, SNAKE):
-        solved = verdicts.solve(Source("fuzz"), puzzle)
+        solved = solve_bytes(Source("fuzz"), puzzle)
         file = File("fuzz.ans", len(data), partial(in_memory, data))
-        (result,) = verdicts.compare(solved, [file]).results
+        (result,) = compare_answers(solved, [file]).results
         assert (result.verdict == "unchecked") == bool(result.reason)
         assert result.verdict != "correct" or any(result.expected)
         assert len(result.expected) <= len(solved.parts)

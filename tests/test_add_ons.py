@@ -66,8 +66,8 @@ def test_solve_works_without_the_add_ons(core_alone):
     assert core_alone("solve", MAP).stdout == "cykel\n"
 
 
-def test_submit_works_without_the_add_ons(core_alone, live):
-    assert core_alone("submit", MAP, "--endpoint-url", live.url).stdout == "cykel\n"
+def test_submit_works_without_the_add_ons(core_alone):
+    assert core_alone("submit", MAP).stdout == "cykel\n"
 
 
 def test_the_commands_of_an_absent_add_on_are_not_offered(core_alone):

@@ -14,11 +14,10 @@ from dataclasses import asdict
 from typing import Any
 
 from handlers import clients
-from handlers.deadline import Context, Deadline
-from handlers.result_store import ResultStore
 from handlers.sweep.rounds import Pipeline, run_round
-from handlers.sweep.state import State, read_record
 from handlers.telemetry import logger
+from handlers.time_left import Context, TimeLeft
+from puzzledrop.store import ResultStore, SweepState, read_sweep_record
 
 
 def handler(event: object, context: Context | None) -> dict[str, Any]:
@@ -29,8 +28,8 @@ def handler(event: object, context: Context | None) -> dict[str, Any]:
         sqs=clients.patient("sqs"),
         queue_url=os.environ["QUEUE_URL"],
     )
-    record = read_record(pipeline.results, pipeline.prefix)
-    state = run_round(pipeline, State.of(record), time.time(), Deadline.of(context))
+    record = read_sweep_record(pipeline.results, pipeline.prefix)
+    state = run_round(pipeline, SweepState.of(record), time.time(), TimeLeft.of(context))
     if not record.replace_with(state.as_fields()):
         logger.warning("Another round ran at the same time, and its progress is the one kept.")
 

@@ -10,15 +10,22 @@ from typing import TYPE_CHECKING
 
 from botocore.exceptions import ClientError
 
-from handlers import events, sqs
-from handlers.deadline import Deadline
-from handlers.freshness import Freshness
-from handlers.result_store import ResultStore
-from handlers.sweep import listings
-from handlers.sweep.choosing import LONGEST_UPLOAD, Queued, Window
-from handlers.sweep.comparison import Compared, Pair, compare
-from handlers.sweep.listings import ResultListing
-from handlers.sweep.state import Findings, State
+from handlers.sweep.selection import LONGEST_UPLOAD, Queued, Window
+from handlers.time_left import TimeLeft
+from puzzledrop.store import (
+    SQS_BATCH,
+    Compared,
+    Freshness,
+    Pair,
+    ResultListing,
+    ResultStore,
+    RoundFindings,
+    SweepState,
+    compare_pair,
+    message_for,
+    send_messages,
+    upload_pages,
+)
 
 if TYPE_CHECKING:
     from types_boto3_sqs import SQSClient
@@ -49,13 +56,15 @@ class _Stretch:
     cursor: str  # where to go on after them, or "" at the bucket's end
 
 
-def run_round(pipeline: Pipeline, before: State | None, now: float, deadline: Deadline) -> State:
+def run_round(
+    pipeline: Pipeline, before: SweepState | None, now: float, time_left: TimeLeft
+) -> SweepState:
     """Gives the state to store. If it raises, the next round covers the same keys again."""
     stack_began = _creation_time(pipeline)
     owner = f"{pipeline.queue_url} {stack_began} {pipeline.puzzle_bucket}"
     if not before or before.owner != owner:
         # An old stack may have years of results that their owner has removed.
-        before = State(owner, since=max(stack_began, now - LONGEST_UPLOAD))
+        before = SweepState(owner, since=max(stack_began, now - LONGEST_UPLOAD))
     until = before.until or max(math.floor(now - GRACE_SECONDS), before.since)
     window = Window(stack_began, before.since, until, before.passes, before.results_in_a_round)
     queued = Queued(before.queued, now)
@@ -75,11 +84,11 @@ def run_round(pipeline: Pipeline, before: State | None, now: float, deadline: De
             checked += len(stretch.pairs)
             results_met += sum(1 for pair in stretch.pairs if pair.result_written_at)
             cursor = stretch.cursor
-            if checked >= MOST_UPLOADS or deadline.seconds_to_wait() < _SECONDS_FOR_A_PAGE:
+            if checked >= MOST_UPLOADS or time_left.seconds_to_wait() < _SECONDS_FOR_A_PAGE:
                 break
 
-    findings = Findings(
-        finished_at=now + deadline.seconds_used(),
+    findings = RoundFindings(
+        finished_at=now + time_left.seconds_used(),
         checked=checked,
         missing=found[Freshness.MISSING],
         stale=found[Freshness.STALE] + found[Freshness.UNPROVEN],
@@ -110,9 +119,7 @@ def _creation_time(pipeline: Pipeline) -> int:
 def _stretches(pipeline: Pipeline, cursor: str) -> Iterator[_Stretch]:
     """Pairs the two listings a page at a time, until the round has used up its requests."""
     results = ResultListing(pipeline.results, pipeline.prefix)
-    pages = listings.upload_pages(
-        pipeline.results.s3, pipeline.puzzle_bucket, pipeline.prefix, after=cursor
-    )
+    pages = upload_pages(pipeline.results.s3, pipeline.puzzle_bucket, pipeline.prefix, after=cursor)
     for page_count, page in enumerate(pages, 1):
         pairs = []
         for upload in page.uploads:
@@ -137,15 +144,15 @@ def _unanswered(
 def _compare(results: ResultStore, pair: Pair) -> Compared:
     """One result that cannot be looked at must not stop the round. The solver will report it."""
     try:
-        return compare(pair, results.head)
+        return compare_pair(pair, results.head)
     except ClientError:
         return Compared(pair.upload, Freshness.UNPROVEN)
 
 
 def _queue(pipeline: Pipeline, owed: list[Compared], threads: Executor) -> None:
-    bodies = [events.body_for(item.as_work()) for item in owed]
-    batches = [bodies[start : start + sqs.BATCH] for start in range(0, len(bodies), sqs.BATCH)]
-    for sent in threads.map(partial(sqs.send, pipeline.sqs, pipeline.queue_url), batches):
+    bodies = [message_for(item.as_work()) for item in owed]
+    batches = [bodies[start : start + SQS_BATCH] for start in range(0, len(bodies), SQS_BATCH)]
+    for sent in threads.map(partial(send_messages, pipeline.sqs, pipeline.queue_url), batches):
         if sent.refused:
             reason = next(iter(sent.refused.values()))
             raise RuntimeError(f"The queue refused an upload: {reason}")

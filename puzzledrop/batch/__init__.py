@@ -1,1 +1,5 @@
-"""Files on this machine as a batch: folders, archives, hand-ins and the process pool."""
+"""The files on this machine as a batch, solved on every core."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -8,10 +8,24 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from solver import PuzzleError, files
-from solver.files import Entry, File, archives
+from solver import PuzzleError
+from solver.files import (
+    Entry,
+    File,
+    empty_folder,
+    in_memory,
+    is_archive,
+    is_hidden,
+    loaded_file,
+    may_be_packed,
+    name_as_text,
+    refused_file,
+    unpack_archive,
+    unpack_in_folder,
+    without_full_folders,
+)
 from solver.files.limits import MAX_ANSWER_BYTES
-from solver.judging import uploads
+from solver.judging import read_upload, refusal_by_size
 from solver.results import NoResult, Skipped
 
 FileId = tuple[int, int]  # the device and the inode
@@ -44,22 +58,22 @@ def contents(path: str, ignored: Collection[FileId] = ()) -> Contents:
     try:
         return _file_contents(path)
     except OSError as error:
-        name = name_of(path)
-        return Contents(name, place_of_file(path), unreadable=(no_result(name, error),))
+        name = path_as_text(path)
+        return Contents(name, place_of_file(path), unreadable=(unreadable_file(name, error),))
 
 
 def file_at(path: str, size: int) -> File:
-    return File(name_of(path), size, partial(_load, path, size))
+    return File(path_as_text(path), size, partial(_load, path, size))
 
 
-def name_of(path: str | Path) -> str:
+def path_as_text(path: str | Path) -> str:
     """Gives the path as text, with `/` between its folders on every system."""
-    return files.as_text(os.fsencode(path).replace(os.sep.encode(), b"/"))
+    return name_as_text(os.fsencode(path).replace(os.sep.encode(), b"/"))
 
 
 def place_of_file(path: str) -> str:
     """A symlink to a file counts where it lies, as it does in a folder."""
-    return name_of(Path(path).parent.resolve() / Path(path).name)
+    return path_as_text(Path(path).parent.resolve() / Path(path).name)
 
 
 def id_of(place: str | Path | int) -> FileId | None:
@@ -71,27 +85,27 @@ def id_of(place: str | Path | int) -> FileId | None:
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
-def no_result(name: str, error: OSError) -> NoResult:
+def unreadable_file(name: str, error: OSError) -> NoResult:
     """The file that the error names, if any, takes the place of `name`."""
     if error.filename:
-        name = name_of(error.filename)
+        name = path_as_text(error.filename)
     return NoResult(name, error.strerror or "")
 
 
 def _file_contents(path: str) -> Contents:
-    name = name_of(path)
+    name = path_as_text(path)
     place = place_of_file(path)
     is_regular = path != "-" and Path(path).is_file()
     size = Path(path).stat().st_size if is_regular else None
     data = _read_as_upload(path, size)
-    refusal = uploads.refusal_by_size(size, data)
+    refusal = refusal_by_size(size, data)
     if refusal:
         return _refused(path, size, refusal)
 
     # A pipe has no size, and can be read only once.
-    file = file_at(path, size) if size else File(name, len(data), partial(files.in_memory, data))
+    file = file_at(path, size) if size else File(name, len(data), partial(in_memory, data))
     try:
-        if archives.is_archive(data):
+        if is_archive(data):
             return Contents(name, place, tuple(_members(file, is_named=True)), is_archive=True)
     except PuzzleError as error:
         return _refused(path, size, error)
@@ -100,13 +114,13 @@ def _file_contents(path: str) -> Contents:
 
 def _read_as_upload(path: str, size: int | None) -> bytes:
     if path == "-":
-        return uploads.read(sys.stdin.buffer, None)
+        return read_upload(sys.stdin.buffer, None)
     with Path(path).open("rb") as stream:
-        return uploads.read(stream, size)
+        return read_upload(stream, size)
 
 
 def _refused(path: str, size: int | None, error: PuzzleError) -> Contents:
-    file = files.refused(name_of(path), size or 0, error)
+    file = refused_file(path_as_text(path), size or 0, error)
     return Contents(file.name, place_of_file(path), (file,), refusal=str(error))
 
 
@@ -114,41 +128,41 @@ def _folder_contents(path: str, ignored: Collection[FileId]) -> Contents:
     found = sorted(_walk(path, ignored), key=lambda entry: entry.name)
     readable = [entry for entry in found if not isinstance(entry, NoResult)]
     unreadable = tuple(entry for entry in found if isinstance(entry, NoResult))
-    entries = tuple(files.without_full_folders(readable))
+    entries = tuple(without_full_folders(readable))
     return Contents(
-        name_of(Path(path)), name_of(Path(path).resolve()), entries, unreadable=unreadable
+        path_as_text(Path(path)), path_as_text(Path(path).resolve()), entries, unreadable=unreadable
     )
 
 
 def _walk(root: str, ignored: Collection[FileId]) -> Iterator[Entry | NoResult]:
     errors: list[OSError] = []
     for folder, subfolders, names in os.walk(Path(root), onerror=errors.append):
-        subfolders[:] = [name for name in subfolders if not files.is_hidden(name)]
+        subfolders[:] = [name for name in subfolders if not is_hidden(name)]
         if folder != str(Path(root)):
-            yield files.folder(name_of(Path(folder)))
+            yield empty_folder(path_as_text(Path(folder)))
         # The walk does not follow a symlink to a folder, so that is listed as skipped.
         symlinks = [name for name in subfolders if Path(folder, name).is_symlink()]
         for name in names + symlinks:
-            if files.is_hidden(name):
+            if is_hidden(name):
                 continue
             try:
                 yield from _entries_at(Path(folder, name), ignored)
             except OSError as error:
                 errors.append(error)
     for failure in errors:
-        yield no_result(root, failure)
+        yield unreadable_file(root, failure)
 
 
 def _entries_at(path: Path, ignored: Collection[FileId]) -> list[Entry]:
     """Gives a file that was found in a folder, or its members if it is an archive."""
     if not path.is_file():
         reason = "a symlink that leads to no file" if path.is_symlink() else "not a regular file"
-        return [Skipped(name_of(path), reason)]
+        return [Skipped(path_as_text(path), reason)]
     status = path.stat()
     if (status.st_dev, status.st_ino) in ignored:
         return []
     file = file_at(str(path), status.st_size)
-    if archives.may_be_packed(file):
+    if may_be_packed(file):
         return list(_members(file, is_named=False))
     return [file]
 
@@ -166,13 +180,13 @@ def _members(archive: File, is_named: bool) -> Iterator[Entry]:
         member = replace(entry, loader=load, archive=archive.name if is_named else None)
         # Answers are read in their puzzles' order, which may go from archive to archive.
         if member.size <= MAX_ANSWER_BYTES:
-            member = files.loaded(member)
+            member = loaded_file(member)
         yield member
 
 
 @lru_cache(maxsize=1)
 def _unpacked(archive: File, is_named: bool) -> list[Entry]:
-    return archives.unpack(archive.read()) if is_named else archives.unpack_in_folder(archive)
+    return unpack_archive(archive.read()) if is_named else unpack_in_folder(archive)
 
 
 def _load_member(archive: File, is_named: bool, index: int, name: str, most: int) -> bytes:

@@ -6,13 +6,21 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from puzzledrop.batch import disk, hand_ins, neighbours
+from puzzledrop.batch import disk, neighbours
 from puzzledrop.batch.disk import Contents, FileId
-from puzzledrop.batch.hand_ins import HandIn
 from puzzledrop.errors import CommandError
 from solver.files import Entry
-from solver.judging import pairing, parcels, roles
-from solver.judging.cases import Batch, Case, judge_case
+from solver.judging import (
+    Batch,
+    Case,
+    HandIn,
+    as_chosen,
+    compare_hand_ins,
+    judge_case,
+    packed_batch,
+    pair_batch,
+    pair_hand_ins,
+)
 from solver.results import NoResult, Report, Result
 
 
@@ -33,13 +41,13 @@ class Inputs:
             return Report(no_result=(result,))
         try:
             if self.hand_ins:
-                return hand_ins.compare_hand_ins(result, case, self.hand_ins)
+                return compare_hand_ins(result, case, self.hand_ins)
             return judge_case(result, case)
         except OSError as error:
-            return Report(no_result=(disk.no_result(case.puzzle.path, error),))
+            return Report(no_result=(disk.unreadable_file(case.puzzle.path, error),))
 
 
-def gather(
+def gather_inputs(
     paths: Sequence[str],
     answers: str | None,
     layout: str | None,
@@ -73,7 +81,7 @@ def gather(
     if export.refusal:
         raise CommandError(f"{answers} cannot be opened. {export.refusal}")
     entries = [export.plain_file] if export.plain_file else _without_inputs(export, named)
-    reading = hand_ins.pair_hand_ins(export.name, entries, batch, layout)
+    reading = pair_hand_ins(export.name, entries, batch, layout)
     remarks += Report(skipped=reading.skipped, no_result=export.unreadable)
     return Inputs(batch, remarks, reading.hand_ins)
 
@@ -97,7 +105,7 @@ def _paired(
 ) -> Batch:
     """The files `beside` the named ones may answer them, but are not solved."""
     if len(named) == 1 and named[0].is_archive:
-        packed = parcels.packed_batch(named[0].entries)
+        packed = packed_batch(named[0].entries)
         if packed:
             return packed
 
@@ -109,7 +117,7 @@ def _paired(
     taken = set(places.values())
     unnamed = {entry: place for entry, place in beside.items() if place not in taken}
 
-    batch = pairing.pair_batch(places | unnamed)
+    batch = pair_batch(places | unnamed)
     unnamed_paths = {entry.path for entry in unnamed}
     cases = [case for case in batch.cases if case.puzzle not in unnamed]
     skipped = [each for each in batch.skipped if each.unchecked or each.name not in unnamed_paths]
@@ -122,7 +130,7 @@ def _named_entries(named: Sequence[Contents]) -> dict[Entry, str]:
     for item in named:
         file = item.plain_file
         if file and len(named) > 1:
-            places[roles.as_chosen(file)] = item.place
+            places[as_chosen(file)] = item.place
         else:
             places |= {entry: item.place_of(entry) for entry in item.entries}
     return places

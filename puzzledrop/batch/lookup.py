@@ -9,7 +9,7 @@ from puzzledrop.text import printable
 from solver.files import File
 
 
-def find(path: str) -> File:
+def find_file(path: str) -> File:
     """Gives the file at this path, or the one that a report calls so, as in class.zip/ann/1.in."""
     if path != "-" and Path(path).is_dir():
         raise CommandError("`show` draws one puzzle. For a folder, use `solve --html FILE`.")
@@ -47,7 +47,7 @@ def _file_inside(parent: str, path: str) -> File | None:
     # A name in a folder differs from its path only if the report had to escape it.
     if Path(parent).is_dir() and "\\" not in path:
         return None
-    names = {disk.name_of(Path(path)), str(Path(path))}
+    names = {disk.path_as_text(Path(path)), str(Path(path))}
     return _file_called(disk.contents(parent), names)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from puzzledrop.batch import disk
 from puzzledrop.batch.disk import FileId
 from solver.files import Entry, is_hidden
-from solver.judging import roles
+from solver.judging import case_name, last_name
 
 
 def find(paths: Iterable[str], ignored: Collection[FileId]) -> dict[Entry, str]:
@@ -19,7 +19,7 @@ def find(paths: Iterable[str], ignored: Collection[FileId]) -> dict[Entry, str]:
     cases_by_folder: dict[str, set[str]] = defaultdict(set)
     for path in paths:
         name = Path(path).name
-        cases_by_folder[path.removesuffix(name)].add(roles.last_name(name))
+        cases_by_folder[path.removesuffix(name)].add(last_name(name))
 
     found = {}
     for folder, case_names in cases_by_folder.items():
@@ -32,20 +32,20 @@ def find(paths: Iterable[str], ignored: Collection[FileId]) -> dict[Entry, str]:
 def _with_twins(folder: str) -> list[str]:
     """A folder that is named only for its role, as `input/` is, has twins such as `output/`."""
     name = Path(folder).resolve().name
-    if not name or roles.case_name(name):
+    if not name or case_name(name):
         return [folder]
     is_spelled_out = Path(folder).name == name
     parent = folder.rstrip("/" + os.sep).removesuffix(name) if is_spelled_out else f"{folder}../"
     folders = [folder]
     for sibling in _visible_names(parent):
-        if sibling != name and not roles.case_name(sibling):
+        if sibling != name and not case_name(sibling):
             folders.append(f"{parent}{sibling}/")
     return folders
 
 
 def _files_named_like(names: set[str], folder: str, ignored: Collection[FileId]) -> Iterator[str]:
     for name in _visible_names(folder):
-        file_id = disk.id_of(folder + name) if roles.last_name(name) in names else None
+        file_id = disk.id_of(folder + name) if last_name(name) in names else None
         if file_id and file_id not in ignored:
             yield folder + name
 

@@ -10,10 +10,8 @@ from functools import partial
 
 from puzzledrop.batch import disk
 from puzzledrop.errors import CommandError
-from solver import files
-from solver.files import File
-from solver.judging import verdicts
-from solver.judging.cases import Case
+from solver.files import File, loaded_file
+from solver.judging import Case, solve_file
 from solver.results import NoResult, Result
 
 _MIN_BYTES_FOR_A_POOL = 2 << 20  # so many take about a quarter of a second
@@ -54,16 +52,16 @@ def _solve(file: File | NoResult, puzzle: str | None) -> Result | NoResult:
     if isinstance(file, NoResult):
         return file
     try:
-        return verdicts.solve_file(file, puzzle)
+        return solve_file(file, puzzle)
     except OSError as error:
-        return disk.no_result(file.path, error)
+        return disk.unreadable_file(file.path, error)
 
 
 def _loaded(file: File) -> File | NoResult:
     try:
-        return files.loaded(file)
+        return loaded_file(file)
     except OSError as error:
-        return disk.no_result(file.path, error)
+        return disk.unreadable_file(file.path, error)
 
 
 def _follow_parent() -> None:

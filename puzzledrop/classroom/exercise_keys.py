@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from puzzledrop.stack.drop_keys import EXERCISES, USAGE
+from puzzledrop.store.drop_keys import EXERCISES, USAGE
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,7 @@ from puzzledrop.classroom import links
 from puzzledrop.classroom.links import Invitation, Quota
 from puzzledrop.console import Console
 from puzzledrop.errors import StackError
-from puzzledrop.stack import buckets
-from puzzledrop.stack.resources import Stack
-from puzzledrop.stack.threads import in_order
+from puzzledrop.stack import Stack, buckets, in_order
 
 
 def create_invitation(

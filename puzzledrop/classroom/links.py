@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from puzzledrop.classroom.exercise_keys import ExerciseKeys
 from puzzledrop.classroom.stored_json import structure
-from puzzledrop.stack.drop_keys import INVITATIONS, USAGE
+from puzzledrop.store.drop_keys import INVITATIONS, USAGE
 
 NAME = r"[A-Za-z0-9_-]{1,64}"
 END_WITH_SERVE = "LINKS_END_WITH_SERVE"  # a variable that `serve` sets if it is temporary

@@ -7,9 +7,15 @@ from dataclasses import asdict, dataclass
 from puzzledrop.classroom.stored_json import structure
 from puzzledrop.text import clipped, counted
 from solver import PuzzleError
-from solver.judging import answers
-from solver.judging.answers import Answer, Unclear
-from solver.judging.judgement import describe_value, is_same, other_readings
+from solver.judging import (
+    Answer,
+    Unclear,
+    describe_value,
+    is_same,
+    other_readings,
+    plain_answer,
+    read_answer,
+)
 from solver.puzzles import registry
 
 
@@ -67,8 +73,8 @@ def tidied(puzzle: str, part: int, typed: str, right_answers: Callable[[], Seque
     wanted = kind.cases_in_an_exercise
     # In a box for several cases, it is the cases that may be numbered.
     places = wanted if wanted > 1 else len(kind.part_numbers)
-    text = answers.plain(typed)
-    answer = answers.read(text, kind.value, places)
+    text = plain_answer(typed)
+    answer = read_answer(text, kind.value, places)
     if isinstance(answer, Answer):
         answer = _doubt_of(text, answer, kind.value, places, lambda: right_answers()[part - 1])
     count = counted(wanted, "value", "values")

@@ -16,7 +16,7 @@ from puzzledrop.operate import (
     read_status,
     redrive_dead_letters,
 )
-from puzzledrop.stack.connecting import Target, connect
+from puzzledrop.stack import Target, connect
 from puzzledrop.text import printable
 
 

@@ -10,17 +10,17 @@ from typing import Any
 
 import click
 
-from puzzledrop.batch import owners
 from puzzledrop.client import TIMEOUT
-from puzzledrop.report.outputs import Outputs
-from puzzledrop.stack.connecting import Target
+from puzzledrop.report import Outputs
+from puzzledrop.stack import Target
+from solver.judging import is_a_named_layout
 from solver.puzzles import registry
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
-ANY_PATH = click.Path(readable=False, allow_dash=True)  # for the shell's completion
-OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+ANY_PATH: click.Path = click.Path(readable=False, allow_dash=True)  # for the shell's completion
+OUTPUT_FILE: click.Path = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 
 
 class _PuzzleTypes(click.Choice[str]):
@@ -34,7 +34,7 @@ class _PuzzleTypes(click.Choice[str]):
         return [puzzle_type.name for puzzle_type in registry.types()]
 
 
-PUZZLE_TYPES = _PuzzleTypes()
+PUZZLE_TYPES: click.Choice[str] = _PuzzleTypes()
 
 
 class Amount(click.FloatRange):
@@ -48,7 +48,7 @@ class Amount(click.FloatRange):
 
 
 def _as_layout(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
-    if text is None or owners.is_a_named_layout(text):
+    if text is None or is_a_named_layout(text):
         return text
     try:
         pattern = re.compile(text)
@@ -99,7 +99,9 @@ target_options: Decorator = option_group(
     click.option("--region", help="The AWS region for --stack."),
     click.option("--profile", help="The AWS profile for --stack."),
 )
-paths: Decorator = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=ANY_PATH)
+paths: Decorator = click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=ANY_PATH
+)
 answers: Decorator = click.option(
     "--answers",
     type=ANY_PATH,

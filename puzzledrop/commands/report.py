@@ -7,10 +7,8 @@ import click
 from puzzledrop.commands import options
 from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.report.delivery import deliver
-from puzzledrop.report.outputs import Outputs
-from puzzledrop.stack import stored_results
-from puzzledrop.stack.connecting import Target, connect
+from puzzledrop.report import Outputs, deliver_reports
+from puzzledrop.stack import Target, connect, stored_reports
 
 _SPAN = re.compile(r"(?P<amount>\d+(?:\.\d+)?) ?(?P<unit>[smhdw])")
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
@@ -53,6 +51,8 @@ def report_command(
     """Print a stack's stored results, as solve does."""
     outputs.check()
     with connect(target) as stack:
-        reports = stored_results.reports(stack, prefix, since, TERMINAL)
-        exit_status = deliver(reports, outputs, only=status, may_be_bare=False, console=TERMINAL)
+        reports = stored_reports(stack, prefix, since, TERMINAL)
+        exit_status = deliver_reports(
+            reports, outputs, only=status, may_be_bare=False, console=TERMINAL
+        )
     sys.exit(exit_status)

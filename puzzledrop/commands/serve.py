@@ -11,8 +11,8 @@ import click
 
 from puzzledrop.commands.help import described_command
 from puzzledrop.local import choose_data_location, describe_storage, welcome_text
-from puzzledrop.report import table
-from puzzledrop.stack.served import DEFAULT_HOST, DEFAULT_PORT
+from puzzledrop.report import document_line
+from puzzledrop.stack import local_stack
 from solver.results import documents
 
 _DEFAULT_PAGE_PORT = 8080
@@ -23,10 +23,10 @@ _PORT = click.IntRange(0, 65535)
     "Run the buckets and the drop page on this machine.",
     examples=["puzzledrop serve --data class-data"],
 )
-@click.option("--port", type=_PORT, default=DEFAULT_PORT, show_default=True)
+@click.option("--port", type=_PORT, default=local_stack.DEFAULT_PORT, show_default=True)
 @click.option(
     "--host",
-    default=DEFAULT_HOST,
+    default=local_stack.DEFAULT_HOST,
     show_default=True,
     help="Anyone who can reach this address can read and write the buckets.",
 )
@@ -107,4 +107,4 @@ def _announce(welcomed: threading.Event, start_of_result: bytes) -> None:
     if preview:
         # With standard output closed, the result has been stored all the same.
         with suppress(OSError):
-            click.echo(table.one_line(preview.document, preview.summary))
+            click.echo(document_line(preview.document, preview.summary))

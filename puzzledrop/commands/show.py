@@ -5,13 +5,13 @@ from typing import BinaryIO
 
 import click
 
-from puzzledrop.batch import lookup
+from puzzledrop.batch import find_file
 from puzzledrop.commands import options
 from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.errors import CommandError
 from puzzledrop.pictures import ShowOutputs, ShowRequest, show_puzzle
-from puzzledrop.report import output_kinds, safe_files
+from puzzledrop.report import check_output, output_kinds, write_output
 
 
 @described_command(
@@ -51,12 +51,12 @@ def show_command(
         raise CommandError("--compare finds the move itself, so it takes no --step.")
     _check_outputs(svg_file, page)
 
-    request = ShowRequest(lookup.find(path), puzzle_type, part, step, trace, compare)
+    request = ShowRequest(find_file(path), puzzle_type, part, step, trace, compare)
     outputs = ShowOutputs(
         console=TERMINAL,
         aside=partial(click.echo, err=True),
-        svg=partial(safe_files.replace, svg_file) if svg_file else None,
-        page=partial(safe_files.replace, page) if page else None,
+        svg=partial(write_output, svg_file) if svg_file else None,
+        page=partial(write_output, page) if page else None,
     )
     if not show_puzzle(request, outputs):
         sys.exit(1)
@@ -66,6 +66,6 @@ def _check_outputs(svg_file: Path | None, page: Path | None) -> None:
     if svg_file and page and svg_file.resolve() == page.resolve():
         raise CommandError("--svg and --html name the same file.")
     if svg_file:
-        safe_files.check(svg_file, output_kinds.PICTURE)
+        check_output(svg_file, output_kinds.PICTURE)
     if page:
-        safe_files.check(page, output_kinds.REPLAY)
+        check_output(page, output_kinds.REPLAY)

@@ -1,11 +1,10 @@
 import sys
 
-from puzzledrop.batch import inputs, process_pool
+from puzzledrop.batch import gather_inputs, solve_all
 from puzzledrop.commands import options
 from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.report.delivery import deliver
-from puzzledrop.report.outputs import Outputs
+from puzzledrop.report import Outputs, deliver_reports
 
 
 @described_command(
@@ -35,9 +34,11 @@ def solve_command(
     beside NAME.in, gives a verdict.
     """
     outputs.check()
-    found = inputs.gather(paths, answers, hand_in, outputs.files, part)
-    results = process_pool.solve_all(found.batch.cases, puzzle_type)
+    found = gather_inputs(paths, answers, hand_in, outputs.files, part)
+    results = solve_all(found.batch.cases, puzzle_type)
     results = TERMINAL.progress("Solving", results, len(found.batch.cases))
     reports = found.reports(zip(found.batch.cases, results, strict=True))
-    exit_status = deliver(reports, outputs, cases=found.batch.cases, part=part, console=TERMINAL)
+    exit_status = deliver_reports(
+        reports, outputs, cases=found.batch.cases, part=part, console=TERMINAL
+    )
     sys.exit(exit_status)

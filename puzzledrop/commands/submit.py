@@ -1,15 +1,12 @@
 import sys
 
-from puzzledrop.batch import inputs
+from puzzledrop.batch import gather_inputs
 from puzzledrop.commands import options
 from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.local import target_or_new_stack
-from puzzledrop.report.delivery import deliver
-from puzzledrop.report.outputs import Outputs
-from puzzledrop.stack import solve_many
-from puzzledrop.stack.connecting import Target, connect
-from puzzledrop.stack.deadline import Deadline
+from puzzledrop.report import Outputs, deliver_reports
+from puzzledrop.stack import Deadline, Target, connect, submit_inputs
 
 
 @described_command(
@@ -37,10 +34,12 @@ def submit_command(
     With neither --stack nor --endpoint-url, this starts a stack in memory and never reaches AWS.
     """
     outputs.check()
-    found = inputs.gather(paths, answers, hand_in, outputs.files, part)
+    found = gather_inputs(paths, answers, hand_in, outputs.files, part)
     with target_or_new_stack(target) as reachable:
         deadline = Deadline.after(timeout)
         with connect(reachable, deadline=deadline) as stack:
-            reports = solve_many.submit(stack, found, deadline, TERMINAL)
-    exit_status = deliver(reports, outputs, cases=found.batch.cases, part=part, console=TERMINAL)
+            reports = submit_inputs(stack, found, deadline, TERMINAL)
+    exit_status = deliver_reports(
+        reports, outputs, cases=found.batch.cases, part=part, console=TERMINAL
+    )
     sys.exit(exit_status)

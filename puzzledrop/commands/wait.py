@@ -6,13 +6,8 @@ import click
 from puzzledrop.commands import options
 from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.report.delivery import deliver
-from puzzledrop.report.outputs import Outputs
-from puzzledrop.stack import waiting
-from puzzledrop.stack.connecting import Target, connect
-from puzzledrop.stack.deadline import Deadline
-from puzzledrop.stack.resources import Stack
-from puzzledrop.stack.threads import in_order
+from puzzledrop.report import Outputs, deliver_reports
+from puzzledrop.stack import Deadline, Stack, Target, connect, in_order, wait_for_result
 from solver.results import NoResult, Report
 
 
@@ -29,12 +24,12 @@ def wait_command(keys: tuple[str, ...], target: Target, timeout: float, outputs:
     deadline = Deadline.after(timeout)
     with connect(target, deadline=deadline) as stack:
         reports = in_order(partial(_await_report, stack, deadline), keys)
-        exit_status = deliver(reports, outputs, console=TERMINAL)
+        exit_status = deliver_reports(reports, outputs, console=TERMINAL)
     sys.exit(exit_status)
 
 
 def _await_report(stack: Stack, deadline: Deadline, key: str) -> Report:
-    found = waiting.wait(stack, key, deadline)
+    found = wait_for_result(stack, key, deadline)
     if isinstance(found, NoResult):
         # It goes by the key as it was typed, which may lack the stack's prefix.
         return Report(no_result=(NoResult(key, found.reason),))

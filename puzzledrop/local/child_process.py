@@ -9,8 +9,7 @@ from contextlib import contextmanager
 
 from puzzledrop.errors import StackError
 from puzzledrop.local.runner import dummy_environment
-from puzzledrop.stack.connecting import Target
-from puzzledrop.stack.served import local_clients
+from puzzledrop.stack import Target, local_stack
 
 
 @contextmanager
@@ -39,7 +38,9 @@ def _running() -> Iterator[str]:
         ) as process,
     ):
         try:
-            local_clients("http://127.0.0.1")("s3")  # boto3 loads here while moto loads there
+            local_stack.local_clients("http://127.0.0.1")(
+                "s3"
+            )  # boto3 loads here while moto loads there
             assert process.stdout
             url = process.stdout.readline().strip()
             if not url:

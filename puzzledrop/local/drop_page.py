@@ -27,9 +27,7 @@ from puzzledrop.classroom import (
 )
 from puzzledrop.local import signed_form
 from puzzledrop.local.runner import Invoke, invoke_in_process
-from puzzledrop.stack import buckets
-from puzzledrop.stack.resources import Stack
-from puzzledrop.stack.served import LOCAL_LINK_BUCKET, LOCAL_PAGE
+from puzzledrop.stack import Stack, buckets, local_stack
 
 _FUNCTION = "DropFunction"
 _UPLOAD_PATH = "upload"  # beside the page, so that a classroom needs no way to S3
@@ -42,7 +40,7 @@ _OWNERS_TOKEN_KEY = "own-token"
 def function_variables(resources: dict[str, Any], is_temporary: bool) -> dict[str, str]:
     return {
         **resources[_FUNCTION]["Environment"]["Variables"],
-        "LINK_BUCKET": LOCAL_LINK_BUCKET,
+        "LINK_BUCKET": local_stack.LOCAL_LINK_BUCKET,
         "UPLOAD_URL": _UPLOAD_PATH,
         END_WITH_SERVE: "true" if is_temporary else "",
     }
@@ -55,7 +53,7 @@ def beside_the_buckets(
     page = _application(stack.s3, _start_function(resources), warn)
 
     def route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if f"{environ['PATH_INFO']}/".startswith(LOCAL_PAGE):
+        if f"{environ['PATH_INFO']}/".startswith(local_stack.LOCAL_PAGE):
             return page(environ, start_response)
         return gateway(environ, start_response)
 
@@ -115,11 +113,14 @@ def _application(s3: Any, invoke: Invoke, warn: Callable[[str], None]) -> WSGIAp
 
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         with Request(environ, populate_request=False) as request:
-            if request.path in ("/", LOCAL_PAGE.rstrip("/")) and request.method == "GET":
-                response = redirect(LOCAL_PAGE)
-            elif not request.path.startswith(LOCAL_PAGE):
+            if (
+                request.path in ("/", local_stack.LOCAL_PAGE.rstrip("/"))
+                and request.method == "GET"
+            ):
+                response = redirect(local_stack.LOCAL_PAGE)
+            elif not request.path.startswith(local_stack.LOCAL_PAGE):
                 response = Response("Only the drop page is served here.\n", 404)
-            elif request.path == LOCAL_PAGE + _UPLOAD_PATH:
+            elif request.path == local_stack.LOCAL_PAGE + _UPLOAD_PATH:
                 response = signed_form.store(request, s3)
             else:
                 response = _call_function(request, invoke, warn)
@@ -142,7 +143,7 @@ def _token_in(event: dict[str, Any]) -> str:
 def _call_function(request: Request, invoke: Invoke, warn: Callable[[str], None]) -> Response:
     event = {
         "version": "2.0",
-        "rawPath": request.path.removeprefix(LOCAL_PAGE.rstrip("/")),
+        "rawPath": request.path.removeprefix(local_stack.LOCAL_PAGE.rstrip("/")),
         "headers": {name.lower(): value for name, value in request.headers},
         "requestContext": {"http": {"method": request.method}},
         # That is enough for the function to refuse a longer one.

@@ -26,8 +26,7 @@ from puzzledrop.local.runner import (
 )
 from puzzledrop.local.storage import Holdings, checking_expiry_and_room, open_data_folder
 from puzzledrop.local.template import local_resources
-from puzzledrop.stack.resources import Stack
-from puzzledrop.stack.served import LOCAL_FUNCTION, LOCAL_PAGE, served_at
+from puzzledrop.stack import Stack, local_stack
 from puzzledrop.text import printable
 
 _PAGE_THREADS = 8
@@ -46,7 +45,7 @@ class LocalStack:
     @property
     def own_page_url(self) -> str:
         """Gives the page's address beside the buckets, which is never the class's."""
-        return self.url + LOCAL_PAGE
+        return self.url + local_stack.LOCAL_PAGE
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ class _Ports:
 
     @property
     def page_url(self) -> str:
-        return (self.page or self.public).url + LOCAL_PAGE
+        return (self.page or self.public).url + local_stack.LOCAL_PAGE
 
 
 @contextmanager
@@ -90,7 +89,7 @@ def start_stack(
     """
     bind_our_handlers()
     resources = local_resources()
-    solver = resources[LOCAL_FUNCTION]
+    solver = resources[local_stack.LOCAL_FUNCTION]
     with ExitStack() as exits:
         folder = None
         if data:
@@ -106,7 +105,9 @@ def start_stack(
         gateway = Gateway(host, services, on_result, trigger, folder.save if folder else None)
         exits.enter_context(serving_http(ports.private.listener, gateway, _PRIVATE_THREADS))
 
-        stack = served_at(ports.private.url, tries=2)  # the queue does the patient retrying
+        stack = local_stack.served_at(
+            ports.private.url, tries=2
+        )  # the queue does the patient retrying
         create_buckets_and_queues(resources, stack.client)
         holdings = None
         if folder:
@@ -151,7 +152,7 @@ def _function_variables(
     resources: dict[str, Any], ports: _Ports, with_page: bool, is_temporary: bool
 ) -> dict[str, str]:
     """Gives one environment for both functions, since they share this process."""
-    variables = dict(resources[LOCAL_FUNCTION]["Environment"]["Variables"])
+    variables = dict(resources[local_stack.LOCAL_FUNCTION]["Environment"]["Variables"])
     if with_page:
         from puzzledrop.local import drop_page  # it loads an add-on
 

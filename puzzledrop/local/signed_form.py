@@ -12,12 +12,12 @@ from botocore.exceptions import ClientError
 from werkzeug import Request, Response
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from handlers.s3 import error_code
-from puzzledrop.stack.served import LOCAL_NAMES, SIGNING_SECRET
+from puzzledrop.stack import local_stack
+from puzzledrop.store import error_code
 from solver.files.limits import MAX_PACKED_BYTES
 
 LARGEST_FORM = MAX_PACKED_BYTES + (1 << 20)
-_PUZZLES = LOCAL_NAMES["PuzzleBucket"]
+_PUZZLES = local_stack.LOCAL_NAMES["PuzzleBucket"]
 _TIME_TO_ARRIVE = timedelta(minutes=30)  # S3 checks a form as it starts, and we as it ends
 
 
@@ -63,7 +63,7 @@ def _is_signed(fields: dict[str, str]) -> bool:
     _access_key, *scope = fields.get("x-amz-credential", "").split("/")
     if len(scope) != 4:
         return False
-    signature = f"AWS4{SIGNING_SECRET}".encode()
+    signature = f"AWS4{local_stack.SIGNING_SECRET}".encode()
     for text in [*scope, fields.get("policy", "")]:
         signature = hmac.digest(signature, text.encode(), hashlib.sha256)
     given = fields.get("x-amz-signature", "")

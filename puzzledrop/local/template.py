@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from puzzledrop.stack.served import LOCAL_ACCOUNT, LOCAL_NAMES, LOCAL_REGION
+from puzzledrop.stack import local_stack
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
@@ -45,14 +45,15 @@ def local_resources() -> dict[str, Any]:
     """Gives each resource's properties, with local names in place of references."""
     template = load_template()
     names = {name: parameter["Default"] for name, parameter in template["Parameters"].items()}
-    names |= LOCAL_NAMES | {"AWS::StackName": "puzzledrop", "AWS::NoValue": None}
+    names |= local_stack.LOCAL_NAMES | {"AWS::StackName": "puzzledrop", "AWS::NoValue": None}
 
     def resolve(value: Any) -> Any:
         match value:
             case {"Ref": name} if name in names:
                 return names[name]
             case {"Fn::GetAtt": [name, "Arn"]} if name.endswith("Queue"):
-                return f"arn:aws:sqs:{LOCAL_REGION}:{LOCAL_ACCOUNT}:{names[name]}"
+                owner = f"{local_stack.LOCAL_REGION}:{local_stack.LOCAL_ACCOUNT}"
+                return f"arn:aws:sqs:{owner}:{names[name]}"
             case {"Fn::If": [condition, then, otherwise]}:
                 holds = resolve(template["Conditions"][condition])
                 return resolve(then if holds else otherwise)

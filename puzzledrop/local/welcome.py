@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from puzzledrop.local.storage import DataLocation
-from puzzledrop.stack.served import LOCAL_REGION, LOCAL_SECRET
+from puzzledrop.stack import local_stack
 from puzzledrop.text import counted, printable
 
 if TYPE_CHECKING:  # it loads moto
@@ -52,6 +52,6 @@ def welcome_text(link: str, url: str, storage: str, class_url: str | None) -> st
         for_a_class=for_a_class,
         url=url,
         storage=storage,
-        secret=LOCAL_SECRET,
-        region=LOCAL_REGION,
+        secret=local_stack.LOCAL_SECRET,
+        region=local_stack.LOCAL_REGION,
     )

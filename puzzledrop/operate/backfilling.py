@@ -5,17 +5,10 @@ from functools import partial
 from itertools import islice
 
 import solver
-from handlers import events
-from handlers.events import Upload
-from handlers.freshness import Freshness
-from handlers.result_store import clash_advice
-from handlers.sqs import Sent
-from handlers.sweep.comparison import Compared
 from puzzledrop.console import Console
-from puzzledrop.stack import buckets, deployed_solver, queues
-from puzzledrop.stack.aws_clients import unless_denied
-from puzzledrop.stack.resources import Stack
-from puzzledrop.stack.threads import in_order
+from puzzledrop.operate import queues
+from puzzledrop.stack import Stack, ask_deployed_solver, buckets, in_order, unless_denied
+from puzzledrop.store import Compared, Freshness, Sent, Upload, clash_advice, message_for
 from puzzledrop.text import printable
 
 _CHECKED_BETWEEN_SENDS = 2000
@@ -47,7 +40,7 @@ def backfill_results(stack: Stack, prefix: str, dry_run: bool, console: Console)
 
 
 def _version_to_reach(stack: Stack, console: Console) -> str:
-    deployed = deployed_solver.ask(stack)
+    deployed = ask_deployed_solver(stack)
     if deployed:
         return deployed.version
     console.warn(
@@ -100,4 +93,4 @@ def _enqueue(stack: Stack, uploads: list[Upload], console: Console) -> int:
 
 
 def _send(stack: Stack, batch: list[Upload]) -> Sent:
-    return queues.send(stack, [events.body_for(upload) for upload in batch])
+    return queues.send(stack, [message_for(upload) for upload in batch])

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from handlers import events
 from puzzledrop.console import Console
 from puzzledrop.errors import StackError
-from puzzledrop.stack import queues
-from puzzledrop.stack.queues import Message
-from puzzledrop.stack.resources import Stack
+from puzzledrop.operate import queues
+from puzzledrop.operate.queues import Message
+from puzzledrop.stack import Stack
+from puzzledrop.store import parse_message
 
 _HIDE_SECONDS = 60
 _EMPTY_REPLIES_TO_BELIEVE = 3
@@ -38,7 +38,7 @@ def keys_in(messages: list[Message]) -> list[str]:
     """Lists the keys that the messages are about. A message with no key is listed by its id."""
     keys = set()
     for message in messages:
-        uploads = events.parse(message["Body"])
+        uploads = parse_message(message["Body"])
         if uploads:
             keys.update({upload.key for upload in uploads})
         else:

@@ -6,17 +6,11 @@ from functools import partial
 from botocore.exceptions import BotoCoreError, ClientError
 
 import solver
-from handlers import clashes
-from handlers.freshness import Freshness
-from handlers.records import ForeignRecord
-from handlers.result_store import result_key
-from handlers.s3 import error_code
 from puzzledrop.operate import notifications, sweep_status
 from puzzledrop.operate.findings import Check, Finding
 from puzzledrop.operate.stack_resources import disabled_rule, resource_names
-from puzzledrop.stack import buckets, deployed_solver
-from puzzledrop.stack.resources import Stack
-from puzzledrop.stack.threads import in_order
+from puzzledrop.stack import Stack, ask_deployed_solver, buckets, in_order
+from puzzledrop.store import ForeignRecord, Freshness, error_code, latest_clashes, result_key
 from puzzledrop.text import some_of
 
 _MOST_NAMED = 10
@@ -80,7 +74,7 @@ def _examine_buckets(stack: Stack) -> Finding:
 
 
 def _examine_clashes(stack: Stack) -> Finding:
-    keys = clashes.latest(stack.results, stack.prefix)
+    keys = latest_clashes(stack.results, stack.prefix)
     states = dict(zip(keys, in_order(partial(_state_of, stack), keys), strict=True))
     clashing = [key for key in keys if states[key] is Freshness.CLASH]
     cleared = [key for key in keys if states[key] is Freshness.MISSING]
@@ -176,7 +170,7 @@ def _examine_alarms(stack: Stack) -> Finding:
 
 def _examine_version(stack: Stack) -> Finding:
     """The types that are installed here do not matter, as the stack does all the solving."""
-    deployed = deployed_solver.ask(stack)
+    deployed = ask_deployed_solver(stack)
     ours = solver.__version__
     if deployed is None:
         return _VERSION.no_access()

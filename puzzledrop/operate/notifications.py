@@ -8,9 +8,9 @@ from typing import Any
 
 from botocore.exceptions import ClientError
 
-from handlers.events import NOTIFICATIONS
 from puzzledrop.errors import StackError
-from puzzledrop.stack.resources import Stack
+from puzzledrop.stack import Stack
+from puzzledrop.store import NOTIFICATIONS
 
 Settings = dict[str, Any]
 

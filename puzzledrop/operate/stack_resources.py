@@ -1,6 +1,6 @@
 """Looks up what CloudFormation made for a stack."""
 
-from puzzledrop.stack.resources import Stack
+from puzzledrop.stack import Stack
 
 
 def resource_names(stack: Stack, resource_type: str) -> dict[str, str]:

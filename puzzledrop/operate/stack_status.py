@@ -4,11 +4,9 @@ import json
 from dataclasses import asdict, dataclass, fields
 
 from puzzledrop.console import Console
-from puzzledrop.operate import dead_letters, diagnosis
+from puzzledrop.operate import dead_letters, diagnosis, queues
 from puzzledrop.operate.findings import Check, Finding, State
-from puzzledrop.stack import queues
-from puzzledrop.stack.aws_clients import unless_denied
-from puzzledrop.stack.resources import Stack
+from puzzledrop.stack import Stack, unless_denied
 from puzzledrop.text import printable
 
 _DEAD_LETTERS = Check("dead_letters", "the queues hold messages", "the queues")

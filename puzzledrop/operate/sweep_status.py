@@ -4,10 +4,10 @@ import re
 import time
 from datetime import UTC, datetime
 
-from handlers.sweep.state import Findings, State, read_record
 from puzzledrop.operate.findings import Check, Finding
 from puzzledrop.operate.stack_resources import disabled_rule
-from puzzledrop.stack.resources import Stack
+from puzzledrop.stack import Stack
+from puzzledrop.store import RoundFindings, SweepState, read_sweep_record
 
 SWEEP = Check("sweep", "the sweep is running", "its record and its rule")
 
@@ -30,7 +30,7 @@ def examine_sweep(stack: Stack) -> Finding:
         advice = f"Run `aws events enable-rule --name {rule}`."
         return SWEEP.attention(f"The sweep's schedule is disabled. {advice}")
 
-    state = State.of(read_record(stack.results, stack.prefix))
+    state = SweepState.of(read_sweep_record(stack.results, stack.prefix))
     last_round = state.last_round if state else None
     facts = _describe(last_round) if last_round else "The sweep has not finished a round yet."
     if state and state.cursor:
@@ -43,7 +43,7 @@ def examine_sweep(stack: Stack) -> Finding:
     return SWEEP.ok(facts)
 
 
-def _describe(found: Findings) -> str:
+def _describe(found: RoundFindings) -> str:
     when = datetime.fromtimestamp(found.finished_at, UTC)
     return (
         f"The sweep last finished at {when:%Y-%m-%d %H:%M} UTC. It checked {found.checked:,} "
@@ -52,7 +52,7 @@ def _describe(found: Findings) -> str:
     )
 
 
-def _is_overdue(stack: Stack, last_round: Findings | None) -> bool:
+def _is_overdue(stack: Stack, last_round: RoundFindings | None) -> bool:
     """A deploy may have turned the sweep on, so the time counts from the last deploy too."""
     deployed_at = stack.deployed_at.timestamp() if stack.deployed_at else 0
     finished_at = last_round.finished_at if last_round else 0

@@ -7,8 +7,7 @@ from typing import TypeVar
 
 from solver.model import BrokenFeature, NotOffered, PuzzleError
 from solver.pictures import HALF_WAY, Event, Fact, Jumps, Narration, Picture, TraceRow
-from solver.puzzles import detection
-from solver.puzzles.puzzle_type import PuzzleType
+from solver.puzzles import Attempt, PuzzleType, attempt_puzzle
 
 Feature = TypeVar("Feature")
 
@@ -50,20 +49,20 @@ def require_feature(feature: Feature | None, what: str, puzzle: str) -> Feature:
 
 
 def has_pictures(data: bytes, puzzle: str | None) -> bool:
-    return detection.attempt(data, puzzle).puzzle_type.draw is not None
+    return attempt_puzzle(data, puzzle).puzzle_type.draw is not None
 
 
 def draw_puzzle(
     data: bytes, puzzle: str | None = None, step: int | None = None, part: int = 1
 ) -> tuple[Picture, list[str]]:
     """Returns the picture, and the notes on reading the file."""
-    attempt = detection.attempt(data, puzzle)
+    attempt = attempt_puzzle(data, puzzle)
     puzzle_type = attempt.puzzle_type
     puzzle_type.check_part(part)
     return _picture(attempt, step, part)
 
 
-def _picture(attempt: detection.Attempt, step: int | None, part: int) -> tuple[Picture, list[str]]:
+def _picture(attempt: Attempt, step: int | None, part: int) -> tuple[Picture, list[str]]:
     puzzle_type = attempt.puzzle_type
     outcome = attempt.outcome
     if isinstance(outcome, PuzzleError) and not puzzle_type.draw:
@@ -79,7 +78,7 @@ def _picture(attempt: detection.Attempt, step: int | None, part: int) -> tuple[P
 
 def states(data: bytes, puzzle: str | None, part: int) -> Iterator[TraceRow]:
     """Yields a header, the start, and each move. Leaving the grid raises PuzzleError."""
-    attempt = detection.attempt(data, puzzle)
+    attempt = attempt_puzzle(data, puzzle)
     puzzle_type = attempt.puzzle_type
     puzzle_type.check_part(part)
     trace_text = require_feature(puzzle_type.trace, "traces", puzzle_type.name)
@@ -93,7 +92,7 @@ def trace_rows(data: bytes, puzzle: str | None, part: int) -> Iterator[TraceRow]
 
 def replay_or_picture(data: bytes, puzzle: str | None = None) -> Replay | Picture:
     """A puzzle that is too large for a replay, or that leaves its grid, gets a still picture."""
-    attempt = detection.attempt(data, puzzle)
+    attempt = attempt_puzzle(data, puzzle)
     puzzle_type = attempt.puzzle_type
     picture, _ = _picture(attempt, None, 1)
     if not puzzle_type.trace or not puzzle_type.jumps:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from puzzledrop.pictures import drawings, trace_lines
 from puzzledrop.text import clipped, some_of
 from solver.pictures import HALF_WAY, TraceRow
-from solver.puzzles import detection
+from solver.puzzles import attempt_puzzle
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def _is_half_way(
     data: bytes, puzzle: str | None, part: int, rows: list[TraceRow], move: int
 ) -> bool:
     """A program may stop there, since it has its answer."""
-    jumps = detection.attempt(data, puzzle).puzzle_type.jumps
+    jumps = attempt_puzzle(data, puzzle).puzzle_type.jumps
     return jumps is not None and jumps(rows, part).get(HALF_WAY) == [move]
 
 

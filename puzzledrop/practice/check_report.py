@@ -9,7 +9,7 @@ from puzzledrop.practice.checking import Findings, Trial
 from puzzledrop.practice.input_files import Reading
 from puzzledrop.practice.programs import Program
 from puzzledrop.text import named_parts
-from solver.puzzles.puzzle_type import PuzzleType
+from solver.puzzles import PuzzleType
 
 
 def all_right(findings: Findings, kind: PuzzleType, program: Program) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from puzzledrop.batch import lookup
+from puzzledrop.batch import find_file
 from puzzledrop.console import Console
 from puzzledrop.errors import CommandError
 from puzzledrop.practice import generated, programs
@@ -11,9 +11,8 @@ from puzzledrop.practice.generated import GeneratedCase
 from puzzledrop.practice.input_files import Reading
 from puzzledrop.practice.programs import Program, Run
 from solver import PuzzleError, solve
-from solver.judging import answers
-from solver.judging.judgement import Judgement, judge_answer
-from solver.puzzles.puzzle_type import PuzzleType
+from solver.judging import Judgement, judge_answer, plain_answer
+from solver.puzzles import PuzzleType
 
 _SEED = 1
 
@@ -74,7 +73,7 @@ def hard_cases(puzzle: str) -> list[GeneratedCase]:
 def own_case(path: str, puzzle: str) -> GeneratedCase:
     """Reads an input of the user's. It must be a valid puzzle of this type."""
     try:
-        data = lookup.find(path).read_as_puzzle()
+        data = find_file(path).read_as_puzzle()
         solve(data, puzzle)
     except PuzzleError as error:
         raise CommandError(f"{path} is no valid {puzzle}: {error}") from error
@@ -114,7 +113,7 @@ def _judge(
     run: Run, kind: PuzzleType, right: Sequence[str], required: Collection[int]
 ) -> Judgement:
     try:
-        text = answers.plain(run.output)
+        text = plain_answer(run.output)
     except PuzzleError as error:
         finding = "is too long for an answer" if error.code == "too_large" else "is not text"
         reason = f"Its output {finding}. Print all but the answer on standard error."

@@ -6,9 +6,8 @@ from puzzledrop.practice.checking import Trial
 from puzzledrop.practice.input_files import Reading
 from puzzledrop.practice.programs import Program, Run
 from puzzledrop.text import clipped, named_parts
-from solver.judging.judgement import is_same
-from solver.puzzles import detection
-from solver.puzzles.puzzle_type import PuzzleType
+from solver.judging import is_same
+from solver.puzzles import PuzzleType, read_puzzle_text
 
 _ERROR_LINES_KEPT = 5
 
@@ -78,7 +77,7 @@ def unlike_real_inputs(trial: Trial, kind: PuzzleType) -> list[str]:
     """Lists how the case differs from real inputs, if that may be why the program failed."""
     if kind.unlike_real_inputs is None or not may_be_a_matter_of_the_case(trial):
         return []
-    return kind.unlike_real_inputs(detection.read(trial.case.puzzle))
+    return kind.unlike_real_inputs(read_puzzle_text(trial.case.puzzle))
 
 
 def _bad_ending(trial: Trial) -> str:

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from puzzledrop.pictures import require_feature
 from puzzledrop.text import clipped
-from solver.judging.judgement import NO_ANSWER_FORM, can_be_checked
+from solver.judging import NO_ANSWER_FORM, can_be_checked
 from solver.model import BrokenFeature, NotOffered, PuzzleError, Solution
-from solver.puzzles import detection, registry
-from solver.puzzles.rng import Rng
+from solver.puzzles import Rng, registry, solve
 
 _LONGEST_QUOTE = 60
 
@@ -38,7 +37,7 @@ class GeneratedCase:
 
     def _solution(self) -> Solution:
         try:
-            return detection.solve(self.puzzle, self.type_name)
+            return solve(self.puzzle, self.type_name)
         except PuzzleError as error:
             finding = f"The type {self.type_name} cannot solve its own case {self.name}"
             raise BrokenFeature(f"{finding}: {error}") from error

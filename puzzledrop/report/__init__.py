@@ -1,1 +1,5 @@
-"""Shows results as rows, tables, CSV and HTML."""
+"""Shows results as rows, tables, CSV and HTML, and writes those files safely."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from puzzledrop.console import Console
+from puzzledrop.errors import CommandError
 from puzzledrop.report import report_page, safe_files, spreadsheet, terminal
-from puzzledrop.report.outputs import Outputs
-from solver.judging.cases import Case
+from puzzledrop.report.output_kinds import REPORT, RESULTS, Kind
+from solver.judging import Case
 from solver.model import INTERNAL_ERROR
 from solver.results import Report
 
@@ -20,12 +22,39 @@ _EXIT_NO_RESULT = 2
 
 
 @dataclass(frozen=True)
+class Outputs:
+    as_json: bool
+    csv: Path | None
+    html: Path | None
+    title: str | None
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for path in (self.csv, self.html) if path]
+
+    @property
+    def takes_stdout(self) -> bool:
+        return safe_files.STDOUT in self.files
+
+    def check(self, csv_kind: Kind = RESULTS, html_kind: Kind = REPORT) -> None:
+        """Raises CommandError if the outputs clash with each other or with a file to keep."""
+        if self.csv and self.html and self.csv.resolve() == self.html.resolve():
+            raise CommandError("--csv and --html name the same file.")
+        if self.as_json and self.takes_stdout:
+            raise CommandError("--json takes standard output, so name a file in place of -.")
+        if self.csv:
+            safe_files.check_output(self.csv, csv_kind)
+        if self.html:
+            safe_files.check_output(self.html, html_kind)
+
+
+@dataclass(frozen=True)
 class _Received:
     reports: list[Report]  # empty if they were printed as JSON, and no file needs them
     exit_status: int | None  # None if no report had a puzzle
 
 
-def deliver(
+def deliver_reports(
     reports: Iterable[Report],
     outputs: Outputs,
     *,
@@ -117,9 +146,11 @@ def _write_files(
     whole: Report, listed: Report, outputs: Outputs, cases: Sequence[Case] | None
 ) -> None:
     if outputs.csv:
-        safe_files.replace(outputs.csv, spreadsheet.render(whole))
+        safe_files.write_output(outputs.csv, spreadsheet.render(whole))
     if outputs.html:
-        safe_files.replace(outputs.html, report_page.render(whole, listed, cases, outputs.title))
+        safe_files.write_output(
+            outputs.html, report_page.render(whole, listed, cases, outputs.title)
+        )
 
 
 def _why_there_is_no_puzzle(cases: Sequence[Case] | None) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from puzzledrop.report.rows import row_of
-from puzzledrop.stack.drop_keys import DROPPED
+from puzzledrop.store.drop_keys import DROPPED
 from solver.results import Report, Solved
 
 _MOST_MISTAKES = 3

@@ -10,7 +10,7 @@ from puzzledrop.report import mistakes, tallies, wording
 from puzzledrop.report.rows import Row, row_of
 from puzzledrop.report.wording import Remark
 from solver import PuzzleError
-from solver.judging.cases import Case
+from solver.judging import Case
 from solver.model import NotOffered
 from solver.puzzles.registry import UnknownType
 from solver.results import Report, Result, Solved, failures_first, is_failure

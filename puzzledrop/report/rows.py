@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from puzzledrop.stack.drop_keys import readable
+from puzzledrop.store.drop_keys import readable
 from puzzledrop.text import named_parts
 from solver.results import Grade, Rejected, Result, Solved
 

@@ -15,7 +15,7 @@ _LINK = re.compile(rb"#[\w-]+\.(?:pupil\.)?[0-9a-f]{32}")
 _BYTES_TO_RECOGNISE_A_FILE = 64 * 1024
 
 
-def check(path: Path, kind: Kind) -> None:
+def check_output(path: Path, kind: Kind) -> None:
     """Raises CommandError, before any work is done, unless this kind of output may go here."""
     try:
         if _is_a_stream(path):
@@ -29,7 +29,7 @@ def check(path: Path, kind: Kind) -> None:
         raise CommandError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def replace(path: Path, text: str) -> None:
+def write_output(path: Path, text: str) -> None:
     """Writes the text. An old file stays until the new one is whole."""
     data = text.encode(errors="backslashreplace")
     try:

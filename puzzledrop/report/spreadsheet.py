@@ -34,10 +34,10 @@ _BYTE_ORDER_MARK = "\ufeff"  # without which Excel does not read UTF-8
 def render(report: Report) -> str:
     results = failures_first(report.results)
     files = map(_cells_of_file, report.unchecked_in_no_result())
-    return table(_COLUMNS, chain(files, map(_cells, results)))
+    return csv_table(_COLUMNS, chain(files, map(_cells, results)))
 
 
-def table(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
+def csv_table(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
     """Gives the rows as CSV. A column that a row lacks is left empty."""
     text = io.StringIO()
     # Excel splits on semicolons in much of the world, and quoting every text keeps one in a

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from puzzledrop.console import Console
 from puzzledrop.report import tallies
 from puzzledrop.report.rows import Row, row_of
-from puzzledrop.stack.drop_keys import readable
+from puzzledrop.store.drop_keys import readable
 from puzzledrop.text import printable, width
-from solver.results import Archive, Document, Result, Solved
-from solver.results.summary import Summary
+from solver.results import Archive, Document, Result, Solved, Summary
 
 _COLOURS = {
     "correct": "green",
@@ -33,7 +32,7 @@ def of_results(results: Sequence[Result], part: int | None, console: Console) ->
         "remark": [row.remark for row in rows],
     }
     columns = [[title, *cells] for title, cells in cells_by_title.items() if any(cells)]
-    header, *lines = aligned(columns, console)
+    header, *lines = aligned_columns(columns, console)
     coloured = [_colour(line, row.grade, console) for line, row in zip(lines, rows, strict=True)]
     return [header, *coloured]
 
@@ -43,10 +42,10 @@ def of_tallies(groups: tallies.Tallies, console: Console) -> list[str]:
     for title in groups.columns:
         counts = [str(tally.counts[title]).rjust(len(title)) for tally in groups.rows]
         columns.append([title, *counts])
-    return aligned(columns, console)
+    return aligned_columns(columns, console)
 
 
-def one_line(document: Document, summary: Summary) -> str:
+def document_line(document: Document, summary: Summary) -> str:
     if isinstance(document, Archive):
         detail = str(summary)
     elif isinstance(document, Solved):
@@ -56,7 +55,7 @@ def one_line(document: Document, summary: Summary) -> str:
     return printable(f"{document.status:8}  {readable(document.source.path)}  {detail}")
 
 
-def aligned(columns: list[list[str]], console: Console) -> list[str]:
+def aligned_columns(columns: list[list[str]], console: Console) -> list[str]:
     """Turns columns, each with its title first, into lines."""
     padded = [_pad(column) for column in columns]
     header, *lines = ["  ".join(cells).rstrip() for cells in zip(*padded, strict=True)]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from puzzledrop.stack.drop_keys import DROPPED
+from puzzledrop.store.drop_keys import DROPPED
 from solver.files import common_folder, is_named_as_archive
-from solver.judging.matching import grouped
+from solver.judging import grouped
 from solver.results import Report, Result, Solved
 
 _USUAL_COLUMNS = ("correct", "wrong", "missing", "rejected")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from puzzledrop.stack.drop_keys import readable
+from puzzledrop.store.drop_keys import readable
 from solver.results import Report
 
 

@@ -4,19 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from solver import PuzzleError
-from solver.files import (
+from solver.files import limits, symlinks, tars, zips
+from solver.files.entries import (
     Entry,
     File,
     is_hidden,
     is_named_as_archive,
-    limits,
-    refused,
-    symlinks,
-    tars,
+    refused_file,
     without_full_folders,
-    zips,
 )
-from solver.reading import decoding
+from solver.reading import ENOUGH_TO_TELL_A_FORMAT, GZIP, gunzip
 from solver.results import Skipped
 
 _TOO_DEEP = f"an archive nested more than {limits.MAX_NESTING} levels deep. Unpack it"
@@ -27,7 +24,7 @@ def is_archive(data: bytes) -> bool:
     return tars.is_tar(data) or zips.is_zip(data)
 
 
-def unpack(data: bytes, level: int = 0) -> list[Entry]:
+def unpack_archive(data: bytes, level: int = 0) -> list[Entry]:
     """Lists the entries in order of name, without hidden ones.
 
     Raises PuzzleError if the archive as a whole is damaged or over a limit.
@@ -41,7 +38,7 @@ def unpack_in_folder(file: File) -> list[Entry]:
     try:
         return _open_inner(file, 1, limits.Budget(), is_kept=True)
     except limits.OverLimit as error:
-        return [refused(file.name, file.size, error)]
+        return [refused_file(file.name, file.size, error)]
 
 
 def may_be_packed(file: File) -> bool:
@@ -52,7 +49,7 @@ def may_be_packed(file: File) -> bool:
         start = file.load(tars.BLOCK)
     except PuzzleError:
         return False
-    is_packed = start.startswith(decoding.GZIP) or is_archive(start)
+    is_packed = start.startswith(GZIP) or is_archive(start)
     # A program's own archive holds files with no extension that are no puzzles.
     return is_packed and not file.name.lower().endswith((".jar", ".whl"))
 
@@ -89,12 +86,12 @@ def _open_inner(file: File, level: int, budget: limits.Budget, is_kept: bool) ->
             raise
         if error.code == "not_text" and not is_named_as_archive(file.name):
             return [file]  # it is a document that is a zip inside, such as a .docx
-        return [refused(file.name, file.size, error)]
+        return [refused_file(file.name, file.size, error)]
 
 
 def _read_if_archive(file: File) -> bytes:
     """Reads all of what may be an archive within the limit, and only the start of the rest."""
-    start = file.load(decoding.ENOUGH_TO_TELL_A_FORMAT)
+    start = file.load(ENOUGH_TO_TELL_A_FORMAT)
     if file.size > limits.MAX_PACKED_BYTES:
         return start
     if is_named_as_archive(file.name) or is_archive(start):
@@ -116,8 +113,8 @@ def _inner_entries(
 
 def _single_file(file: File, start: bytes, budget: limits.Budget) -> File:
     """Passes on a file that proved to be no archive of ours, such as a gzipped puzzle."""
-    if start.startswith(decoding.GZIP) and file.size <= limits.MAX_PUZZLE_BYTES:
-        unpacked = decoding.gunzip(file.read())
+    if start.startswith(GZIP) and file.size <= limits.MAX_PUZZLE_BYTES:
+        unpacked = gunzip(file.read())
         budget.spend(kept=len(unpacked))
     # A `.rar` is judged, so that it is refused for what it is.
     return replace(file, always_judged=is_named_as_archive(file.name))

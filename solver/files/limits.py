@@ -1,7 +1,7 @@
 """How much one upload may hold."""
 
 from solver import PuzzleError
-from solver.reading.decoding import MAX_PUZZLE_BYTES as MAX_PUZZLE_BYTES
+from solver.reading import MAX_PUZZLE_BYTES as MAX_PUZZLE_BYTES
 
 MAX_PACKED_BYTES = 64 << 20
 MAX_UNPACKED_BYTES = 128 << 20

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from solver.files import Entry, File, tidy
+from solver.files.entries import Entry, File, tidy_name
 from solver.files.limits import Budget
 from solver.results import Skipped
 
@@ -25,7 +25,7 @@ Member = Entry | Link
 def symbolic(name: str, target: str) -> Link | Skipped:
     if target.startswith("/") or len(target) > LONGEST_TARGET:
         return _dead_end(name)
-    return Link(name, tidy(f"{name.rpartition('/')[0]}/{target}"))
+    return Link(name, tidy_name(f"{name.rpartition('/')[0]}/{target}"))
 
 
 def resolve(members: Iterable[Member], budget: Budget, last_wins: bool) -> list[Entry]:

@@ -9,8 +9,9 @@ from functools import partial
 from typing import Any
 
 from solver import PuzzleError
-from solver.files import File, as_text, folder, in_memory, limits, symlinks, tidy
-from solver.reading.decoding import GZIP
+from solver.files import limits, symlinks
+from solver.files.entries import File, empty_folder, in_memory, name_as_text, tidy_name
+from solver.reading import GZIP
 from solver.results import Skipped
 
 BLOCK = tarfile.BLOCKSIZE
@@ -77,14 +78,14 @@ def _unpacked(data: bytes) -> io.BufferedIOBase:
 
 
 def _member(tar: tarfile.TarFile, info: tarfile.TarInfo, budget: limits.Budget) -> symlinks.Member:
-    name = tidy(_text_of(info.name))
+    name = tidy_name(_text_of(info.name))
     target = _text_of(info.linkname)
     if info.isdir() or info.type == b"D":  # D is a folder in a GNU backup
-        return folder(name)
+        return empty_folder(name)
     if info.issym():
         return symlinks.symbolic(name, target)
     if info.islnk():
-        return symlinks.Link(name, tidy(target), is_hard=True)
+        return symlinks.Link(name, tidy_name(target), is_hard=True)
     content = tar.extractfile(info)
     if not content or not info.isreg() or info.issparse():
         return Skipped(name, "not a regular file")
@@ -99,7 +100,7 @@ def _member(tar: tarfile.TarFile, info: tarfile.TarInfo, budget: limits.Budget) 
 
 def _text_of(name: str) -> str:
     """tarfile gives the bytes that are not UTF-8 as surrogates, which cannot be stored."""
-    return as_text(name.encode(errors="surrogateescape"))
+    return name_as_text(name.encode(errors="surrogateescape"))
 
 
 def _check_the_end(stream: io.BufferedIOBase, budget: limits.Budget) -> None:

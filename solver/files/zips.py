@@ -11,8 +11,9 @@ from contextlib import suppress
 from functools import partial
 
 from solver import PuzzleError
-from solver.files import File, folder, limits, symlinks, tidy
-from solver.reading import decoding
+from solver.files import limits, symlinks
+from solver.files.entries import File, empty_folder, tidy_name
+from solver.reading import not_text
 from solver.results import Skipped
 
 _DAMAGE = (
@@ -48,7 +49,7 @@ def members(data: bytes, budget: limits.Budget) -> Iterator[symlinks.Member]:
         message = "The zip is damaged, cut off, or one part of a split zip. Pack it again."
         raise PuzzleError("bad_archive", message) from None
     if _OFFICE_MEMBERS.intersection(archive.namelist()):
-        raise decoding.not_text(data)
+        raise not_text(data)
     infos = archive.infolist()
     size = sum(info.file_size for info in infos if not _is_symlink(info))
     budget.spend(entries=len(infos), size=size)
@@ -57,9 +58,9 @@ def members(data: bytes, budget: limits.Budget) -> Iterator[symlinks.Member]:
     for info in infos:
         name = _name(info)
         if name.endswith("/"):
-            yield folder(tidy(name))
+            yield empty_folder(tidy_name(name))
         else:
-            file = File(tidy(name), info.file_size, partial(_read, archive, info))
+            file = File(tidy_name(name), info.file_size, partial(_read, archive, info))
             yield _symlink(file) if _is_symlink(info) else file
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from solver import PuzzleError
-from solver.files import Entry, File, archives, limits
-from solver.judging import pairing, parcels, roles, verdicts
-from solver.judging.cases import judge_case
-from solver.judging.roles import Role
+from solver.files import Entry, File, limits, unpack_archive
+from solver.judging import parcels
+from solver.judging.pairing import Role, as_chosen, pair_batch, role_by_name
+from solver.judging.single_puzzle import solve_file, with_hash
+from solver.judging.verdicts import judge_case
 from solver.puzzles import registry
 from solver.results import Archive, Document, Error, Rejected, Report, Source
 
@@ -14,18 +15,18 @@ from solver.results import Archive, Document, Error, Rejected, Report, Source
 def judge_archive(
     source: Source, data: bytes, before_each_puzzle: Callable[[], None], is_wrapper: bool
 ) -> Document:
-    source = verdicts.with_hash(source, data)
+    source = with_hash(source, data)
     try:
         entries = entries_of(data, is_wrapper)
         _check_amount_of_work(entries)
         paths = {entry: entry.name for entry in entries}
-        batch = parcels.packed_batch(entries) or pairing.pair_batch(paths)
+        batch = parcels.packed_batch(entries) or pair_batch(paths)
     except PuzzleError as error:
         return Rejected(source, Error.of(error))
     reports = [Report(skipped=batch.skipped)]
     for case in batch.cases:
         before_each_puzzle()
-        reports.append(judge_case(verdicts.solve_file(case.puzzle, upload=source), case))
+        reports.append(judge_case(solve_file(case.puzzle, upload=source), case))
     report = Report.join(reports)
     return Archive(source, report.results, tuple(sorted(report.skipped)))
 
@@ -33,9 +34,9 @@ def judge_archive(
 def entries_of(data: bytes, is_wrapper: bool) -> list[Entry]:
     """Unpacks an upload. A wrapper carries files that were chosen one by one."""
     if not is_wrapper:
-        return archives.unpack(data)
-    entries = archives.unpack(data, level=-1)  # it does not count as a level of nesting
-    return [entry if "/" in entry.name else roles.as_chosen(entry) for entry in entries]
+        return unpack_archive(data)
+    entries = unpack_archive(data, level=-1)  # it does not count as a level of nesting
+    return [entry if "/" in entry.name else as_chosen(entry) for entry in entries]
 
 
 def _check_amount_of_work(entries: list[Entry]) -> None:
@@ -46,4 +47,4 @@ def _check_amount_of_work(entries: list[Entry]) -> None:
 
 
 def _is_named_for_judging(file: File) -> bool:
-    return roles.role(file.name) is not Role.OTHER or bool(registry.owners_of(file.name))
+    return role_by_name(file.name) is not Role.OTHER or bool(registry.owners_of(file.name))

@@ -12,9 +12,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from solver import PuzzleError
-from solver.files import Entry, File, limits, tidy
-from solver.judging.cases import Batch, Case
-from solver.reading.decoding import ENOUGH_TO_TELL_A_FORMAT
+from solver.files import Entry, File, limits, tidy_name
+from solver.judging.pairing import Batch, Case
+from solver.reading import ENOUGH_TO_TELL_A_FORMAT
 from solver.results import Error, Skipped, documents
 
 MANIFEST = "puzzledrop-manifest.json"
@@ -177,10 +177,10 @@ class _Packer:
     def _free_member_for(self, name: str) -> str:
         """Whoever unpacks the zip would pass over a hidden name, and might alter an odd one."""
         plain = re.sub(r"(?<![^/])(?:\.|_(?=_MACOSX))|[\\\0]", "-", name)
-        member = tidy(plain)
+        member = tidy_name(plain)
         number = len(self._taken)
         while member in self._taken:
-            member = tidy(f"{number}/{plain}")
+            member = tidy_name(f"{number}/{plain}")
             number += 1
         self._taken.add(member)
         return member

@@ -17,10 +17,10 @@ def solve_file(file: File, puzzle_type: str | None = None, upload: Source = _NOW
         data = file.read_as_puzzle()
     except solver.PuzzleError as error:
         return Rejected(source, Error.of(error))
-    return solve(source, data, puzzle_type)
+    return solve_bytes(source, data, puzzle_type)
 
 
-def solve(source: Source, data: bytes, puzzle_type: str | None = None) -> Result:
+def solve_bytes(source: Source, data: bytes, puzzle_type: str | None = None) -> Result:
     source = with_hash(source, data)
     try:
         found = solver.solve(data, puzzle_type)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
 from solver import PuzzleError
-from solver.files import archives, limits
-from solver.judging import verdicts
-from solver.reading import decoding
+from solver.files import is_archive, limits
+from solver.judging.single_puzzle import solve_bytes
+from solver.reading import ENOUGH_TO_TELL_A_FORMAT, too_large
 from solver.results import Document, Error, Rejected, Source, documents
 
 _PIECE = 64 << 10
@@ -22,9 +22,9 @@ class Encoded(NamedTuple):
     body: bytes
 
 
-def read(stream: Stream, size: int | None) -> bytes:
+def read_upload(stream: Stream, size: int | None) -> bytes:
     """Reads all of a file or, if it is over its limit, just enough to say so."""
-    start = b"".join(_pieces(stream, decoding.ENOUGH_TO_TELL_A_FORMAT))
+    start = b"".join(_pieces(stream, ENOUGH_TO_TELL_A_FORMAT))
     limit = _limit(start)
     if size is not None and size > limit:
         return start
@@ -38,12 +38,12 @@ def read(stream: Stream, size: int | None) -> bytes:
 def refusal_by_size(size: int | None, data: bytes) -> PuzzleError | None:
     if max(size or 0, len(data)) <= _limit(data):
         return None
-    if archives.is_archive(data):
+    if is_archive(data):
         return limits.packed_too_large()
-    return decoding.too_large(data)
+    return too_large(data)
 
 
-def judge(
+def judge_upload(
     source: Source,
     data: bytes,
     before_each_puzzle: Callable[[], None] = lambda: None,
@@ -56,27 +56,27 @@ def judge(
     if refusal := refusal_by_size(source.size, data):
         return Rejected(source, Error.of(refusal))
     before_each_puzzle()
-    if archives.is_archive(data):
+    if is_archive(data):
         # Pairing files is slow to load, and a cold start for loose files needs none of it.
         from solver.judging import archive_uploads
 
         return archive_uploads.judge_archive(source, data, before_each_puzzle, is_wrapper)
-    return verdicts.solve(source, data)
+    return solve_bytes(source, data)
 
 
-def encode(document: Document, write_id: str) -> Encoded:
+def encode_result(document: Document, write_id: str) -> Encoded:
     """Gives the document as it is stored, or its refusal if it is too large to store."""
     body = io.BytesIO()
     for piece in documents.encode(document, write_id):
         body.write(piece)
         if body.tell() > limits.MAX_RESULT_BYTES:
             error = limits.OverLimit(f"{limits.MAX_RESULT_BYTES >> 20} MiB of results")
-            return encode(Rejected(document.source, Error.of(error)), write_id)
+            return encode_result(Rejected(document.source, Error.of(error)), write_id)
     return Encoded(document, body.getvalue())
 
 
 def _limit(start: bytes) -> int:
-    return limits.MAX_PACKED_BYTES if archives.is_archive(start) else limits.MAX_PUZZLE_BYTES
+    return limits.MAX_PACKED_BYTES if is_archive(start) else limits.MAX_PUZZLE_BYTES
 
 
 def _pieces(stream: Stream, most: int) -> Iterator[bytes]:

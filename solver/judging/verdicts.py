@@ -1,25 +1,14 @@
 """Gives a puzzle's result its verdict, from all that may answer it."""
 
-import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 import solver
 from solver.files import File
-from solver.judging import answers, roles
-from solver.judging.cases import Case
-from solver.judging.judgement import Judgement, judge_answer
-from solver.puzzles import registry, validation
-from solver.results import (
-    AnswerFile,
-    Error,
-    Rejected,
-    Report,
-    Result,
-    Skipped,
-    Solved,
-    Source,
-)
+from solver.judging.answers import A_PROGRAM, Judgement, answer_text, is_a_program, judge_answer
+from solver.judging.pairing import Case, is_ans
+from solver.puzzles import fault_in_pattern
+from solver.results import AnswerFile, Rejected, Report, Result, Skipped, Solved
 
 _ONLY_A_GUESS = "It differs from the answer, and may be another puzzle's. Name it like its input."
 _WORST_FIRST = ("wrong", "unchecked", "missing", "correct")
@@ -34,13 +23,13 @@ def judge_case(result: Result, case: Case) -> Report:
         return Report((replace(result, unpaired=case.unpaired),))
     required = [part for part in case.required if part <= len(result.parts)]
     if not required and len(case.answers) > 1:
-        required = parts_in_key(result, [file for file in case.answers if roles.is_ans(file.name)])
-    report = compare(result, case.answers, required)
+        required = parts_in_key(result, [file for file in case.answers if is_ans(file.name)])
+    report = compare_answers(result, case.answers, required)
     (judged,) = report.results
     assert isinstance(judged, Solved)
 
     if case.is_guess and judged.verdict == "wrong":  # a guess may confirm, and never condemn
-        judged = unchecked(result, case.answers, _ONLY_A_GUESS)
+        judged = as_unchecked(result, case.answers, _ONLY_A_GUESS)
     if case.unpaired:
         judged = _in_doubt(judged, case.unpaired)
     return replace(report, results=(judged,))
@@ -50,7 +39,7 @@ def parts_in_key(result: Result, key_files: Iterable[File]) -> list[int]:
     """Gives the numbers of the parts that the answer key has. Only its right files count."""
     parts: set[int] = set()
     for file in key_files:
-        (judged,) = compare(result, [file]).results
+        (judged,) = compare_answers(result, [file]).results
         if judged.verdict == "correct":
             parts.update(part for part, value in enumerate(judged.expected or (), 1) if value)
     return sorted(parts)
@@ -64,7 +53,9 @@ def _in_doubt(result: Solved, unpaired: tuple[str, ...]) -> Solved:
     return replace(result, verdict="unchecked", reason=reason)
 
 
-def compare(result: Result, files: Sequence[File], required: Collection[int] = ()) -> Report:
+def compare_answers(
+    result: Result, files: Sequence[File], required: Collection[int] = ()
+) -> Report:
     """Gives the result its verdict, which is `correct` only if all these files are right.
 
     Each file must give the `required` parts, and may leave out any other.
@@ -75,10 +66,10 @@ def compare(result: Result, files: Sequence[File], required: Collection[int] = (
     skipped = []
     for file in files:
         try:
-            text = answers.text_of(file)
+            text = answer_text(file)
         except solver.PuzzleError as error:
-            if error.code == "not_text" and answers.is_a_program(file):
-                skipped.append(Skipped(file.path, answers.A_PROGRAM))
+            if error.code == "not_text" and is_a_program(file):
+                skipped.append(Skipped(file.path, A_PROGRAM))
                 continue
             found = Judgement("unchecked", reason=f"It cannot be read. {error}")
         else:
@@ -89,7 +80,7 @@ def compare(result: Result, files: Sequence[File], required: Collection[int] = (
     return Report((result,), tuple(skipped))
 
 
-def unchecked(result: Solved, files: Sequence[File], reason: str) -> Solved:
+def as_unchecked(result: Solved, files: Sequence[File], reason: str) -> Solved:
     """Gives the result as `compare` would, had it been unable to read these files."""
     found = Judgement("unchecked", reason=reason)
     return _combined([_with_judgement(result, found, file.path) for file in files])
@@ -97,7 +88,7 @@ def unchecked(result: Solved, files: Sequence[File], reason: str) -> Solved:
 
 def _judgement(text: str, result: Solved, required: Collection[int]) -> Judgement:
     form = result.form
-    if form is None or validation.fault_in_pattern(form.value):
+    if form is None or fault_in_pattern(form.value):
         reason = f"This version of puzzledrop cannot read answers to {result.puzzle} puzzles."
         return Judgement("unchecked", reason=reason)
     return judge_answer(text, form, result.parts, required)
@@ -140,5 +131,3 @@ def without_verdict(result: Result) -> Result:
         missing_parts=(),
         answer_files=(),
     )
-
-

@@ -1,1 +1,20 @@
-"""A folder for each puzzle type, the registry that lists them, and detection."""
+"""What a puzzle type is, which types there are, and which one a file holds."""
+
+from solver.puzzles import registry
+from solver.puzzles.detection import Attempt, attempt_puzzle, confidence_in, read_puzzle_text, solve
+from solver.puzzles.plugins import fault_in_pattern
+from solver.puzzles.puzzle_type import AnswerForm, Confidence, PuzzleType, Rng
+
+__all__ = [
+    "AnswerForm",
+    "Attempt",
+    "Confidence",
+    "PuzzleType",
+    "Rng",
+    "attempt_puzzle",
+    "confidence_in",
+    "fault_in_pattern",
+    "read_puzzle_text",
+    "registry",
+    "solve",
+]

@@ -14,10 +14,7 @@ from solver.model import PuzzleError, Solution
 from solver.puzzles import registry
 from solver.puzzles.bugs import bugs_as_errors
 from solver.puzzles.puzzle_type import Confidence, PuzzleType
-from solver.reading.characters import is_blank
-from solver.reading.decoding import decode, without_surrogates
-from solver.reading.formats import text_format
-from solver.reading.text import Text
+from solver.reading import Text, decode_text, is_blank, text_format, without_surrogates
 
 
 @dataclass(frozen=True)
@@ -44,23 +41,23 @@ def solve(data: bytes | str, puzzle: str | None = None) -> Solution:
 
     Raises PuzzleError for bad input, and ValueError if `puzzle` is no known type.
     """
-    outcome = attempt(data, puzzle).outcome
+    outcome = attempt_puzzle(data, puzzle).outcome
     if isinstance(outcome, PuzzleError):
         raise PuzzleError(outcome.code, outcome.message, outcome.line, outcome.column)
     return outcome
 
 
-def attempt(data: bytes | str, puzzle: str | None) -> Attempt:
+def attempt_puzzle(data: bytes | str, puzzle: str | None) -> Attempt:
     """Tries the named type, or else each that may fit. Raises PuzzleError if none may."""
     if puzzle is not None:
         puzzle_type = registry.named(puzzle)
-        text = read(data)
+        text = read_puzzle_text(data)
         return Attempt(puzzle_type, text, _outcome(puzzle_type, text), Confidence.CERTAIN)
-    return _detect(read(data))
+    return _detect(read_puzzle_text(data))
 
 
-def read(data: bytes | str) -> Text:
-    source = decode(data)
+def read_puzzle_text(data: bytes | str) -> Text:
+    source = decode_text(data)
     if is_blank(source):
         raise PuzzleError("empty", "The file is empty. Paste the puzzle into it and save it.")
     return Text(source)

@@ -1,14 +1,16 @@
 """What a puzzle type provides, whether it is built in or comes from a package."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from random import Random
+from typing import Any, TypeVar
 
 from solver.model import Details, NotOffered
 from solver.pictures import Jumps, Narration, Picture, TraceRow
-from solver.puzzles.rng import Rng
-from solver.reading.text import Text
+from solver.reading import Text
+
+Item = TypeVar("Item")
 
 
 class Confidence(IntEnum):
@@ -19,6 +21,23 @@ class Confidence(IntEnum):
     FAIR = 2
     STRONG = 3
     CERTAIN = 4
+
+
+class Rng:
+    """Random numbers for the generators. One seed gives the same ones on every Python."""
+
+    def __init__(self, seed: str) -> None:
+        # Python promises the same sequence only of `random()`, not of `choice` or `shuffle`.
+        self._random = Random(seed).random
+
+    def chance(self, probability: float) -> bool:
+        return self._random() < probability
+
+    def between(self, least: int, most: int) -> int:
+        return least + int(self._random() * (most - least + 1))
+
+    def pick(self, items: Sequence[Item]) -> Item:
+        return items[int(self._random() * len(items))]
 
 
 @dataclass(frozen=True)

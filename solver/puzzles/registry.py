@@ -12,8 +12,8 @@ from typing import Any
 
 import solver
 from solver.model import NotOffered
-from solver.puzzles import entry_points, pet_snake, treasure_map, validation
-from solver.puzzles.entry_points import EntryPoint, Failure
+from solver.puzzles import pet_snake, treasure_map
+from solver.puzzles.plugins import EntryPoint, Failure, fault_in, find_entry_points
 from solver.puzzles.puzzle_type import AnswerForm, PuzzleType
 
 BUILT_IN: tuple[PuzzleType, ...] = (treasure_map.PUZZLE, pet_snake.PUZZLE)
@@ -123,16 +123,18 @@ def _packages() -> _Packages:
 
 
 def _load_into(packages: _Packages) -> None:
-    found = list(entry_points.find())
+    found = list(find_entry_points())
     packages.failures += [each for each in found if isinstance(each, Failure)]
     entries = [each for each in found if isinstance(each, EntryPoint)]
     for entry in sorted(entries, key=lambda entry: (entry.name, entry.distribution)):
         origin = f"{entry.distribution} {entry.version}"
         loaded = _load(entry, packages.origins)
         if isinstance(loaded, PuzzleType):
-            from solver.puzzles import guarding  # a cold start with no added type is spared it
+            from solver.puzzles.plugins import (
+                guarded,  # a cold start with no added type is spared it
+            )
 
-            packages.types.append(guarding.guarded(loaded))
+            packages.types.append(guarded(loaded))
             packages.origins[loaded.name] = origin
         else:
             packages.failures.append(Failure(origin, loaded))
@@ -147,7 +149,7 @@ def _load(entry: EntryPoint, taken: Mapping[str, str]) -> PuzzleType | str:
         return f"Importing {entry.target} raised {type(error).__name__}: {message}"
     if not isinstance(loaded, PuzzleType):
         return f"{entry.target} is a {type(loaded).__name__}, and no PuzzleType."
-    fault = validation.fault_in(loaded)
+    fault = fault_in(loaded)
     if fault:
         return fault
     if any(loaded.name == kind.name for kind in BUILT_IN):

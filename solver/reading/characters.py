@@ -24,7 +24,9 @@ _LOOK_ALIKES = {
     "<<": "«≪\udcab",
     ">>": "»≫\udcbb",
 }
-_PLAIN = {odd: plain for plain, odd_ones in _LOOK_ALIKES.items() for odd in odd_ones}
+_PLAIN = {
+    odd: plain_characters for plain_characters, odd_ones in _LOOK_ALIKES.items() for odd in odd_ones
+}
 _PLAIN.update(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEZHIKMNOPTYX", strict=True))  # Greek
 _PLAIN.update(zip("АВЕКМНОРСТХ", "ABEKMHOPCTX", strict=True))  # Cyrillic
 
@@ -38,7 +40,7 @@ _MARKUP = (
 )
 
 
-def plain(text: str) -> str:
+def plain_characters(text: str) -> str:
     """Removes markup and invisible characters, and replaces look-alikes. Lines stay put."""
     pieces = re.split(f"({_MARKUP})", text)
     pieces[1::2] = map(_unescape, pieces[1::2])
@@ -47,12 +49,12 @@ def plain(text: str) -> str:
 
 
 def is_blank(text: str) -> bool:
-    return not _VISIBLE_ASCII.search(text) and not plain(text).strip()
+    return not _VISIBLE_ASCII.search(text) and not plain_characters(text).strip()
 
 
 def source_column(line: str, offset: int) -> int:
     """Finds the column in `line` of what stands at `offset` in `plain(line)`."""
-    if plain(line) == line:
+    if plain_characters(line) == line:
         return offset + 1
     for piece in re.finditer(f"{_MARKUP}|.", line):
         offset -= len(_plain_piece(piece[0]))
@@ -61,7 +63,7 @@ def source_column(line: str, offset: int) -> int:
     return len(line) + 1
 
 
-_plain_piece = lru_cache(maxsize=1024)(plain)
+_plain_piece = lru_cache(maxsize=1024)(plain_characters)
 
 
 @lru_cache(maxsize=1024)

@@ -7,7 +7,6 @@ import re
 import zlib
 
 from solver.model import PuzzleError
-from solver.reading.formats import binary_format
 
 MAX_PUZZLE_BYTES = 1 << 20
 ENOUGH_TO_TELL_A_FORMAT = 64 << 10
@@ -17,8 +16,14 @@ _LINE_ENDS = ("\r\n", "\r", "\v", "\x85", "\u2028", "\u2029")
 _DOCUMENTS = ("%PDF-", "{\\rtf")  # these can be all ASCII
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
+_TEXT_FORMATS = {
+    r"(?i)\b(?:log|sign) ?in\b": "a page that asks you to log in",
+    r"(?i)<!doctype html|<html": "a web page",
+    r'\A[\[{\s]*\{\s*"': "JSON",
+}
 
-def decode(data: bytes | str) -> str:
+
+def decode_text(data: bytes | str) -> str:
     """A byte that is not UTF-8 becomes a surrogate, so it harms only its own place."""
     if isinstance(data, bytes) and data.startswith(GZIP) and len(data) <= MAX_PUZZLE_BYTES:
         data = gunzip(data)
@@ -55,16 +60,32 @@ def gunzip(data: bytes) -> bytes:
 
 def too_large(start: bytes = b"") -> PuzzleError:
     message = "The file is over the limit of 1 MiB for one puzzle."
-    looks_like = binary_format(start) if b"\0" in start else None
+    looks_like = _binary_format(start) if b"\0" in start else None
     if looks_like:
         message += f" It looks like {looks_like}."
     return PuzzleError("too_large", message)
 
 
 def not_text(data: bytes) -> PuzzleError:
-    if looks_like := binary_format(data):
+    if looks_like := _binary_format(data):
         cause = f"looks like {looks_like}"
     else:
         cause = "is binary, cut off, or UTF-16 with no mark"
     advice = "Save the puzzle as plain text in UTF-8, and pack several as a zip, tar or tar.gz."
     return PuzzleError("not_text", f"The file {cause}. {advice}")
+
+
+def _binary_format(data: bytes) -> str | None:
+    """Ask only about a file that is refused already: the title "BMX race" passes for a picture."""
+    import filetype  # it is slow to load, and most runs refuse no file
+
+    kind = filetype.guess(data)
+    return f"a .{kind.extension} file" if kind else None
+
+
+def text_format(text: str) -> str | None:
+    start = text.strip()[:1000]
+    for sign, name in _TEXT_FORMATS.items():
+        if re.search(sign, start):
+            return name
+    return None

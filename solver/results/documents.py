@@ -5,15 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from solver.results import (
-    Archive,
-    Document,
-    Rejected,
-    Report,
-    Result,
-    Solved,
-    Source,
-)
+from solver.results.model import Archive, Document, Rejected, Report, Result, Solved, Source
 from solver.results.summary import Summary
 
 if TYPE_CHECKING:

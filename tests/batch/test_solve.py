@@ -13,8 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.driver import eventually
-from tests.support.generators import zip_of
+from tests.support.puzzles.generators import zip_of
 from tests.support.samples import (
     CYCLE,
     JUDGE_DATA,
@@ -26,7 +25,8 @@ from tests.support.samples import (
     write,
 )
 from tests.support.schema import checked
-from tests.support.serving import PUZZLEDROP
+from tests.support.stack.driver import eventually
+from tests.support.stack.serving import PUZZLEDROP
 
 both = pytest.mark.parametrize("command", ["solve", pytest.param("submit", marks=pytest.mark.slow)])
 

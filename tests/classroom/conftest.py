@@ -8,7 +8,7 @@ import pytest
 from puzzledrop.classroom import pupil_inputs
 from puzzledrop.classroom.page import pupils
 from puzzledrop.practice import generated
-from tests.support.classroom import Coach
+from tests.support.page.classroom import Coach
 
 _made_case = cache(generated.random_case)
 

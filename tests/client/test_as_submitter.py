@@ -8,13 +8,13 @@ import pytest
 from botocore.client import BaseClient
 from botocore.exceptions import ClientError
 
-from handlers.s3 import NOT_FOUND, error_code
 from puzzledrop import Client, ResultTimeout, StackError
-from puzzledrop.stack import connecting
-from tests.operate.intercepting import denying, intercept
-from tests.support.cloudformation import Deployment
-from tests.support.policies import effects, statements
+from puzzledrop.stack.access import connecting
+from puzzledrop.store import NOT_FOUND, error_code
 from tests.support.samples import SUSHI
+from tests.support.stack.intercepting import denying, intercept
+from tests.support.template.cloudformation import Deployment
+from tests.support.template.policies import effects, statements
 
 LISTINGS = {
     "ListObjectVersions": ("s3:ListBucketVersions", "PuzzleBucket"),

@@ -12,7 +12,7 @@ from botocore.awsrequest import AWSResponse
 
 from puzzledrop import Client, InputError, PuzzledropError, ResultTimeout, StackError
 from tests.deploy import manual
-from tests.support.generators import zip_of
+from tests.support.puzzles.generators import zip_of
 from tests.support.samples import CYCLE, README_EXAMPLE, SNAKE, SUSHI, TYPO, snake_that_eats
 
 WATCHED = """

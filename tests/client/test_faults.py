@@ -14,11 +14,11 @@ from botocore.client import BaseClient
 from urllib3 import HTTPResponse
 
 from puzzledrop import Client, InputError, ResultTimeout, StackError
-from puzzledrop.batch import inputs
-from puzzledrop.stack import deadline, served
-from tests.support import sharing
-from tests.support.driver import eventually
+from puzzledrop.commands import solve
+from puzzledrop.stack.access import deadline, local_stack
 from tests.support.samples import CYCLE, SUSHI, write
+from tests.support.stack import sharing
+from tests.support.stack.driver import eventually
 
 
 @pytest.fixture
@@ -92,12 +92,12 @@ def failing(key, faults):
         counts[request.method] += 1
         return reply(request, faults[counts[request.method] - 1])
 
-    served.local_session().events.register("before-send.s3", interfere)
+    local_stack.local_session().events.register("before-send.s3", interfere)
     sharing.forget_clients()
     try:
         yield counts
     finally:
-        served.local_session().events.unregister("before-send.s3", interfere)
+        local_stack.local_session().events.unregister("before-send.s3", interfere)
         sharing.forget_clients()
 
 
@@ -158,7 +158,7 @@ def test_no_crash_has_the_status_of_a_wrong_answer(puzzledrop, monkeypatch, erro
     def crash(*_):
         raise error
 
-    monkeypatch.setattr(inputs, "gather", crash)
+    monkeypatch.setattr(solve, "gather_inputs", crash)
     run = puzzledrop("solve", "-")
     assert run.exit_code == 2
     assert "\x1b" not in run.stderr
@@ -167,7 +167,7 @@ def test_no_crash_has_the_status_of_a_wrong_answer(puzzledrop, monkeypatch, erro
 def test_a_command_with_no_stack_uses_the_serve_on_the_default_port(
     paused, puzzledrop, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr(served, "DEFAULT_PORT", int(paused.url.rpartition(":")[2]))
+    monkeypatch.setattr(local_stack, "DEFAULT_PORT", int(paused.url.rpartition(":")[2]))
     paused.solve("a", SUSHI)
     assert puzzledrop("wait", "a").stdout == "sushi\n"
     assert puzzledrop("report").stdout.splitlines()[1].split()[:2] == ["solved", "a"]

@@ -9,11 +9,11 @@ from botocore.awsrequest import AWSResponse
 from moto.s3.models import s3_backends
 
 from puzzledrop import Client, InputError, StackError
-from puzzledrop.stack import stored_keys
-from tests.operate.intercepting import denying, intercept
-from tests.support.generators import zip_of
+from puzzledrop.stack.stored import stored_keys
 from tests.support.properties import random_cases
+from tests.support.puzzles.generators import zip_of
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO
+from tests.support.stack.intercepting import denying, intercept
 
 KNOWN_TO_HAVE_BEEN_LEFT_OUT = ["d.puzzle", "f.csv", "job-1.json", "2026.12.29", ".e.in"]
 FOLDERS = [

@@ -11,7 +11,7 @@ import pytest
 
 from puzzledrop import Client
 from tests.support.samples import SUSHI, posix_only, snake_that_eats
-from tests.support.serving import PUZZLEDROP
+from tests.support.stack.serving import PUZZLEDROP
 
 WITHOUT_SEMAPHORES = f"""
 import _multiprocessing, multiprocessing, sys

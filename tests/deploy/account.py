@@ -11,8 +11,8 @@ import botocore.session
 from botocore.config import Config
 
 from tests.deploy import ministack
-from tests.support.driver import eventually
 from tests.support.schema import checked
+from tests.support.stack.driver import eventually
 
 _LONGEST_COMMAND = 180
 

@@ -10,8 +10,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.deploy import ministack
 from tests.deploy.account import Terminal
-from tests.support.driver import eventually
 from tests.support.samples import ROOT
+from tests.support.stack.driver import eventually
 
 _FOLDERS = ("examples", "handlers", "infra", "puzzledrop", "requirements", "solver")
 _FILES = ("Makefile", "pyproject.toml", "samconfig.toml", "template.yaml")

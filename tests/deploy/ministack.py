@@ -11,9 +11,9 @@ import time
 from contextlib import contextmanager, suppress
 
 from puzzledrop.local import dummy_environment
-from tests.support.driver import eventually
 from tests.support.samples import ROOT
-from tests.support.serving import PUZZLEDROP
+from tests.support.stack.driver import eventually
+from tests.support.stack.serving import PUZZLEDROP
 
 HOME = ROOT / ".venv-ministack"
 REGION = "us-east-1"

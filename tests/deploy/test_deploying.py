@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import pytest
 
-from handlers.events import Upload, body_for
 from puzzledrop.classroom import links
+from puzzledrop.store import Upload, message_for
 from tests.deploy import manual
 from tests.deploy.account import Stack
-from tests.support.driver import eventually
 from tests.support.samples import CYCLE, ROOT, SAMURAI, SNAKE, SUSHI
+from tests.support.stack.driver import eventually
 from tests.support.tables import answers_in
 
 pytestmark = pytest.mark.deploy
@@ -144,7 +144,7 @@ def test_an_upgrade_from_the_release_keeps_buckets_queues_and_what_is_in_them(ad
     mark_as_solved_by("0.1.0", old, "outdated.in")
     admin.client("sqs").send_message(
         QueueUrl=old.outputs["DeadLetterQueueUrl"],
-        MessageBody=body_for(Upload(old.puzzles, "dead.in")),
+        MessageBody=message_for(Upload(old.puzzles, "dead.in")),
     )
     created = creation_times(old)
 

@@ -11,7 +11,7 @@ from puzzledrop.practice.generated import GeneratedCase
 from tests.deploy import manual
 from tests.deploy.account import Stack
 from tests.deploy.pages import PATIENCE, await_state, drop, link_in
-from tests.support.generators import zip_of
+from tests.support.puzzles.generators import zip_of
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO
 
 pytestmark = pytest.mark.deploy

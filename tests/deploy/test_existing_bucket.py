@@ -6,11 +6,11 @@ import re
 import pytest
 from botocore.exceptions import ClientError
 
-from handlers.events import Upload, body_for
+from puzzledrop.store import Upload, message_for
 from tests.deploy import manual
 from tests.deploy.account import Stack
-from tests.support.driver import eventually
 from tests.support.samples import CYCLE, SAMURAI, SNAKE, SUSHI
+from tests.support.stack.driver import eventually
 
 pytestmark = pytest.mark.deploy
 
@@ -108,6 +108,6 @@ def settings(s3):
 
 def ask_the_function_for(stack, key):
     reply = stack.operator.client("lambda").invoke(
-        FunctionName=stack.outputs["FunctionName"], Payload=body_for(Upload(BUCKET, key))
+        FunctionName=stack.outputs["FunctionName"], Payload=message_for(Upload(BUCKET, key))
     )
     return reply["Payload"].read().decode()

@@ -4,8 +4,8 @@ import pytest
 
 from tests.deploy import manual
 from tests.deploy.account import Stack
-from tests.support.driver import eventually
 from tests.support.samples import CYCLE, SAMURAI, SUSHI
+from tests.support.stack.driver import eventually
 
 pytestmark = pytest.mark.deploy
 

@@ -11,8 +11,8 @@ from botocore.exceptions import ClientError
 
 from tests.deploy import manual
 from tests.deploy.account import Stack
-from tests.support.driver import eventually
 from tests.support.samples import CYCLE, EXAMPLES, SAMURAI, SNAKE, SUSHI, TYPO
+from tests.support.stack.driver import eventually
 
 pytestmark = pytest.mark.deploy
 

@@ -10,8 +10,8 @@ from hungry_penguin import PUZZLE
 from tests.deploy import manual
 from tests.deploy.account import Stack
 from tests.deploy.pages import await_state, drop, link_in
-from tests.support.driver import eventually
 from tests.support.samples import PENGUIN_PACKAGE
+from tests.support.stack.driver import eventually
 
 pytestmark = pytest.mark.deploy
 

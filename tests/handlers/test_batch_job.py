@@ -10,9 +10,9 @@ from botocore.validate import validate_parameters
 
 from handlers.app import handler
 from tests.deploy import manual
-from tests.support.driver import error_reply, watching_s3
-from tests.support.generators import zip_of
+from tests.support.puzzles.generators import zip_of
 from tests.support.samples import CYCLE, SUSHI, TYPO
+from tests.support.stack.driver import error_reply, watching_s3
 
 
 def run_task(key, version="1.0", bucket="puzzles"):

@@ -8,8 +8,8 @@ from botocore import httpsession
 from botocore.exceptions import SSLError
 
 from handlers.app import handler
-from tests.support import events, https
 from tests.support.samples import SUSHI
+from tests.support.stack import events, https
 
 
 @pytest.fixture

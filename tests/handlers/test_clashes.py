@@ -5,12 +5,12 @@ import json
 import pytest
 
 from handlers.app import handler
-from handlers.result_store import result_key
 from puzzledrop import Client, StackError
+from puzzledrop.store import result_key
 from tests.handlers.test_batch_job import run_task
-from tests.support import events
-from tests.support.driver import error_reply, watching_s3
 from tests.support.samples import CYCLE, ROOT, SUSHI
+from tests.support.stack import events
+from tests.support.stack.driver import error_reply, watching_s3
 
 INVOICE = {"Bucket": "results", "Key": "invoice-7.json"}
 RELEASES = [ROOT / "tests/release" / name for name in (".", "a97c5c8", "dd9f43e", "6e29179")]

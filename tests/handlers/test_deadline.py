@@ -4,10 +4,10 @@ from dataclasses import dataclass
 import solver
 from handlers.app import handler
 from solver.judging import uploads
-from tests.support import events
-from tests.support.driver import eventually, watching_s3
-from tests.support.generators import zip_of
+from tests.support.puzzles.generators import zip_of
 from tests.support.samples import CYCLE, SUSHI
+from tests.support.stack import events
+from tests.support.stack.driver import eventually, watching_s3
 
 ARCHIVE = zip_of({f"{number}.in": SUSHI for number in range(5)})
 
@@ -143,11 +143,11 @@ def test_an_upload_that_is_larger_than_its_event_says_still_waits_its_turn(pause
         paused.upload(key, data)
     order = []
 
-    def read(stream, size, real=uploads.read):
+    def read(stream, size, real=uploads.read_upload):
         order.append("read large" if size > 1 << 20 else "read small")
         return real(stream, size)
 
-    monkeypatch.setattr(uploads, "read", read)
+    monkeypatch.setattr("handlers.solving.read_upload", read)
     with watching_s3(lambda operation, _: order.append("write") if "Put" in operation else None):
         assert paused.notify("1.zip", "2.zip", "small", size=1) == []
     assert order == ["read small", "write", "read large", "write", "read large", "write"]

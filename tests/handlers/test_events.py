@@ -8,9 +8,9 @@ from botocore.exceptions import ClientError
 
 import solver
 from handlers.app import handler
-from tests.support import events
-from tests.support.driver import error_reply, watching_s3
 from tests.support.samples import CYCLE, ROOT, SNAKE, SUSHI, TYPO
+from tests.support.stack import events
+from tests.support.stack.driver import error_reply, watching_s3
 
 ALL_DONE = {"batchItemFailures": []}
 

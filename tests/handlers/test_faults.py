@@ -9,10 +9,10 @@ import pytest
 from botocore.response import StreamingBody
 from urllib3.exceptions import ProtocolError
 
-from puzzledrop.stack import queues
-from tests.support import events
-from tests.support.driver import error_reply, hooked, watching_s3
+from puzzledrop.operate import queues
 from tests.support.samples import snake_that_eats
+from tests.support.stack import events
+from tests.support.stack.driver import error_reply, hooked, watching_s3
 
 
 class WorkerDied(BaseException):

@@ -17,8 +17,8 @@ from botocore.exceptions import ClientError
 
 from handlers import clients, telemetry
 from handlers.app import handler
-from tests.support import events
 from tests.support.samples import CYCLE, SUSHI
+from tests.support.stack import events
 
 A, B = SUSHI, CYCLE
 UNDO = "delete the newest version"

@@ -8,7 +8,7 @@ import pytest
 import solver
 from handlers import telemetry
 from solver.puzzles import registry
-from tests.support.generators import zip_of
+from tests.support.puzzles.generators import zip_of
 from tests.support.samples import CYCLE, SNAKE, SUSHI
 
 CLASS = zip_of({f"{number:03}.in": CYCLE if number == 57 else SUSHI for number in range(200)})

@@ -8,9 +8,9 @@ from botocore.exceptions import FlexibleChecksumError, ReadTimeoutError, Respons
 
 from handlers import clients
 from handlers.app import handler
-from tests.support import events
-from tests.support.driver import error_reply, hooked, watching_s3
 from tests.support.samples import SUSHI
+from tests.support.stack import events
+from tests.support.stack.driver import error_reply, hooked, watching_s3
 
 
 def on_get(status, code):

@@ -1,9 +1,9 @@
 import pytest
 
 import solver
-from tests.support.driver import error_reply, watching_s3
-from tests.support.generators import zip_of
+from tests.support.puzzles.generators import zip_of
 from tests.support.samples import CYCLE, SAMURAI, SUSHI
+from tests.support.stack.driver import error_reply, watching_s3
 
 
 def operations(calls):

@@ -3,11 +3,11 @@ import os
 import subprocess
 import sys
 
-from handlers.events import Upload, body_for
-from tests.support import events
-from tests.support.driver import INVOKE
-from tests.support.generators import zip_of
+from puzzledrop.store import Upload, message_for
+from tests.support.puzzles.generators import zip_of
 from tests.support.samples import ROOT, SUSHI
+from tests.support.stack import events
+from tests.support.stack.driver import INVOKE
 
 
 def test_two_lines_an_upload_and_three_counts_and_never_the_content(paused):
@@ -54,7 +54,7 @@ def test_each_line_of_an_upload_has_the_request_and_the_version(paused):
     context = "types.SimpleNamespace(aws_request_id='r1', get_remaining_time_in_millis=lambda: 1e5)"
     output = subprocess.check_output(
         [sys.executable, "-c", "import types; " + INVOKE.replace("None", context)],
-        input=json.dumps(events.sqs(*map(body_for, uploads))),
+        input=json.dumps(events.sqs(*map(message_for, uploads))),
         env=os.environ | {"POWERTOOLS_METRICS_DISABLED": "false"},
         text=True,
         cwd=ROOT,

@@ -16,13 +16,14 @@ from playwright.sync_api import expect
 
 from infra import find_python
 from infra.sam_local import environment, run
-from tests.support import authors_page, events
-from tests.support.browser import needs_chromium
-from tests.support.driver import INVOKE, eventually
-from tests.support.generators import zip_of
+from tests.support.page.browser import needs_chromium
+from tests.support.page.visitor import Visitor
+from tests.support.puzzles import authors_page
+from tests.support.puzzles.generators import zip_of
 from tests.support.samples import EXAMPLES, JUDGE_DATA, README_EXAMPLE, ROOT, SNAKE
-from tests.support.serving import serve
-from tests.support.visitor import Visitor
+from tests.support.stack import events
+from tests.support.stack.driver import INVOKE, eventually
+from tests.support.stack.serving import serve
 
 pytestmark = pytest.mark.slow
 
@@ -47,12 +48,14 @@ def files_in(folder, *packages):
 
 def test_the_bundle_holds_its_allow_list_and_nothing_else(bundle):
     names = {path.name for path in bundle.iterdir() if path.suffix != ".dist-info"}
-    assert names - {"__pycache__"} == {"handlers", "solver", *DEPENDENCIES}
-    ours = files_in(ROOT, "handlers", "solver") | {Path("solver/puzzles/bundled.py")}
-    assert files_in(bundle, "handlers", "solver") == ours
+    assert names - {"__pycache__"} == {"handlers", "solver", "puzzledrop", *DEPENDENCIES}
+    ours = files_in(ROOT, "handlers", "solver", "puzzledrop/store")
+    ours |= {Path("solver/puzzles/bundled.py")}
+    ours |= {Path("puzzledrop/__init__.py"), Path("puzzledrop/errors.py")}
+    assert files_in(bundle, "handlers", "solver", "puzzledrop") == ours
     services = {path.name for path in (bundle / "botocore/data").iterdir() if path.is_dir()}
     assert services == {"s3", "sqs"}
-    assert {path.suffix for path in files_in(bundle, "handlers", "solver")} == {".py"}
+    assert {path.suffix for path in files_in(bundle, "handlers", "solver")} == {".py", ".pyi"}
 
 
 def test_the_sweeps_bundle_is_the_solvers(bundle):
@@ -61,9 +64,17 @@ def test_the_sweeps_bundle_is_the_solvers(bundle):
 
 def test_the_pages_bundle_adds_only_the_classroom_and_what_that_imports(bundle):
     page = bundle.with_name("DropFunction")
-    assert files_in(page, ".") - files_in(page, "puzzledrop") == files_in(bundle, ".")
+    libraries = files_in(page, ".") - files_in(page, "puzzledrop")
+    assert libraries == files_in(bundle, ".") - files_in(bundle, "puzzledrop")
     folders = {path.name for path in (page / "puzzledrop").iterdir() if path.is_dir()}
-    assert folders - {"__pycache__"} == {"classroom", "pictures", "practice", "report", "stack"}
+    assert folders - {"__pycache__"} == {
+        "classroom",
+        "pictures",
+        "practice",
+        "report",
+        "stack",
+        "store",
+    }
 
 
 def test_the_pages_bundle_serves_the_page_with_nothing_but_python(bundle, paused):

@@ -9,12 +9,12 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from infra import sam_local
-from puzzledrop.stack import buckets
-from puzzledrop.stack.served import served_at
-from tests.support.driver import eventually
+from puzzledrop.stack.access.local_stack import served_at
+from puzzledrop.stack.stored import buckets
 from tests.support.samples import CYCLE, ROOT, SNAKE
 from tests.support.schema import checked
-from tests.support.serving import serve
+from tests.support.stack.driver import eventually
+from tests.support.stack.serving import serve
 
 pytestmark = pytest.mark.sam
 

@@ -5,9 +5,9 @@ import pytest
 from infra import build_bundle
 from puzzledrop.local import load_template
 from solver.files import limits
-from tests.support.cloudformation import REGION, Deployment, each_deployment, source
-from tests.support.policies import listed
 from tests.support.samples import ROOT
+from tests.support.template.cloudformation import REGION, Deployment, each_deployment, source
+from tests.support.template.policies import listed
 
 # One more setting can undo any relation: a filter on the trigger, a KMS key on the topic or a
 # queue, a unit on an alarm. So whoever adds a setting must test its effect, and then list it.

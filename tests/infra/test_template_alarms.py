@@ -6,17 +6,17 @@ import os
 from unittest.mock import patch
 
 from handlers import telemetry
-from handlers.events import Upload
 from handlers.outcome import Outcome, Status
-from tests.support import events
-from tests.support.cloudformation import (
+from puzzledrop.store import Upload
+from tests.support.samples import CYCLE
+from tests.support.stack import events
+from tests.support.template.cloudformation import (
     DEFAULTS,
     DEPLOYMENTS,
     each_deployment,
     each_deployment_that_sweeps,
 )
-from tests.support.deployed_functions import invoke
-from tests.support.samples import CYCLE
+from tests.support.template.deployed_functions import invoke
 
 COMPARISONS = {"GreaterThanThreshold": operator.gt, "GreaterThanOrEqualToThreshold": operator.ge}
 COMPARISONS["LessThanThreshold"] = operator.lt

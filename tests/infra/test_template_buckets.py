@@ -3,8 +3,14 @@
 import re
 from fnmatch import fnmatchcase
 
-from tests.support.cloudformation import ACCOUNT, DEFAULTS, STACK_ID, Deployment, each_deployment
-from tests.support.policies import effects, statements
+from tests.support.template.cloudformation import (
+    ACCOUNT,
+    DEFAULTS,
+    STACK_ID,
+    Deployment,
+    each_deployment,
+)
+from tests.support.template.policies import effects, statements
 
 BUCKETS = ("PuzzleBucket", "ResultsBucket")
 # None of these removes or archives a current object.

@@ -3,17 +3,18 @@
 import json
 from fnmatch import fnmatchcase
 
-from handlers.events import messages, parse
+from handlers.events import messages
 from handlers.retries import pause_after
-from tests.support import events
-from tests.support.cloudformation import (
+from puzzledrop.store import parse_message
+from tests.support.stack import events
+from tests.support.template.cloudformation import (
     ACCOUNT,
     DEFAULTS,
     DEPLOYMENTS,
     each_deployment,
     each_deployment_that_sweeps,
 )
-from tests.support.policies import effects, listed, matches, statements
+from tests.support.template.policies import effects, listed, matches, statements
 
 HOUR, DAY = 3600, 86400
 # All that S3 can say of an object, to a queue and to EventBridge.
@@ -72,7 +73,7 @@ def test_its_own_bucket_sends_the_queue_each_event_that_the_function_acts_on(sta
                     for rule in item.get("Filter", {}).get("S3Key", {}).get("Rules", [])
                 )
             ]
-            is_wanted = is_served and parse(json.dumps(events.s3(key, name)))
+            is_wanted = is_served and parse_message(json.dumps(events.s3(key, name)))
             assert queues == ([stack.arn("UploadQueue")] if is_wanted else []), (name, key)
 
     source = {"aws:SourceArn": stack.arn("PuzzleBucket"), "aws:SourceAccount": ACCOUNT}
@@ -92,7 +93,7 @@ def test_the_rule_sends_the_queue_those_events_of_an_existing_bucket(stack):
                 del event["detail"]["object"]["size"]
             assert not matches(rule["EventPattern"], event)  # it is another bucket's
             event["detail"]["bucket"]["name"] = stack.bucket("PuzzleBucket")
-            is_wanted = is_served and bool(parse(json.dumps(event)))
+            is_wanted = is_served and bool(parse_message(json.dumps(event)))
             assert matches(rule["EventPattern"], event) == is_wanted, (kind, key)
             assert not matches(rule["EventPattern"], event | {"source": "another"})
 

@@ -3,9 +3,15 @@
 import json
 from itertools import product
 
-from puzzledrop.stack.drop_keys import DROPS, EXERCISES, INVITATIONS, RECORDS, USAGE
-from tests.support.cloudformation import ACCOUNT, REGION, STACK_ID, Deployment, each_deployment
-from tests.support.policies import effects, listed, statements
+from puzzledrop.store.drop_keys import DROPS, EXERCISES, INVITATIONS, RECORDS, USAGE
+from tests.support.template.cloudformation import (
+    ACCOUNT,
+    REGION,
+    STACK_ID,
+    Deployment,
+    each_deployment,
+)
+from tests.support.template.policies import effects, listed, statements
 
 ON_OBJECTS = ("s3:GetObject", "s3:GetObjectVersion", "s3:PutObject", "s3:DeleteObject")
 LISTINGS = ("s3:ListBucket", "s3:ListBucketVersions")

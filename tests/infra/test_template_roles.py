@@ -13,17 +13,18 @@ from moto.core import enable_iam_authentication
 from handlers.app import handler
 from puzzledrop.local import local_resources, start_stack
 from puzzledrop.local.emulator import create_buckets_and_queues
-from puzzledrop.stack.drop_keys import DROPS, USAGE
-from tests.support import deployed_functions, events
-from tests.support.cloudformation import (
+from puzzledrop.store.drop_keys import DROPS, USAGE
+from tests.support.samples import CYCLE, SUSHI
+from tests.support.stack import events
+from tests.support.template import deployed_functions
+from tests.support.template.cloudformation import (
     ACCOUNT,
     REGION,
     Deployment,
     each_deployment,
     each_deployment_that_sweeps,
 )
-from tests.support.policies import effects, listed, statements
-from tests.support.samples import CYCLE, SUSHI
+from tests.support.template.policies import effects, listed, statements
 
 S3 = "arn:aws:s3:::"
 

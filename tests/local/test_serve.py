@@ -17,10 +17,10 @@ import pytest
 import requests
 
 from puzzledrop.local.storage import locations
-from tests.support.driver import eventually
+from tests.support.page.visitor import Visitor
 from tests.support.samples import SNAKE, SUSHI, snake_that_eats, write
-from tests.support.serving import serve
-from tests.support.visitor import Visitor
+from tests.support.stack.driver import eventually
+from tests.support.stack.serving import serve
 
 
 @contextmanager

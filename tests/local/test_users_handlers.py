@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from tests.support.packers import as_zip
+from tests.support.files.packers import as_zip
 from tests.support.samples import ROOT, SUSHI, write
-from tests.support.serving import PUZZLEDROP
+from tests.support.stack.serving import PUZZLEDROP
 
 LONG = as_zip({f"{n}.in": SUSHI + b"\n" * 600_000 for n in range(2)})  # gets a process of its own
 THEIRS_FIRST = b"""

@@ -5,10 +5,10 @@ import pytest
 from moto.s3.models import s3_backends
 
 import solver
-from handlers.result_store import result_key
-from tests.operate.intercepting import denying, intercept, record_keys, refusing
-from tests.support.driver import watching_s3
+from puzzledrop.store import result_key
 from tests.support.samples import CYCLE, SUSHI
+from tests.support.stack.driver import watching_s3
+from tests.support.stack.intercepting import denying, intercept, record_keys, refusing
 
 
 def test_backfill_queues_what_is_missing_or_outdated(paused, operate, monkeypatch):

@@ -4,9 +4,9 @@ import json
 import pytest
 from botocore.client import BaseClient
 
-from tests.operate.intercepting import intercept, refusing
-from tests.support import events
 from tests.support.samples import SUSHI
+from tests.support.stack import events
+from tests.support.stack.intercepting import intercept, refusing
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ import solver
 from handlers.app import handler
 from handlers.sweep import app as sweep
 from handlers.sweep import rounds
-from puzzledrop.stack import connecting
+from puzzledrop.stack.access import connecting
 from tests.support.tables import answers_in
 
 ALARM = {

@@ -6,8 +6,8 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import generators
-from tests.support.browser import needs_chromium
+from tests.support.page.browser import needs_chromium
+from tests.support.puzzles import generators
 from tests.support.samples import EXAMPLES, SNAKE, write
 
 pytestmark = needs_chromium

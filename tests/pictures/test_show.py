@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import generators
+from tests.support.puzzles import generators
 from tests.support.samples import CYCLE, EXAMPLES, JUDGE_DATA, SNAKE, SUSHI, needs_judge_data, write
 
 # The two lowest rows of the statement's diagrams. The eight above them are empty.

@@ -9,9 +9,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support import wrong_programs
-from tests.support.driver import eventually
+from tests.support.puzzles import wrong_programs
 from tests.support.samples import ROOT, posix_only
+from tests.support.stack.driver import eventually
 
 PROGRAMS = [("treasure_map", bug) for bug in (None, *wrong_programs.MAP_BUGS)]
 PROGRAMS += [("pet_snake", bug) for bug in (None, *wrong_programs.SNAKE_BUGS)]
@@ -29,7 +29,7 @@ def python(code):
 
 def program(puzzle, bug, shown="*parts"):
     return python(
-        f"import sys; sys.path.append({str(ROOT)!r}); from tests.support.wrong_programs import *;"
+        f"import sys; sys.path.append({str(ROOT)!r}); from tests.support.puzzles.wrong_programs import *;"
         f"parts = {puzzle}(sys.stdin.buffer.read(), {bug!r}); print({shown})"
     )
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support.driver import eventually
 from tests.support.samples import posix_only, write
+from tests.support.stack.driver import eventually
 
 PYTHON = (sys.executable, "-S", "-B")
 SAMPLE = ("check", "pet_snake", "--input=sample.in")

@@ -41,7 +41,7 @@ def test_a_case_whose_sushi_run_out_before_death_says_so(puzzledrop, project):
 
 def test_a_case_of_the_real_kind_has_no_differences():
     snake = solver.puzzles.registry.named("pet_snake")
-    text = solver.puzzles.detection.read((EXAMPLES / "snake-full-size.in").read_bytes())
+    text = solver.puzzles.read_puzzle_text((EXAMPLES / "snake-full-size.in").read_bytes())
     assert snake.unlike_real_inputs(text) == []
 
 

@@ -4,7 +4,7 @@ import re
 import subprocess
 
 from tests.support.samples import SNAKE, SUSHI, posix_only, write
-from tests.support.serving import PUZZLEDROP
+from tests.support.stack.serving import PUZZLEDROP
 
 
 def contents(folder):

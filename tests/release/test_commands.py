@@ -9,8 +9,8 @@ import jsonschema
 import pytest
 
 from puzzledrop.cli import main
-from tests.support import events
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO, write
+from tests.support.stack import events
 from tests.support.tables import answers_in
 
 SCHEMA = json.loads((Path(__file__).parent / "result.schema.json").read_bytes())

@@ -17,9 +17,9 @@ import pytest
 
 from puzzledrop.local import start_stack
 from tests.release.test_results import released_fields
-from tests.support.driver import Driver
+from tests.support.page.visitor import Visitor
 from tests.support.samples import SUSHI
-from tests.support.visitor import Visitor
+from tests.support.stack.driver import Driver
 
 HERE = Path(__file__).parent
 FORMAT_1 = "dd9f43e"

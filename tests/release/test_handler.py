@@ -8,8 +8,8 @@ from unittest.mock import patch
 import pytest
 
 from handlers.app import handler
-from tests.support import events
 from tests.support.samples import SUSHI, TYPO
+from tests.support.stack import events
 
 ARCHIVE = (Path(__file__).parent / "uploads/archive.zip").read_bytes()
 UPLOADS = {"week 1/a+b.in": SUSHI, "typo.in": TYPO, "set.zip": ARCHIVE, "folder/": b""}

@@ -13,9 +13,9 @@ import pytest
 
 from tests.release.options import defaults_of
 from tests.release.test_commands import FLAG, TARGET
+from tests.support.page.visitor import Visitor
 from tests.support.samples import CYCLE, SNAKE, SUSHI, write
 from tests.support.tables import answers_in
-from tests.support.visitor import Visitor
 
 HERE = Path(__file__).parent / "a97c5c8"
 INVITATION, GENERATED, SCHEMA = (

@@ -6,12 +6,12 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import class_export
-from tests.support.browser import needs_chromium
-from tests.support.generators import zip_of
-from tests.support.packers import as_zip
+from tests.support.files import class_export
+from tests.support.files.packers import as_zip
+from tests.support.page.browser import needs_chromium
+from tests.support.puzzles.generators import zip_of
 from tests.support.samples import CYCLE, TYPO, snake_that_eats
-from tests.support.serving import PUZZLEDROP
+from tests.support.stack.serving import PUZZLEDROP
 
 TAG = "<img src=x onerror=alert(1)>.in"
 

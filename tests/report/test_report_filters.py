@@ -7,8 +7,8 @@ import pytest
 from moto.s3.models import s3_backends
 
 from tests.deploy import manual
-from tests.operate.intercepting import record_keys
 from tests.support.samples import CYCLE, SUSHI, TYPO
+from tests.support.stack.intercepting import record_keys
 
 FILES = {"right.in": SUSHI, "right.ans": b"sushi", "wrong.in": CYCLE, "wrong.ans": b"sushi"}
 FILES |= {"typo.in": TYPO, "plain.in": SUSHI}

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.classroom import Coach
-from tests.support.packers import as_zip
+from tests.support.files.packers import as_zip
+from tests.support.page.classroom import Coach
 from tests.support.samples import CYCLE, ROOT, SUSHI, TYPO, posix_only, write
-from tests.support.serving import PUZZLEDROP
+from tests.support.stack.serving import PUZZLEDROP
 
 FILES = {"a.in": SUSHI, "b.txt": CYCLE, "typo": TYPO, "c.out": b"oops", "mine.txt": b"7,7,18\n"}
 FILES |= {"z.zip": as_zip({"a.in": SUSHI}), "hello.txt": b"Hello", "link": b""}

@@ -5,9 +5,9 @@ import solver
 from solver.files import limits
 from solver.judging import uploads
 from solver.results import Source
-from tests.support import class_export
-from tests.support.hard_uploads import ANSWERS, LAYOUTS, TYPOS, UPLOADS
-from tests.support.packers import Link, as_tar, as_zip
+from tests.support.files import class_export
+from tests.support.files.hard_uploads import ANSWERS, LAYOUTS, TYPOS, UPLOADS
+from tests.support.files.packers import Link, as_tar, as_zip
 from tests.support.samples import CASES, EXAMPLES, EXPECTED, SNAKE, SUSHI
 
 # If a result changes, raise solver.__version__, and only then put the new digest here.
@@ -35,7 +35,8 @@ def without_an_archives_hash(fields):
 
 def test_the_version_rises_when_a_result_or_a_limit_changes():
     bodies = (
-        uploads.encode(uploads.judge(Source("a"), d), "").body for d in uploads_of_every_kind()
+        uploads.encode_result(uploads.judge_upload(Source("a"), d), "").body
+        for d in uploads_of_every_kind()
     )
     results = [json.loads(body, object_hook=without_an_archives_hash) for body in bodies]
     bounds = {name: value for name, value in vars(limits).items() if name.startswith("MAX_")}

@@ -8,7 +8,7 @@ from botocore.exceptions import ClientError
 from moto.server import ThreadedMotoServer
 
 from puzzledrop.local import load_template
-from puzzledrop.stack.served import local_clients
+from puzzledrop.stack.access.local_stack import local_clients
 from tests.support.samples import SNAKE
 
 

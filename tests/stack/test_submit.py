@@ -6,13 +6,15 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from puzzledrop.stack import buckets, connecting, upload_and_wait
+from puzzledrop.stack.access import connecting
+from puzzledrop.stack.stored import buckets
+from puzzledrop.stack.submit import uploading
 from solver import solve
 from solver.files import limits
-from tests.operate.intercepting import intercept
-from tests.support.driver import eventually
-from tests.support.generators import snake, zip_of
+from tests.support.puzzles.generators import snake, zip_of
 from tests.support.samples import CYCLE, SUSHI, snake_that_eats, write
+from tests.support.stack.driver import eventually
+from tests.support.stack.intercepting import intercept
 
 
 @pytest.mark.slow
@@ -102,7 +104,7 @@ def deployed(monkeypatch, minutes_ago):
 def test_on_any_but_a_new_stack_nothing_is_sent_twice(paused, puzzledrop, monkeypatch, minutes_ago):
     if minutes_ago:
         deployed(monkeypatch, minutes_ago)
-    monkeypatch.setattr(upload_and_wait, "FIRST_RESEND_SECONDS", 0)
+    monkeypatch.setattr(uploading, "FIRST_RESEND_SECONDS", 0)
     puzzledrop("submit", "--endpoint-url", paused.url, "--timeout=0.3", "-", input=SUSHI)
     assert len(paused.s3.list_object_versions(Bucket="puzzles")["Versions"]) == 1
 
@@ -119,7 +121,7 @@ def test_an_upload_whose_event_a_new_stack_dropped_is_sent_again(live, puzzledro
     settings = live.s3.get_bucket_notification_configuration(Bucket="puzzles")
     notifications = settings["QueueConfigurations"]
     live.mute()
-    monkeypatch.setattr(upload_and_wait, "FIRST_RESEND_SECONDS", 0.1)
+    monkeypatch.setattr(uploading, "FIRST_RESEND_SECONDS", 0.1)
     threading.Thread(target=start_late, daemon=True).start()
     run = puzzledrop("submit", "--endpoint-url", live.url, "--timeout=60", "-", input=SUSHI)
     assert (run.stdout, "5 minutes late" in run.stderr) == ("sushi\n", True)

@@ -17,10 +17,9 @@ from puzzledrop.classroom.exercises import (
 )
 from puzzledrop.commands import TERMINAL, described_command, output_options, target_options
 from puzzledrop.pictures import render_page
-from puzzledrop.report import safe_files
+from puzzledrop.report import Outputs, write_output
 from puzzledrop.report.output_kinds import BOARD, GRADES
-from puzzledrop.report.outputs import Outputs
-from puzzledrop.stack.connecting import Target, connect
+from puzzledrop.stack import Target, connect
 
 _WATCH_SECONDS = 3
 
@@ -67,7 +66,7 @@ def _show(board: Board, outputs: Outputs, watch: bool) -> None:
             click.clear()
         click.echo("\n".join(board_lines(board, TERMINAL)))
     if outputs.csv:
-        safe_files.replace(outputs.csv, grades_sheet(board))
+        write_output(outputs.csv, grades_sheet(board))
     if outputs.html:
         title = outputs.title or ", ".join(board.part_numbers)
         refresh = _WATCH_SECONDS if watch else None
@@ -78,7 +77,7 @@ def _show(board: Board, outputs: Outputs, watch: bool) -> None:
             refresh=refresh,
             board=board,
         )
-        safe_files.replace(outputs.html, page)
+        write_output(outputs.html, page)
 
 
 def _as_fields(row: BoardRow, board: Board) -> dict[str, object]:

@@ -30,10 +30,8 @@ from puzzledrop.commands import (
     target_options,
 )
 from puzzledrop.errors import CommandError
-from puzzledrop.report import output_kinds, safe_files, table
-from puzzledrop.stack import deployed_solver
-from puzzledrop.stack.connecting import Target, connect
-from puzzledrop.stack.resources import Stack
+from puzzledrop.report import STDOUT, aligned_columns, check_output, output_kinds, write_output
+from puzzledrop.stack import Stack, Target, connect, require_type
 from puzzledrop.text import counted, printable
 from solver.files.limits import MAX_PUZZLE_BYTES
 
@@ -167,12 +165,12 @@ def _enrol(
     data = roster.read(MAX_PUZZLE_BYTES + 1)
     found = read_roster(data, enrolling.name_columns, enrolling.id_column)
     if enrolling.csv:
-        safe_files.check(enrolling.csv, output_kinds.LINKS)
+        check_output(enrolling.csv, output_kinds.LINKS)
     for remark in found.remarks:
         TERMINAL.warn(remark)
 
     with connect(target) as stack:
-        deployed_solver.require_type(stack, puzzle)
+        require_type(stack, puzzle)
         invited = enrol(
             Exercise(stack, name),
             puzzle=puzzle,
@@ -184,10 +182,10 @@ def _enrol(
         )
     text = links_sheet(invited)
     if enrolling.csv:
-        safe_files.replace(enrolling.csv, text)
+        write_output(enrolling.csv, text)
     else:
         # Only a spreadsheet needs the byte-order mark.
-        safe_files.replace(safe_files.STDOUT, text.removeprefix("\ufeff"))
+        write_output(STDOUT, text.removeprefix("\ufeff"))
 
 
 def _list(stack: Stack) -> None:
@@ -201,7 +199,7 @@ def _list(stack: Stack) -> None:
         TERMINAL.warn("There are no exercises.")
         return
     columns = [list(column) for column in zip(*rows, strict=True)]
-    click.echo("\n".join(table.aligned(columns, TERMINAL)))
+    click.echo("\n".join(aligned_columns(columns, TERMINAL)))
 
 
 def _delete(chosen: Exercise, yes: bool) -> None:

@@ -5,8 +5,7 @@ from puzzledrop.classroom.commands.link_options import as_link_name, days_option
 from puzzledrop.classroom.links import Quota
 from puzzledrop.commands import TERMINAL, Amount, described_command, target_options
 from puzzledrop.errors import CommandError
-from puzzledrop.stack.connecting import Target, connect
-from puzzledrop.stack.resources import Stack
+from puzzledrop.stack import Stack, Target, connect
 from puzzledrop.text import counted, printable
 
 

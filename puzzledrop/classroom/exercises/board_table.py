@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from puzzledrop.classroom.exercises.standings import Board, Part, Standing
 from puzzledrop.console import Console
-from puzzledrop.report import table
+from puzzledrop.report import aligned_columns
 from puzzledrop.text import clipped, printable, width
 
 _WIDTH = 80
@@ -28,7 +28,7 @@ def board_lines(board: Board, console: Console) -> list[str]:
     for columns in groups:
         room = _WIDTH - _room_for(columns)
         names = ["name", *(_fitted(label, room) for label in board.labels)]
-        tables += ["", *table.aligned([names, *columns], console)]
+        tables += ["", *aligned_columns([names, *columns], console)]
     return [*tables[1:], *_answers(board)]
 
 

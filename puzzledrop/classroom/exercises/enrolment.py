@@ -22,7 +22,7 @@ from puzzledrop.classroom.rosters import (
 from puzzledrop.classroom.stored_rosters import Pupil, Roster
 from puzzledrop.console import Console
 from puzzledrop.errors import CommandError
-from puzzledrop.stack.threads import in_order
+from puzzledrop.stack import in_order
 from puzzledrop.text import some_of
 
 _MOST_NAMED = 5

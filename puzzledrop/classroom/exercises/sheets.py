@@ -6,7 +6,7 @@ from dataclasses import asdict
 from puzzledrop.classroom.exercises.enrolment import Invited
 from puzzledrop.classroom.exercises.standings import Board, BoardRow, Part, Standing
 from puzzledrop.classroom.stored_rosters import Pupil
-from puzzledrop.report import spreadsheet
+from puzzledrop.report import csv_table
 
 SheetRow = Mapping[str, object]
 
@@ -83,4 +83,4 @@ def _titles(records: Sequence[SheetRow]) -> list[str]:
 
 def _table(titles: Sequence[str], own: Sequence[SheetRow], passed_on: Sequence[SheetRow]) -> str:
     rows = [{**ours, **theirs} for ours, theirs in zip(own, passed_on, strict=True)]
-    return spreadsheet.table(titles, rows)
+    return csv_table(titles, rows)

@@ -10,8 +10,7 @@ from puzzledrop.classroom.rosters import match_people, person_labels
 from puzzledrop.classroom.stored_rosters import Pupil
 from puzzledrop.classroom.tries import Try
 from puzzledrop.errors import CommandError
-from puzzledrop.stack.buckets import ListedObject
-from puzzledrop.stack.threads import in_order
+from puzzledrop.stack import buckets, in_order
 from puzzledrop.text import counted, some_of
 from solver.puzzles import registry
 
@@ -100,7 +99,7 @@ def watch_board(exercises: Sequence[Exercise], show_answers: bool) -> Iterator[B
 
 def _watch_one(exercise: Exercise, show_answers: bool) -> Iterator[Board]:
     """A round reads only the records that changed."""
-    known: dict[tuple[str, ListedObject | None], Standing] = {}
+    known: dict[tuple[str, buckets.ListedObject | None], Standing] = {}
 
     def row_of(pupil: Pupil) -> BoardRow:
         record = records.get(pupil.id)

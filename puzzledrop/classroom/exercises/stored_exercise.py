@@ -3,18 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
-from handlers.s3 import put_if_unchanged
 from puzzledrop.classroom import tries
 from puzzledrop.classroom.exercise_keys import ExerciseKeys
 from puzzledrop.classroom.pupil_inputs import PupilInput
 from puzzledrop.classroom.stored_rosters import Pupil, Roster
 from puzzledrop.classroom.tries import Try
 from puzzledrop.errors import CommandError
-from puzzledrop.stack import buckets
-from puzzledrop.stack.buckets import ListedObject
-from puzzledrop.stack.drop_keys import EXERCISES
-from puzzledrop.stack.resources import Stack
-from puzzledrop.stack.threads import in_order
+from puzzledrop.stack import Stack, buckets, in_order
+from puzzledrop.store import put_if_unchanged
+from puzzledrop.store.drop_keys import EXERCISES
 
 
 def exercise_names(stack: Stack) -> list[str]:
@@ -78,7 +75,7 @@ class Exercise:
         body = self.read(self.keys.progress(pupil.id))
         return tries.decode(body, lambda: self.right_answers(pupil, self.roster().puzzle))
 
-    def records(self) -> dict[str, ListedObject]:
+    def records(self) -> dict[str, buckets.ListedObject]:
         """Lists the records of tries by the pupil's id. Only a pupil who has tried has one."""
         folder = self.keys.progress_folder
         listed = buckets.objects(self.stack, self.stack.link_bucket, folder)

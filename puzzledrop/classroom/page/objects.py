@@ -13,8 +13,8 @@ from typing import Any, Literal
 from botocore.exceptions import ClientError
 
 from handlers import clients
-from handlers.s3 import error_code, put_if_unchanged
 from puzzledrop.classroom.page.web import Fields, Refusal
+from puzzledrop.store import error_code, put_if_unchanged
 
 BucketVariable = Literal["PUZZLE_BUCKET", "RESULTS_BUCKET", "LINK_BUCKET"]
 

@@ -12,7 +12,7 @@ from string import Template
 from puzzledrop.classroom.page import rules
 from puzzledrop.pictures import assemble_assets
 from solver.files import ARCHIVE_ENDING
-from solver.judging.roles import ANSWER_ENDINGS
+from solver.judging import ANSWER_ENDINGS
 from solver.puzzles import registry
 
 _OWN = resources.files("puzzledrop.classroom.page") / "static"

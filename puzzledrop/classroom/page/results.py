@@ -2,15 +2,14 @@
 
 import threading
 
-from handlers import chosen_files
-from handlers.result_store import result_key
 from puzzledrop.classroom.page import objects, uploads, views
 from puzzledrop.classroom.page.visits import Visit
 from puzzledrop.classroom.page.web import Fields, Refusal
+from puzzledrop.store import drop_keys, result_key
 from solver import PuzzleError
 from solver.files import File
 from solver.files.limits import MAX_PACKED_BYTES, MAX_PUZZLE_BYTES
-from solver.judging.archive_uploads import entries_of
+from solver.judging import entries_of
 from solver.results import documents
 
 _PIECE_BYTES = 1 << 20  # a reply may have 6 MB, and JSON inside JSON inside JSON grows
@@ -44,7 +43,7 @@ def _read_member(key: str, name: str) -> bytes | None:
         raise Refusal(429, "Another archive is being opened. Try again in a moment.")
     try:
         archive = objects.read("PUZZLE_BUCKET", key, range(MAX_PACKED_BYTES))
-        entries = entries_of(archive.body, chosen_files.is_their_archive(key))
+        entries = entries_of(archive.body, drop_keys.is_chosen_files(key))
         files = {entry.name: entry for entry in entries if isinstance(entry, File)}
         return files[name].read_as_puzzle() if name in files else None
     except PuzzleError:

@@ -7,14 +7,13 @@ from dataclasses import asdict
 
 from puzzledrop.classroom.page.web import Fields
 from puzzledrop.pictures import error_excerpt, player_json, replay_or_picture
-from puzzledrop.report.rows import row_of
+from puzzledrop.report import row_of
 from puzzledrop.text import clipped
 from solver import PuzzleError
 from solver.model import NotOffered
 from solver.pictures import Picture
-from solver.results import Archive, Result, Solved, is_failure
+from solver.results import Archive, Result, Solved, Summary, is_failure
 from solver.results.documents import Preview
-from solver.results.summary import Summary
 
 _MAX_ROWS = 100
 _MAX_TEXT = 600

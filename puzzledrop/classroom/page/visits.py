@@ -12,7 +12,7 @@ from puzzledrop.classroom import links
 from puzzledrop.classroom.links import Invitation
 from puzzledrop.classroom.page import objects
 from puzzledrop.classroom.page.web import Fields, Refusal
-from puzzledrop.stack.drop_keys import DROPS
+from puzzledrop.store.drop_keys import DROPS
 
 NOT_VALID = (
     "This link is not valid. It is cut short, or has been revoked, or the stack's PuzzlePrefix "

@@ -9,7 +9,7 @@ from puzzledrop.classroom.rosters.roster_headers import meaning
 from puzzledrop.classroom.rosters.roster_table import Row, Table, listed, quoted, tidied_cell
 from puzzledrop.errors import CommandError
 from solver import PuzzleError
-from solver.reading import decoding
+from solver.reading import decode_text, without_surrogates
 
 MOST_PUPILS = 1000
 _MOST_ROWS = 2 * MOST_PUPILS  # some rows are not pupils
@@ -58,19 +58,19 @@ def read_roster(
 def checked_name(text: str) -> str:
     """Tidies a name that was typed, under the rules for one in a roster."""
     name = tidied_cell(text)
-    if not 0 < len(name) <= _LONGEST_CELL or name != decoding.without_surrogates(name):
+    if not 0 < len(name) <= _LONGEST_CELL or name != without_surrogates(name):
         raise CommandError(f"A name has 1 to {_LONGEST_CELL} characters in UTF-8.")
     return name
 
 
 def _text(data: bytes) -> str:
     try:
-        text = decoding.decode(data)
+        text = decode_text(data)
     except PuzzleError as error:
         cause = "is over the limit of 1 MiB" if error.code == "too_large" else "is not text"
         raise CommandError(f"The roster {cause}. {_SAVE_AS_UTF8}") from None
     for number, line in enumerate(text.split("\n"), 1):
-        if line != decoding.without_surrogates(line):
+        if line != without_surrogates(line):
             raise CommandError(
                 f"Line {number} of the roster is not in UTF-8, and may be in Windows-1252. "
                 + _SAVE_AS_UTF8

@@ -10,7 +10,7 @@ from moto.s3.utils import _VersionedKeyStore
 from puzzledrop.local.emulator.backends import s3_backend
 from puzzledrop.local.emulator.changes import note_change
 from puzzledrop.local.emulator.versions import StoredVersion, Version, as_motos_version
-from puzzledrop.stack.served import LOCAL_REGION
+from puzzledrop.stack import local_stack
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class DirectBucket:
         try:
             stored = as_motos_version(version)
             if self.name not in s3_backend().buckets:
-                s3_backend().create_bucket(self.name, LOCAL_REGION)
+                s3_backend().create_bucket(self.name, local_stack.LOCAL_REGION)
         except Exception as error:
             raise ValueError("its bucket or its properties cannot be read") from error
         self._store()[version.key] = stored

@@ -20,16 +20,16 @@ from puzzledrop.local.emulator.backends import MOTO_LOCK
 from puzzledrop.local.emulator.changes import Changes, recording_changes
 from puzzledrop.local.emulator.direct_queue import DirectQueue
 from puzzledrop.local.emulator.http_server import CasePreservingHeader
-from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_PAGE
+from puzzledrop.stack import local_stack
 from solver.results.documents import ENOUGH_FOR_A_PREVIEW
 
 # Each of moto's SQS calls walks the whole queue, so uploads wait while it is deeper than this.
 MAX_QUEUE_DEPTH = 50
 _LONGEST_HOLD_SECONDS = 10
 _BYTES_BETWEEN_COLLECTIONS = 8 << 20
-_QUEUE = DirectQueue(LOCAL_NAMES["UploadQueue"])
-_PUZZLES = f"/{LOCAL_NAMES['PuzzleBucket']}"
-_RESULTS = f"/{LOCAL_NAMES['ResultsBucket']}/"
+_QUEUE = DirectQueue(local_stack.LOCAL_NAMES["UploadQueue"])
+_PUZZLES = f"/{local_stack.LOCAL_NAMES['PuzzleBucket']}"
+_RESULTS = f"/{local_stack.LOCAL_NAMES['ResultsBucket']}/"
 _ANYONE = "AWS4-HMAC-SHA256 Credential=local/20260101/us-east-1/s3/aws4_request"
 _NO_SUCH_SERVICE = (
     "<ErrorResponse><Error><Code>InvalidAction</Code>"
@@ -78,7 +78,7 @@ class Gateway:
     def _refusal(self, request: Request) -> Response | None:
         """Gives the reply to a request that must not reach moto."""
         if request.path == "/" and request.headers.get("Sec-Fetch-Mode") == "navigate":
-            return redirect(LOCAL_PAGE)
+            return redirect(local_stack.LOCAL_PAGE)
         if "Origin" in request.headers or "Sec-Fetch-Site" in request.headers:
             advice = "Browsers are refused. Use an S3 client, or the drop page's link.\n"
             return Response(advice, status=403)

@@ -6,7 +6,7 @@ from typing import Any
 
 from puzzledrop.local.emulator.direct_bucket import DirectBucket
 from puzzledrop.local.emulator.versions import Version
-from puzzledrop.stack.served import LOCAL_NAMES
+from puzzledrop.stack import local_stack
 
 Rule = dict[str, Any]
 
@@ -14,7 +14,7 @@ Rule = dict[str, Any]
 def apply_lifecycle_rules(resources: dict[str, Any], now: datetime, not_before: datetime) -> None:
     """Removes what has expired. No version's days are counted from earlier than `not_before`."""
     for logical_id in ("PuzzleBucket", "ResultsBucket"):
-        bucket = DirectBucket(LOCAL_NAMES[logical_id])
+        bucket = DirectBucket(local_stack.LOCAL_NAMES[logical_id])
         for rule in resources[logical_id]["LifecycleConfiguration"]["Rules"]:
             if rule["Status"] == "Enabled":
                 _expire_versions(bucket, rule, now, not_before)

@@ -8,20 +8,20 @@ from collections.abc import Callable
 from typing import Any
 
 from puzzledrop.local.emulator.direct_queue import DirectQueue
-from puzzledrop.stack.served import LOCAL_LINK_BUCKET, LOCAL_NAMES
+from puzzledrop.stack import local_stack
 
 
 def create_buckets_and_queues(resources: dict[str, Any], client: Callable[[str], Any]) -> None:
     s3 = client("s3")
     sqs = client("sqs")
-    _create_queue(sqs, LOCAL_NAMES["DeadLetterQueue"], resources["DeadLetterQueue"])
-    _create_queue(sqs, LOCAL_NAMES["UploadQueue"], resources["UploadQueue"])
-    s3.create_bucket(Bucket=LOCAL_LINK_BUCKET)
+    _create_queue(sqs, local_stack.LOCAL_NAMES["DeadLetterQueue"], resources["DeadLetterQueue"])
+    _create_queue(sqs, local_stack.LOCAL_NAMES["UploadQueue"], resources["UploadQueue"])
+    s3.create_bucket(Bucket=local_stack.LOCAL_LINK_BUCKET)
     for bucket in ("ResultsBucket", "PuzzleBucket"):
-        _create_bucket(s3, LOCAL_NAMES[bucket], resources[bucket])
+        _create_bucket(s3, local_stack.LOCAL_NAMES[bucket], resources[bucket])
     # S3's test event would die in the queue while `sam local start-lambda` is not yet up.
     # A purge would keep users from making their own for a minute.
-    uploads = DirectQueue(LOCAL_NAMES["UploadQueue"])
+    uploads = DirectQueue(local_stack.LOCAL_NAMES["UploadQueue"])
     for test_event in uploads.receive(most=10):
         uploads.delete(test_event)
 

@@ -19,7 +19,7 @@ from puzzledrop.local.emulator.changes import note_change, note_look_up
 from puzzledrop.local.emulator.direct_bucket import forget_tags, without
 from puzzledrop.local.emulator.http_server import ESCAPED_UNDERSCORE
 from puzzledrop.local.emulator.versions import read_body
-from puzzledrop.stack.served import LOCAL_ACCOUNT
+from puzzledrop.stack import local_stack
 
 _LARGEST_IN_MEMORY = 16 << 20  # moto keeps a larger object in a temporary file
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -99,7 +99,7 @@ def _delete_and_notify(
     forget_tags(removed)
     if removed and left and isinstance(left[-1], FakeKey):
         event = notifications.S3NotificationEvent.OBJECT_REMOVED_DELETE_EVENT
-        notifications.send_event(LOCAL_ACCOUNT, event, bucket, left[-1])
+        notifications.send_event(local_stack.LOCAL_ACCOUNT, event, bucket, left[-1])
     return reply
 
 

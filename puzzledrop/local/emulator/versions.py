@@ -9,7 +9,7 @@ from moto.s3 import models
 from moto.s3.models import FakeDeleteMarker, FakeKey
 
 from puzzledrop.local.emulator.backends import s3_backend
-from puzzledrop.stack.served import LOCAL_ACCOUNT, LOCAL_REGION
+from puzzledrop.stack import local_stack
 
 # What a client can store with an object: our name for it, and moto's.
 _PROPERTIES = {
@@ -118,7 +118,13 @@ def read_body(key: Any) -> bytes:
 
 def as_motos_version(version: StoredVersion) -> Any:
     """Makes moto's version or delete marker, without a body."""
-    stored: Any = FakeKey(version.key, b"", LOCAL_ACCOUNT, LOCAL_REGION, bucket_name=version.bucket)
+    stored: Any = FakeKey(
+        version.key,
+        b"",
+        local_stack.LOCAL_ACCOUNT,
+        local_stack.LOCAL_REGION,
+        bucket_name=version.bucket,
+    )
     stored.dispose()
     if not version.etag:
         stored = FakeDeleteMarker(stored)
@@ -169,7 +175,7 @@ def _describe(stored: Any, version: StoredVersion) -> None:
         stored.status = "RESTORED"
     if "multipart" in properties:
         stored.multipart = models.FakeMultipart(
-            version.key, stored.metadata, LOCAL_ACCOUNT, LOCAL_REGION
+            version.key, stored.metadata, local_stack.LOCAL_ACCOUNT, local_stack.LOCAL_REGION
         )
         stored.multipart.id = properties["multipart"]["id"]
         stored.multipart.completed_part_sizes = properties["multipart"]["part_sizes"]

@@ -2,16 +2,16 @@
 
 import os
 
-from puzzledrop.stack.served import LOCAL_REGION, LOCAL_SECRET
+from puzzledrop.stack import local_stack
 
 
 def dummy_environment() -> dict[str, str]:
     """Gives this process's environment, without anything that leads to an AWS account."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")}
     return kept | {
-        "AWS_ACCESS_KEY_ID": LOCAL_SECRET,
-        "AWS_SECRET_ACCESS_KEY": LOCAL_SECRET,
-        "AWS_DEFAULT_REGION": LOCAL_REGION,
+        "AWS_ACCESS_KEY_ID": local_stack.LOCAL_SECRET,
+        "AWS_SECRET_ACCESS_KEY": local_stack.LOCAL_SECRET,
+        "AWS_DEFAULT_REGION": local_stack.LOCAL_REGION,
         "AWS_CONFIG_FILE": os.devnull,
         "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
         "AWS_EC2_METADATA_DISABLED": "true",

@@ -22,7 +22,7 @@ from botocore import UNSIGNED
 
 import puzzledrop
 from puzzledrop.local.runner.environment import dummy_environment
-from puzzledrop.stack.served import LOCAL_FUNCTION, local_clients, local_session
+from puzzledrop.stack import local_stack
 
 Invoke = Callable[[dict[str, Any]], Any]
 
@@ -55,14 +55,17 @@ def bind_our_handlers() -> None:
 @contextmanager
 def function_environment(variables: dict[str, str]) -> Iterator[None]:
     """Functions that run in it reach no AWS account, and log only their failures."""
-    from handlers import clients, telemetry  # see `bind_our_handlers`
+    from handlers import (
+        clients,
+        telemetry,  # see `bind_our_handlers`
+    )
 
     variables = dummy_environment() | variables
     variables |= {"no_proxy": "*", "POWERTOOLS_METRICS_DISABLED": "true"}
     log = telemetry.logger.registered_handler
     with (
         patch.dict(os.environ, variables, clear=True),
-        patch("boto3.DEFAULT_SESSION", local_session()),
+        patch("boto3.DEFAULT_SESSION", local_stack.local_session()),
         patch.multiple(log, level=logging.ERROR, stream=sys.stderr),
     ):
         # The clients are made now, as threads must not make them.
@@ -121,12 +124,14 @@ def invoke_in_own_process(properties: dict[str, Any]) -> Invoke:
 
 def invoke_in_sam(properties: dict[str, Any], lambda_url: str) -> Invoke:
     # The first invocation may have an image to build, and a second would build it again.
-    client = local_clients(lambda_url, read_timeout=2 * properties["Timeout"])("lambda")
+    client = local_stack.local_clients(lambda_url, read_timeout=2 * properties["Timeout"])("lambda")
     one_at_a_time = threading.Lock()
 
     def invoke(event: dict[str, Any]) -> Any:
         with one_at_a_time:
-            response = client.invoke(FunctionName=LOCAL_FUNCTION, Payload=json.dumps(event))
+            response = client.invoke(
+                FunctionName=local_stack.LOCAL_FUNCTION, Payload=json.dumps(event)
+            )
         payload = response["Payload"].read().decode(errors="replace")
         # SAM does not always flag a crash or a timeout, so only a proper reply counts.
         if "FunctionError" in response or '"batchItemFailures"' not in payload:

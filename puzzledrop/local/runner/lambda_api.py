@@ -7,13 +7,13 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug import Request, Response
 
-from handlers.events import VERSION_REQUEST
+from puzzledrop.store import VERSION_REQUEST
 
 
 def lambda_application(
     queue_arn: str, has_trigger: bool, page_url: str, variables: dict[str, str]
 ) -> WSGIApplication:
-    from handlers import identity  # see `bind_our_handlers`
+    from handlers.app import handler  # see `bind_our_handlers`
 
     def reply_to(request: Request) -> dict[str, Any] | None:
         if request.path.rstrip("/").endswith("/event-source-mappings") and request.method == "GET":
@@ -24,7 +24,7 @@ def lambda_application(
         if request.path.endswith("/configuration") and request.method == "GET":
             return {"Environment": {"Variables": variables}}
         if request.get_json(force=True, silent=True) == VERSION_REQUEST:
-            return identity.describe()
+            return handler(VERSION_REQUEST, None)
         return None
 
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -13,8 +13,6 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from handlers import events
-from handlers.events import Upload
 from puzzledrop.local.emulator import MOTO_LOCK, DirectBucket, DirectQueue, ReceivedMessage
 from puzzledrop.local.runner.function import (
     Invoke,
@@ -22,12 +20,13 @@ from puzzledrop.local.runner.function import (
     invoke_in_process,
     invoke_in_sam,
 )
-from puzzledrop.stack.served import LOCAL_NAMES, LOCAL_REGION
+from puzzledrop.stack import local_stack
+from puzzledrop.store import Upload, message_for, parse_message
 from solver import PuzzleError
-from solver.files import File, archives
+from solver.files import File, is_archive, may_be_packed, unpack_archive
 from solver.files.limits import MAX_PUZZLE_BYTES
 
-_QUEUE = DirectQueue(LOCAL_NAMES["UploadQueue"])
+_QUEUE = DirectQueue(local_stack.LOCAL_NAMES["UploadQueue"])
 _LANES = 2  # of each kind
 _BYTES_PER_ENTRY = 1024  # even an empty file takes time, so each counts as this much more
 
@@ -106,7 +105,7 @@ class Poller:
             "md5OfBody": hashlib.md5(message.body.encode(), usedforsecurity=False).hexdigest(),
             "eventSource": "aws:sqs",
             "eventSourceARN": self.mapping["Queue"],
-            "awsRegion": LOCAL_REGION,
+            "awsRegion": local_stack.LOCAL_REGION,
         }
 
 
@@ -116,7 +115,7 @@ class _Lanes:
     def __init__(self, poller: Poller, queued: threading.Event, backlog: list[Upload]) -> None:
         self._poller = poller
         self._queued = queued
-        self._backlog = map(events.body_for, backlog)  # threads can share a map, but no generator
+        self._backlog = map(message_for, backlog)  # threads can share a map, but no generator
         self._long_messages: SimpleQueue[ReceivedMessage] = SimpleQueue()
         self._stopping = threading.Event()
         self._short_lanes = [self._lane(self._take_short) for _ in range(_LANES)]
@@ -173,7 +172,7 @@ class _Lanes:
 
 def _is_long(message: ReceivedMessage) -> bool:
     """Tells whether the message may take longer to judge than the largest puzzle does."""
-    uploads = events.parse(message.body) or ()
+    uploads = parse_message(message.body) or ()
     return any(_is_long_upload(upload) for upload in uploads)
 
 
@@ -188,14 +187,14 @@ def _is_long_upload(upload: Upload) -> bool:
             data = version.read()
         except OSError:
             return True
-    return archives.is_archive(data) and _holds_more_than_a_puzzle(data)
+    return is_archive(data) and _holds_more_than_a_puzzle(data)
 
 
 def _holds_more_than_a_puzzle(archive: bytes) -> bool:
     try:
-        entries = archives.unpack(archive)
+        entries = unpack_archive(archive)
     except PuzzleError:
         return False
     files = [entry for entry in entries if isinstance(entry, File)]
     size = sum(file.size for file in files) + _BYTES_PER_ENTRY * len(entries)
-    return size > MAX_PUZZLE_BYTES or any(archives.may_be_packed(file) for file in files)
+    return size > MAX_PUZZLE_BYTES or any(may_be_packed(file) for file in files)

@@ -2,21 +2,26 @@
 
 from typing import TYPE_CHECKING
 
-from handlers import events
-from handlers.events import Upload
-from handlers.freshness import Freshness, Stamp, source_of
-from handlers.result_store import ResultHead, result_key
 from puzzledrop.local.emulator import MOTO_LOCK, DirectBucket, DirectQueue, Version
-from puzzledrop.stack.served import LOCAL_NAMES
+from puzzledrop.stack import local_stack
+from puzzledrop.store import (
+    Freshness,
+    ResultHead,
+    Stamp,
+    Upload,
+    message_for,
+    result_key,
+    source_of,
+)
 from solver.puzzles import registry
 
 if TYPE_CHECKING:
-    from handlers.sweep.comparison import Compared
+    from puzzledrop.store import Compared
 
-_PUZZLES = DirectBucket(LOCAL_NAMES["PuzzleBucket"])
-_RESULTS = DirectBucket(LOCAL_NAMES["ResultsBucket"])
-_QUEUE = DirectQueue(LOCAL_NAMES["UploadQueue"])
-_DEAD_LETTERS = DirectQueue(LOCAL_NAMES["DeadLetterQueue"])
+_PUZZLES = DirectBucket(local_stack.LOCAL_NAMES["PuzzleBucket"])
+_RESULTS = DirectBucket(local_stack.LOCAL_NAMES["ResultsBucket"])
+_QUEUE = DirectQueue(local_stack.LOCAL_NAMES["UploadQueue"])
+_DEAD_LETTERS = DirectQueue(local_stack.LOCAL_NAMES["DeadLetterQueue"])
 
 
 def unanswered_uploads() -> list[Upload]:
@@ -28,21 +33,24 @@ def unanswered_uploads() -> list[Upload]:
 def requeue_unanswered() -> None:
     """Dead letters go back too, or `status` would go on reporting them."""
     for upload in unanswered_uploads():
-        _QUEUE.send(events.body_for(upload))
+        _QUEUE.send(message_for(upload))
     for letter in _DEAD_LETTERS.receive(_DEAD_LETTERS.length()):
         _QUEUE.send(letter.body)
         _DEAD_LETTERS.delete(letter)
 
 
 def _compare_with_result(upload: Version) -> "Compared":
-    from handlers.sweep.comparison import Pair, compare  # see `bind_our_handlers`
-    from handlers.sweep.listings import ListedUpload
+    from puzzledrop.store import (
+        ListedUpload,
+        Pair,
+        compare_pair,  # see `bind_our_handlers`
+    )
 
     source = source_of(upload.bucket, upload.key, upload.id, upload.etag, upload.size)
     result = _result_of(upload.key)
     written_at = result.modified if result else None
     pair = Pair(ListedUpload(source, upload.modified), written_at)
-    return compare(pair, _head_of_result)
+    return compare_pair(pair, _head_of_result)
 
 
 def _needs_work(compared: "Compared") -> bool:

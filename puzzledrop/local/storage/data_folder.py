@@ -20,7 +20,7 @@ from puzzledrop.local.emulator import Changes, DirectBucket, Version
 from puzzledrop.local.storage import bodies, rebuilding, reserve, sqlite_file
 from puzzledrop.local.storage.bodies import Bodies
 from puzzledrop.local.storage.reserve import Reserve
-from puzzledrop.stack.served import LOCAL_NAMES
+from puzzledrop.stack import local_stack
 from puzzledrop.text import counted
 
 _LOCK_NAME = "puzzledrop.lock"
@@ -178,7 +178,7 @@ class DataFolder:
             self._warn(f"A write was refused, as the data folder cannot take it: {cause}.")
         self._is_refusing = True
         for version in changes.added:
-            if version.bucket == LOCAL_NAMES["ResultsBucket"]:
+            if version.bucket == local_stack.LOCAL_NAMES["ResultsBucket"]:
                 smallest = self._smallest_refused_result or version.size
                 self._smallest_refused_result = min(smallest, version.size)
         looked_up = {(version.bucket, version.key) for version in changes.looked_up}
@@ -198,7 +198,7 @@ class DataFolder:
 
 
 def _count(logical_id: str) -> int:
-    return len(DirectBucket(LOCAL_NAMES[logical_id]).current_versions())
+    return len(DirectBucket(local_stack.LOCAL_NAMES[logical_id]).current_versions())
 
 
 @contextmanager

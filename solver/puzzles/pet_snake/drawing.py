@@ -5,7 +5,7 @@ from solver.pictures import Cell, Layer, Picture
 from solver.puzzles.pet_snake import reader
 from solver.puzzles.pet_snake.game import GRID_SIZE, Game, Point, path, play
 from solver.puzzles.pet_snake.solving import details_of, notes_on, play_on_the_grid
-from solver.reading.text import Text
+from solver.reading import Text
 
 _SAMPLE_GRID_SIZE = 10
 _TRACK_MOVES = 60  # a longer track covers the board

@@ -7,7 +7,7 @@ sushi ever lies on its body or under its head.
 from collections.abc import Callable, Iterator
 
 from solver.puzzles.pet_snake.game import GRID_SIZE, Point
-from solver.puzzles.rng import Rng
+from solver.puzzles.puzzle_type import Rng
 
 REAL_MOVES = 5000
 _STEPS = {">": (1, 0), "<": (-1, 0), "^": (0, 1), "v": (0, -1)}

@@ -7,10 +7,8 @@ from itertools import chain, takewhile
 from solver.model import PuzzleError
 from solver.puzzles.pet_snake.game import GRID_SIZE, Point
 from solver.puzzles.puzzle_type import Confidence
-from solver.reading import line_kinds
+from solver.reading import Lines, Text, line_kinds
 from solver.reading.line_kinds import LIKE_SYMBOLS, NOT_BLANK, NUMBERS, TWO_NUMBERS, WORDS
-from solver.reading.lines import Lines
-from solver.reading.text import Text
 
 MOVES = "<>^v"
 _ALPHABET = MOVES + "AB"  # so that a row of a map is never skipped as a title

@@ -3,7 +3,7 @@
 from solver.puzzles.pet_snake import reader
 from solver.puzzles.pet_snake.game import Game, play
 from solver.puzzles.pet_snake.generating import REAL_MOVES
-from solver.reading.text import Text
+from solver.reading import Text
 
 _NEAR_THE_END = 0.9  # as a share of the moves
 

@@ -3,7 +3,7 @@
 from solver.model import Details, PuzzleError
 from solver.puzzles.pet_snake import reader
 from solver.puzzles.pet_snake.game import Game, LeavesGrid, Point, head_after, play
-from solver.reading.text import Text
+from solver.reading import Text
 
 
 def solve(text: Text) -> tuple[str, Details, list[str]]:

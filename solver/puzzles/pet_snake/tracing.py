@@ -7,7 +7,7 @@ from solver.pictures import HALF_WAY, Event, Fact, Jumps, Narration, Style, Trac
 from solver.puzzles.pet_snake import reader
 from solver.puzzles.pet_snake.game import path
 from solver.puzzles.pet_snake.solving import play_on_the_grid
-from solver.reading.text import Text
+from solver.reading import Text
 
 _HEADER = ("move", "x", "y", "eaten", "sushi_x", "sushi_y", "length", "bites")
 _EATEN_COLUMN = _HEADER.index("eaten")

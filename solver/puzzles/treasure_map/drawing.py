@@ -4,7 +4,7 @@ from solver.model import NotOffered
 from solver.pictures import Cell, Layer, Picture
 from solver.puzzles.treasure_map import reader
 from solver.puzzles.treasure_map.walk import Ending, Route, walk
-from solver.reading.text import Text
+from solver.reading import Text
 
 
 def draw(text: Text, step: int | None, part: int) -> tuple[Picture, list[str]]:

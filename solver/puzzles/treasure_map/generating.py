@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from solver.puzzles.rng import Rng
+from solver.puzzles.puzzle_type import Rng
 
 Cell = tuple[int, int]  # row and column
 

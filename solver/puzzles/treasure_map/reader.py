@@ -6,10 +6,8 @@ from itertools import pairwise, product
 
 from solver.model import PuzzleError
 from solver.puzzles.puzzle_type import Confidence
-from solver.reading import line_kinds
+from solver.reading import Lines, Text, line_kinds
 from solver.reading.line_kinds import LIKE_SYMBOLS, NOT_BLANK, NUMBERS, WORDS
-from solver.reading.lines import Lines
-from solver.reading.text import Text
 
 CELLS = "<>^vAB"
 _OPENING = re.compile(r"([1-9][0-9]{0,6})\n([1-9][0-9]{0,6})\n(?=[<>^vAB])")

@@ -2,7 +2,7 @@
 
 from solver.puzzles.treasure_map import reader
 from solver.puzzles.treasure_map.walk import Ending, walk
-from solver.reading.text import Text
+from solver.reading import Text
 
 _WORDS = (Ending.SUSHI.value, Ending.SAMURAI.value, Ending.CYCLE.value)
 _LONGEST_REAL_WALK = 68

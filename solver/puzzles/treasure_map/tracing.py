@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from solver.pictures import Event, Fact, Jumps, Narration, Style, TraceRow
 from solver.puzzles.treasure_map import reader
 from solver.puzzles.treasure_map.walk import Ending, walk
-from solver.reading.text import Text
+from solver.reading import Text
 
 
 def trace(text: Text, part: int) -> Iterator[TraceRow]:

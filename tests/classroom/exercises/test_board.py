@@ -9,9 +9,9 @@ import pytest
 
 from puzzledrop.classroom.commands import board
 from puzzledrop.classroom.pupil_inputs import PupilInput
-from puzzledrop.stack import buckets
+from puzzledrop.stack.stored import buckets
 from puzzledrop.text import width
-from tests.support.classroom import answers_to, sheet
+from tests.support.page.classroom import answers_to, sheet
 
 
 @pytest.mark.parametrize("names", [["w1"], ["w1", "w2"]])

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from puzzledrop.classroom import invitations
-from tests.support.classroom import Pupil, answers_to, sheet, stored
+from tests.support.page.classroom import Pupil, answers_to, sheet, stored
 from tests.support.samples import SUSHI
 
 

@@ -9,10 +9,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.classroom.page.bad_conditions import LIKE_SAFARI_15, RETRYING, refuse_once
-from tests.support.browser import needs_chromium
-from tests.support.packers import as_zip
+from tests.support.files.packers import as_zip
+from tests.support.page.browser import needs_chromium
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO, write
-from tests.support.serving import serve
+from tests.support.stack.serving import serve
 
 pytestmark = needs_chromium
 expect.set_options(timeout=30_000)

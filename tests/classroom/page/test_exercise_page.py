@@ -10,11 +10,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.classroom.page.bad_conditions import LIKE_SAFARI_15, RETRYING, refuse_once, throttled
-from tests.support.browser import CHROMIUM, needs_chromium
-from tests.support.classroom import Coach, answers_to
-from tests.support.driver import eventually
+from tests.support.page.browser import CHROMIUM, needs_chromium
+from tests.support.page.classroom import Coach, answers_to
 from tests.support.samples import write
-from tests.support.serving import serve
+from tests.support.stack.driver import eventually
+from tests.support.stack.serving import serve
 
 pytestmark = needs_chromium
 expect.set_options(timeout=30_000)

@@ -15,11 +15,11 @@ from handlers import clients
 from puzzledrop.classroom import invitations
 from puzzledrop.classroom.page import objects
 from puzzledrop.local import signed_form, start_stack
-from puzzledrop.stack import buckets
-from tests.support.driver import Driver, eventually, hooked
-from tests.support.packers import as_zip
+from puzzledrop.stack.stored import buckets
+from tests.support.files.packers import as_zip
+from tests.support.page.visitor import Visitor
 from tests.support.samples import CYCLE, ROOT, SNAKE, SUSHI, TYPO
-from tests.support.visitor import Visitor
+from tests.support.stack.driver import Driver, eventually, hooked
 
 
 @pytest.fixture

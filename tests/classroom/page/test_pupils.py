@@ -6,9 +6,9 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 from puzzledrop.classroom.page import objects, pupils
-from puzzledrop.stack import buckets
-from tests.support.classroom import Coach, answers_to, stored
-from tests.support.visitor import Visitor
+from puzzledrop.stack.stored import buckets
+from tests.support.page.classroom import Coach, answers_to, stored
+from tests.support.page.visitor import Visitor
 
 
 def test_a_wrong_try_brings_a_pause_and_no_reply_holds_the_answer(coach, wait):

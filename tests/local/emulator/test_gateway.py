@@ -9,7 +9,7 @@ import pytest
 from botocore.exceptions import ClientError
 
 from puzzledrop.local.emulator import gateway
-from puzzledrop.stack.served import local_clients
+from puzzledrop.stack.access.local_stack import local_clients
 from tests.support.samples import CYCLE, SUSHI
 
 

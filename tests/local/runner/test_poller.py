@@ -5,9 +5,9 @@ import threading
 
 import pytest
 
-from tests.support.driver import error_reply, eventually, hooked, watching_s3
-from tests.support.packers import as_zip
+from tests.support.files.packers import as_zip
 from tests.support.samples import SUSHI
+from tests.support.stack.driver import error_reply, eventually, hooked, watching_s3
 
 LONG = as_zip({f"{n}.in": SUSHI + b"\n" * 600_000 for n in range(2)})
 

@@ -10,15 +10,15 @@ from pathlib import Path
 import pytest
 import requests
 
-from handlers import events
-from handlers.events import Upload
 from puzzledrop.local.storage import open_data_folder
-from puzzledrop.stack import buckets, queues
-from puzzledrop.stack.served import served_at
-from tests.support.data_folders import delete_for_good, sql, stack_in
-from tests.support.driver import eventually
+from puzzledrop.operate import queues
+from puzzledrop.stack.access.local_stack import served_at
+from puzzledrop.stack.stored import buckets
+from puzzledrop.store import Upload, message_for
+from tests.local.storage.data_folders import delete_for_good, sql, stack_in
 from tests.support.samples import CYCLE, SUSHI
-from tests.support.serving import PUZZLEDROP, serve
+from tests.support.stack.driver import eventually
+from tests.support.stack.serving import PUZZLEDROP, serve
 
 RELEASED = Path(__file__).parents[2] / "release/dd9f43e/data"
 SHARED_COLUMNS = "bucket, key, version_id, modified, etag, headers"
@@ -205,7 +205,7 @@ def test_on_a_full_disk_deletes_work_and_uploads_are_answered_once_there_is_room
         fill(filler)
         delete_for_good(stack.s3, "unwanted")
         fill(filler)
-        queues.send(stack, [events.body_for(Upload("puzzles", "early"))])
+        queues.send(stack, [message_for(Upload("puzzles", "early"))])
         eventually(lambda: queues.depth(stack, stack.dead_letter_url).total)
 
         filler.unlink()

@@ -16,14 +16,14 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from puzzledrop.stack import buckets
-from puzzledrop.stack.served import served_at
-from tests.support.browser import needs_chromium
-from tests.support.data_folders import stack_in
-from tests.support.driver import eventually
+from puzzledrop.stack.access.local_stack import served_at
+from puzzledrop.stack.stored import buckets
+from tests.local.storage.data_folders import stack_in
+from tests.support.page.browser import needs_chromium
+from tests.support.page.visitor import Visitor
 from tests.support.samples import CYCLE, SNAKE, SUSHI
-from tests.support.serving import serve
-from tests.support.visitor import Visitor
+from tests.support.stack.driver import eventually
+from tests.support.stack.serving import serve
 
 
 def everything(driver):

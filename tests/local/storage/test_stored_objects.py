@@ -15,7 +15,7 @@ from botocore.exceptions import ClientError
 
 from puzzledrop.local import local_resources
 from puzzledrop.local.emulator import apply_lifecycle_rules
-from tests.support.data_folders import all_bytes, delete_for_good, sql, stack_in
+from tests.local.storage.data_folders import all_bytes, delete_for_good, sql, stack_in
 from tests.support.samples import CYCLE, SNAKE, SUSHI
 
 A = {"Bucket": "puzzles", "Key": "a"}

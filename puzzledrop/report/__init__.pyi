@@ -1,0 +1,10 @@
+from . import output_kinds as output_kinds
+from .delivery import Outputs as Outputs
+from .delivery import deliver_reports as deliver_reports
+from .rows import row_of as row_of
+from .safe_files import STDOUT as STDOUT
+from .safe_files import check_output as check_output
+from .safe_files import write_output as write_output
+from .spreadsheet import csv_table as csv_table
+from .table import aligned_columns as aligned_columns
+from .table import document_line as document_line

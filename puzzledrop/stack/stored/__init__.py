@@ -1,0 +1,5 @@
+"""Reads what a stack's buckets hold, and waits for it."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,72 @@
+"""What the two buckets' listings say of each key. `stored_results.py` reads the documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+
+from puzzledrop.console import Console
+from puzzledrop.stack.access import Stack
+from puzzledrop.stack.stored import buckets
+from puzzledrop.stack.stored.buckets import ListedObject
+from puzzledrop.store import ListedUpload, prefix_of_results, result_key
+
+
+@dataclass(frozen=True, slots=True)
+class StoredKey:
+    """Its upload may have been deleted, or its result may be yet to come."""
+
+    name: str
+    upload: ListedUpload | None = None
+    result: ListedObject | None = None
+
+    def has_changed_since(self, cutoff: datetime) -> bool:
+        """A result counts too, or whoever polls would miss one that comes after its upload."""
+        if self.upload and self.upload.uploaded_at >= cutoff:
+            return True
+        return self.result is not None and self.result.written_at >= cutoff
+
+
+@dataclass(frozen=True)
+class Listing:
+    keys: list[StoredKey]  # by name
+    other_objects: list[str]  # in the results bucket, and named as no result is
+
+
+def list_keys(stack: Stack, prefix: str, console: Console) -> Listing:
+    by_result_key = {}
+    for upload in console.progress("Listing uploads", buckets.uploads(stack, prefix)):
+        if not stack.is_a_try(upload.key):
+            by_result_key[result_key(upload.key)] = StoredKey(upload.key, upload)
+
+    other_objects = []
+    for stored in _objects_of_results(stack, prefix):
+        known = by_result_key.get(stored.key)
+        name = stored.key.removesuffix(".json")
+        if known:
+            by_result_key[stored.key] = replace(known, result=stored)
+        elif not stored.key.endswith(".json"):
+            other_objects.append(stored.key)
+        elif name.startswith(prefix):
+            by_result_key[stored.key] = StoredKey(name, result=stored)
+    return Listing(sorted(by_result_key.values(), key=lambda key: key.name), other_objects)
+
+
+def _objects_of_results(stack: Stack, prefix: str) -> Iterator[ListedObject]:
+    for stored in buckets.objects(stack, stack.results_bucket, prefix_of_results(prefix)):
+        is_folder = stored.key.endswith("/")
+        if not is_folder and not stack.is_record(stored.key):
+            yield stored
+
+
+def cutoff_for(stack: Stack, prefix: str, since: datetime) -> datetime:
+    """Moves the time back as far as S3's clock may be behind ours, and to a whole second."""
+    reply = stack.s3.list_objects_v2(  # by folder, as a submitter may list it
+        Bucket=stack.results_bucket, Prefix=prefix, Delimiter="/", MaxKeys=1
+    )
+    their_now = parsedate_to_datetime(reply["ResponseMetadata"]["HTTPHeaders"]["date"])
+    lag = max(datetime.now(UTC) - their_now, timedelta())
+    try:
+        return (since.astimezone(UTC) - lag).replace(microsecond=0)
+    except (OverflowError, ValueError, OSError):  # it is at one end of all time
+        return since.replace(tzinfo=UTC)

@@ -1,0 +1,149 @@
+"""Solves a batch through a stack, in parcels, and gives the results that the stack has stored."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from puzzledrop.batch import Inputs
+from puzzledrop.console import Console
+from puzzledrop.stack.access import Deadline, Stack
+from puzzledrop.stack.submit.uploading import Outgoing, upload_and_wait
+from solver.files import limits
+from solver.judging import Batch, Case, Role, pack_batch, role_by_name, split_batch, without_verdict
+from solver.results import Archive, Document, NoResult, Rejected, Report, Result, Skipped, Solved
+
+MOST_PUZZLES_IN_A_ZIP = limits.MAX_ENTRIES
+
+_OTHER_RELEASE = "the stack paired its files in another way. Deploy this release of puzzledrop."
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """One upload: a part of a batch as a zip, or one file as it is."""
+
+    name: str  # its key, below the run's folder
+    batch: Batch
+    is_zipped: bool = True
+
+    @classmethod
+    def of_one_file(cls, number: int, case: Case) -> "Parcel":
+        own_name = "stdin" if case.puzzle.name == "-" else case.puzzle.name.rpartition("/")[2]
+        return cls(f"{number}/{own_name}", Batch((case,)), is_zipped=False)
+
+    @property
+    def description(self) -> str:
+        paths = [case.puzzle.path for case in self.batch.cases]
+        if len(paths) > 1:
+            return f"{len(paths):,} puzzles, {paths[0]} to {paths[-1]}"
+        return paths[0] if paths else "the list of skipped files"
+
+    def outgoing(self) -> Outgoing:
+        size = sum(min(case.puzzle.size, limits.MAX_PACKED_BYTES) for case in self.batch.cases)
+        return Outgoing(self.name, self.description, size, self._content)
+
+    def _content(self) -> bytes:
+        if self.is_zipped:
+            return pack_batch(self.batch)
+        return self.batch.cases[0].puzzle.read()
+
+
+@dataclass(frozen=True)
+class Reply:
+    parcel: Parcel
+    document: Document | NoResult
+
+    def results(self) -> Iterator[tuple[Case, Result | NoResult]]:
+        """Yields each case with its stored result. If the parcel has none, that is said once."""
+        batch = self.parcel.batch
+        document = self.document
+        if isinstance(document, Rejected) and self.parcel.is_zipped:
+            document = NoResult(self.parcel.description, document.error.message)
+        if isinstance(document, NoResult):
+            yield from ((case, document) for case in batch.cases[:1])
+        elif isinstance(document, Archive):
+            by_name: dict[str, deque[Result]] = defaultdict(deque)
+            for member in document.members:
+                by_name[member.source.name].append(member)
+            for case in batch.cases:
+                members = by_name[batch.name_of(case.puzzle.path)]
+                yield case, _as_named_here(members.popleft() if members else None, case, batch)
+        else:
+            yield batch.cases[0], _as_named_here(document, batch.cases[0], batch)
+
+    def unused_answers(self) -> list[Skipped]:
+        """Lists the paired files that proved to be no answers, as a program called `1.out` does."""
+        batch = self.parcel.batch
+        paths = {batch.name_of(file.path): file.path for one in batch.cases for file in one.answers}
+        skipped = self.document.skipped if isinstance(self.document, Archive) else ()
+        return [replace(entry, name=paths[entry.name]) for entry in skipped if entry.name in paths]
+
+
+def in_parcels(batch: Batch, most_cases: int, number: int = 1) -> list[Parcel]:
+    """A lone puzzle goes as it is, so that its result is a plain one. `number` names the folder."""
+    if len(batch.cases) == 1 and not batch.skipped and _can_go_alone(batch.cases[0]):
+        return [Parcel.of_one_file(number, batch.cases[0])]
+    parts = split_batch(batch, most_cases)
+    return [Parcel(f"{number}/part-{n}.zip", part) for n, part in enumerate(parts, 1)]
+
+
+def send_parcels(
+    stack: Stack, to_send: Sequence[Parcel], deadline: Deadline, console: Console
+) -> list[Reply]:
+    documents = upload_and_wait(stack, [parcel.outgoing() for parcel in to_send], deadline, console)
+    return [Reply(parcel, documents[parcel.name]) for parcel in to_send]
+
+
+def submit_inputs(
+    stack: Stack, inputs: Inputs, deadline: Deadline, console: Console
+) -> Iterator[Report]:
+    """Solves the paths of a command line. The stack is no longer needed once this returns."""
+    replies = send_parcels(
+        stack, in_parcels(inputs.batch, MOST_PUZZLES_IN_A_ZIP), deadline, console
+    )
+    if not inputs.hand_ins:
+        return _as_stored(inputs.remarks, replies)
+    # The hand-ins stay on this machine, so they are compared here.
+    results = (pair for reply in replies for pair in reply.results())
+    return inputs.reports((case, _unjudged(result)) for case, result in results)
+
+
+def _can_go_alone(case: Case) -> bool:
+    """Its name must make it a puzzle in the bucket too."""
+    file = case.puzzle
+    if case.answers or case.unpaired or file.error or file.size > limits.MAX_PUZZLE_BYTES:
+        return False
+    is_hidden = file.name.rpartition("/")[2].startswith(".")
+    return role_by_name(file.name) in (Role.PUZZLE, Role.PLAIN) and not is_hidden
+
+
+def _as_stored(remarks: Report, replies: Sequence[Reply]) -> Iterator[Report]:
+    yield remarks
+    for reply in replies:
+        yield Report(skipped=tuple(reply.unused_answers()))
+        for _, result in reply.results():
+            yield Report(no_result=(result,)) if isinstance(result, NoResult) else Report((result,))
+
+
+def _unjudged(result: Result | NoResult) -> Result | NoResult:
+    return result if isinstance(result, NoResult) else without_verdict(result)
+
+
+def _as_named_here(stored: Result | None, case: Case, batch: Batch) -> Result | NoResult:
+    """The stack knows each file by its name below the batch's root, and the user by its path."""
+    if not stored or stored.unpaired != tuple(map(batch.name_of, case.unpaired)):
+        return NoResult(case.puzzle.path, _OTHER_RELEASE)
+    source = replace(stored.source, name=case.puzzle.name, archive=case.puzzle.archive)
+    result = replace(stored, source=source, unpaired=case.unpaired)
+    if not isinstance(result, Solved) or not result.verdict:
+        return result
+
+    own_paths = (*(file.path for file in case.answers), *case.unpaired)
+    paths = {batch.name_of(path): path for path in own_paths}
+    if not all(file.name in paths for file in result.answer_files):
+        return NoResult(case.puzzle.path, _OTHER_RELEASE)
+    files = tuple(replace(file, name=paths[file.name]) for file in result.answer_files)
+    reason = result.reason
+    for name, path in paths.items():
+        if result.reason and result.reason.startswith(f"{name}: "):
+            reason = path + result.reason.removeprefix(name)
+    return replace(result, answer_files=files, reason=reason)

@@ -1,0 +1,117 @@
+"""Lists the two buckets, with one page of each in memory however large they are."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from puzzledrop.store.freshness import source_of
+from puzzledrop.store.result_store import ResultStore, prefix_of_results, result_key
+from solver.results import Source
+
+if TYPE_CHECKING:
+    from types_boto3_s3 import S3Client
+
+PAGE_SIZE = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class ListedUpload:
+    """A key's current upload."""
+
+    source: Source
+    uploaded_at: datetime  # in whole seconds. For a multipart upload, it is when that began
+    is_archived: bool = False
+    is_multipart: bool = False
+    is_only_version: bool = False  # if not, it may have replaced another
+
+    @property
+    def key(self) -> str:
+        return self.source.name
+
+
+@dataclass(frozen=True)
+class UploadPage:
+    uploads: list[ListedUpload]
+    more_after: str | None  # the last key that the page covers, unless it is the last page
+
+
+def upload_pages(s3: "S3Client", bucket: str, prefix: str, after: str = "") -> Iterator[UploadPage]:
+    request: dict[str, Any] = {"Bucket": bucket, "Prefix": prefix}
+    if after:
+        request["KeyMarker"] = after
+    paginator = s3.get_paginator("list_object_versions")
+    for page in paginator.paginate(**request, PaginationConfig={"PageSize": PAGE_SIZE}):
+        more_after = page["NextKeyMarker"] if page.get("IsTruncated") else None
+        yield UploadPage(current_uploads(bucket, page), more_after)
+
+
+def list_uploads(s3: "S3Client", bucket: str, prefix: str) -> Iterator[ListedUpload]:
+    """Lists the current uploads in the order of their keys, without folder markers."""
+    for page in upload_pages(s3, bucket, prefix):
+        yield from page.uploads
+
+
+def upload_at(s3: "S3Client", bucket: str, key: str) -> ListedUpload | None:
+    """Finds one key's upload by a listing, which needs no right to read it."""
+    page = s3.list_object_versions(Bucket=bucket, Prefix=key, MaxKeys=1)
+    return next((upload for upload in current_uploads(bucket, page) if upload.key == key), None)
+
+
+def current_uploads(bucket: str, page: Any) -> list[ListedUpload]:
+    versions = page.get("Versions", [])
+    replaced = {item["Key"] for item in versions if not item["IsLatest"]}
+    if page.get("IsTruncated"):
+        replaced.add(page.get("NextKeyMarker"))  # its older versions would be on the next page
+
+    found = []
+    for item in versions:
+        key = item["Key"]
+        is_folder = key.endswith("/") and not item["Size"]
+        if is_folder or not item["IsLatest"]:
+            continue
+        source = source_of(bucket, key, item["VersionId"], item["ETag"], item["Size"])
+        upload = ListedUpload(
+            source,
+            uploaded_at=item["LastModified"],
+            is_archived=item.get("StorageClass") in ("GLACIER", "DEEP_ARCHIVE"),
+            is_multipart="-" in item["ETag"],
+            is_only_version=bool(source.version_id) and key not in replaced,
+        )
+        found.append(upload)
+    return found
+
+
+class ResultListing:
+    """Looks results up in one page of the listing, and turns to another page when it must.
+
+    The two listings cannot be merged in one order: `a` sorts before `a-b`, but `a-b.json` before
+    `a.json`, and a long key's result is named by a hash. They are nearly in one order, though, so
+    uploads that are asked for in their own order cost about one request for each thousand.
+    """
+
+    def __init__(self, results: ResultStore, prefix: str) -> None:
+        self.requests = 0
+        self._results = results
+        self._prefix = prefix_of_results(prefix)
+        self._times: dict[str, datetime] = {}
+        self._after: str | None = None  # the page covers the keys after this one...
+        self._last: str | None = None  # ...up to this one or, with None, all the rest
+
+    def written_at(self, upload_key: str) -> datetime | None:
+        """Says when the object at this upload's result key was written, if there is one."""
+        key = result_key(upload_key)
+        if self._after is None or key <= self._after:
+            self._turn_to(key[:-1])
+        while self._last is not None and key > self._last:
+            self._turn_to(max(key[:-1], self._last))
+        return self._times.get(key)
+
+    def _turn_to(self, after: str) -> None:
+        page = self._results.s3.list_objects_v2(
+            Bucket=self._results.bucket, Prefix=self._prefix, StartAfter=after, MaxKeys=PAGE_SIZE
+        )
+        self.requests += 1
+        self._times = {item["Key"]: item["LastModified"] for item in page.get("Contents", [])}
+        self._after = after
+        self._last = max(self._times, default=after) if page.get("IsTruncated") else None

@@ -1,0 +1,39 @@
+"""What an answer says, and whether that is right."""
+
+from solver.judging.answers.grading import (
+    NO_ANSWER_FORM,
+    Judgement,
+    can_be_checked,
+    describe_value,
+    is_same,
+    judge_answer,
+    other_readings,
+)
+from solver.judging.answers.reading import (
+    A_PROGRAM,
+    Answer,
+    Unclear,
+    answer_text,
+    is_a_program,
+    plain_answer,
+    read_answer,
+    reads_as_answer,
+)
+
+__all__ = [
+    "A_PROGRAM",
+    "NO_ANSWER_FORM",
+    "Answer",
+    "Judgement",
+    "Unclear",
+    "answer_text",
+    "can_be_checked",
+    "describe_value",
+    "is_a_program",
+    "is_same",
+    "judge_answer",
+    "other_readings",
+    "plain_answer",
+    "read_answer",
+    "reads_as_answer",
+]
