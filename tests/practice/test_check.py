@@ -29,7 +29,8 @@ def python(code):
 
 def program(puzzle, bug, shown="*parts"):
     return python(
-        f"import sys; sys.path.append({str(ROOT)!r}); from tests.support.puzzles.wrong_programs import *;"
+        f"import sys; sys.path.append({str(ROOT)!r});"
+        "from tests.support.puzzles.wrong_programs import *;"
         f"parts = {puzzle}(sys.stdin.buffer.read(), {bug!r}); print({shown})"
     )
 
