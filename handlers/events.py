@@ -1,4 +1,4 @@
-"""Finds the uploads in an event: S3's own, EventBridge's, or either inside SQS messages."""
+"""Finds the uploads in an event: S3's own, EventBridge's, or either inside SQS or SNS messages."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -12,6 +12,7 @@ from handlers.solving import Shared, solve
 from handlers.upload_store import Absent, S3Object, open_upload
 from puzzledrop.store import (
     NO_RESULT,
+    UNREADABLE,
     Cause,
     Freshness,
     ResultStore,
@@ -19,6 +20,7 @@ from puzzledrop.store import (
     Upload,
     errors_of_a_broken_download,
     freshness_of,
+    is_marker,
 )
 from solver.judging import Encoded
 
@@ -36,7 +38,7 @@ def process(upload: Upload, results: ResultStore, shared: Shared) -> Outcome:
         with open_upload(results.s3, upload) as current:
             if isinstance(current, Absent):
                 return _outcome_without(upload, current)
-            if _is_a_folder(current):
+            if is_marker(upload.key, current.source.size):
                 return Outcome(upload, Status.FOLDER, source=current.source)
             state = stored.compared_with(current.source)
             if state is Freshness.CLASH:
@@ -64,13 +66,13 @@ def _outcome_without(upload: Upload, absent: Absent) -> Outcome:
     return Outcome(upload, Status.GONE)
 
 
-def _is_a_folder(current: S3Object) -> bool:
-    return current.source.name.endswith("/") and not current.source.size
-
-
 def _needs_no_write(upload: Upload, current: S3Object, state: Freshness) -> bool:
-    if current.error:  # a result from before it was archived is worth more than a refusal
-        return state.is_of_this_upload
+    is_forced = upload.cause is Cause.FORCED
+    if current.error and current.error.code == UNREADABLE:
+        # A result from before it was archived is worth more than a refusal.
+        return state.is_of_this_upload and not (is_forced and state is Freshness.UNREADABLE)
+    if is_forced:
+        return False
     # Without version ids, or after a delete, the same upload can come back while another
     # worker still holds the one between. Only a write makes that worker start again.
     may_have_come_back = not current.source.version_id or upload.cause is Cause.REMOVED

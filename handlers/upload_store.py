@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING
 
 from botocore.exceptions import ClientError
 
-from puzzledrop.store import NOT_FOUND, UNREADABLE, Upload, error_code, is_locked, source_of
+from puzzledrop.store import (
+    MARKED_AS_A_FOLDER,
+    NOT_FOUND,
+    UNREADABLE,
+    Upload,
+    error_code,
+    is_locked,
+    is_marker,
+    source_of,
+)
 from solver.judging import Stream
 from solver.results import Error, Source
 
@@ -20,7 +29,7 @@ if TYPE_CHECKING:
 class S3Object:
     source: Source
     body: Stream
-    error: Error | None = None  # why S3 will not give out the body, however often we ask
+    error: Error | None = None  # why there is no body to solve, however often we ask
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,8 @@ def open_upload(s3: "S3Client", upload: Upload) -> Iterator[S3Object | Absent]:
         version_id = response.get("VersionId")
         size = response["ContentLength"]
         source = source_of(upload.bucket, upload.key, version_id, response["ETag"], size)
-        yield S3Object(source, body)
+        is_a_folder = is_marker(upload.key, size, response.get("ContentType", ""))
+        yield S3Object(source, body, MARKED_AS_A_FOLDER if is_a_folder else None)
 
 
 def _explain(s3: "S3Client", upload: Upload, error: ClientError) -> S3Object | Absent:

@@ -15,6 +15,8 @@ from .listings import current_uploads as current_uploads
 from .listings import list_uploads as list_uploads
 from .listings import upload_at as upload_at
 from .listings import upload_pages as upload_pages
+from .markers import MARKED_AS_A_FOLDER as MARKED_AS_A_FOLDER
+from .markers import is_marker as is_marker
 from .messages import NOTIFICATIONS as NOTIFICATIONS
 from .messages import SQS_BATCH as SQS_BATCH
 from .messages import VERSION_REQUEST as VERSION_REQUEST

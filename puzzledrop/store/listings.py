@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from puzzledrop.store.freshness import source_of
+from puzzledrop.store.markers import is_marker
 from puzzledrop.store.result_store import ResultStore, prefix_of_results, result_key
 from solver.results import Source
 
@@ -47,7 +48,7 @@ def upload_pages(s3: "S3Client", bucket: str, prefix: str, after: str = "") -> I
 
 
 def list_uploads(s3: "S3Client", bucket: str, prefix: str) -> Iterator[ListedUpload]:
-    """Lists the current uploads in the order of their keys, without folder markers."""
+    """Lists the current uploads in the order of their keys, without markers."""
     for page in upload_pages(s3, bucket, prefix):
         yield from page.uploads
 
@@ -67,8 +68,7 @@ def current_uploads(bucket: str, page: Any) -> list[ListedUpload]:
     found = []
     for item in versions:
         key = item["Key"]
-        is_folder = key.endswith("/") and not item["Size"]
-        if is_folder or not item["IsLatest"]:
+        if is_marker(key, item["Size"]) or not item["IsLatest"]:
             continue
         source = source_of(bucket, key, item["VersionId"], item["ETag"], item["Size"])
         upload = ListedUpload(

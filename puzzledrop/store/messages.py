@@ -19,12 +19,14 @@ if TYPE_CHECKING:
 
 SQS_BATCH = 10
 _SEND_TRIES = 3
+_NO_EVENT = "Expected an S3 event or an EventBridge event from S3, by itself or from SQS or SNS."
 
 
 class Cause(StrEnum):
     CREATED = "created"
     OUTDATED = "outdated"  # it has a result already: after a restore, or by a comparison
     REMOVED = "removed"  # a version was deleted, so an older one may be current again
+    FORCED = "forced"  # it is to be solved and written again, even if its result is current
 
 
 NOTIFICATIONS = ("s3:ObjectCreated:*", "s3:ObjectRemoved:Delete", "s3:ObjectRestore:Completed")
@@ -70,19 +72,30 @@ def message_for(upload: Upload) -> str:
 
 
 def uploads_in_event(event: dict[str, Any], can_wait: bool) -> tuple[Upload, ...]:
+    if event.get("Type") == "Notification":  # SNS's envelope
+        return uploads_in_event(json.loads(event["Message"]), can_wait)
     if "Records" in event:
-        return tuple(
-            _upload(record["s3"], unquote_plus, cause, can_wait and _is_new(record, "eventTime"))
-            for record in event["Records"]
-            if (cause := _cause(record))
-        )
+        records = event["Records"]
+        return tuple(upload for record in records for upload in _uploads_in(record, can_wait))
     cause = _CAUSES.get(event.get("detail-type", ""))
     if cause and event["detail"].get("deletion-type") != "Delete Marker Created":
         # Unlike S3, EventBridge does not encode the key.
         return (_upload(event["detail"], str, cause, can_wait and _is_new(event, "time")),)
     if event.get("Event") == "s3:TestEvent" or event.get("source") == "aws.s3":
         return ()
-    raise ValueError("Expected an S3 event, an EventBridge event from S3, or a batch from SQS.")
+    raise ValueError(_NO_EVENT)
+
+
+def _uploads_in(record: dict[str, Any], can_wait: bool) -> tuple[Upload, ...]:
+    if "Sns" in record:  # a topic has invoked the function
+        return uploads_in_event(json.loads(record["Sns"]["Message"]), can_wait)
+    if "eventName" not in record:
+        raise ValueError(_NO_EVENT)
+    cause = _cause(record)
+    if not cause:
+        return ()
+    is_new = can_wait and _is_new(record, "eventTime")
+    return (_upload(record["s3"], unquote_plus, cause, is_new),)
 
 
 def _upload(

@@ -8,6 +8,7 @@ from botocore.exceptions import ClientError
 
 import solver
 from handlers.app import handler
+from puzzledrop.store import Cause, Upload, message_for
 from tests.support.samples import CYCLE, ROOT, SNAKE, SUSHI, TYPO
 from tests.support.stack import events
 from tests.support.stack.driver import error_reply, watching_s3
@@ -46,8 +47,15 @@ def test_an_upload_goes_through_the_queue_to_its_document(paused):
 
 @pytest.mark.parametrize(
     "wrap",
-    [events.s3, events.eventbridge, lambda key: events.sqs(events.s3(key))],
-    ids=["direct", "eventbridge", "sqs"],
+    [
+        events.s3,
+        events.eventbridge,
+        lambda key: events.sqs(events.s3(key)),
+        lambda key: events.from_topic(events.s3(key)),
+        lambda key: events.sqs(events.sns(events.s3(key))),
+        lambda key: events.sqs(events.sns(events.eventbridge(key))),
+    ],
+    ids=["direct", "eventbridge", "sqs", "sns", "sns-in-sqs", "eventbridge-in-sns"],
 )
 def test_spaces_and_pluses_in_keys_survive(paused, wrap):
     keys = ["a b", "a+b", "a%2Bb", "a%20b", "vecka 1/räksmörgås & 寿司?.txt"]
@@ -189,3 +197,18 @@ def test_a_local_invocation_without_an_endpoint_stops_before_any_request(monkeyp
     monkeypatch.setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:9")  # in case the guard is broken
     with pytest.raises(RuntimeError, match="would reach real AWS"):
         handler(events.s3("a"), None)
+
+
+def test_a_test_event_from_a_topic_is_acknowledged(paused):
+    assert handler(events.sqs(events.sns(events.TEST_EVENT)), None) == ALL_DONE
+
+
+def test_a_record_of_another_service_is_refused_by_name(paused):
+    with pytest.raises(ValueError, match="Expected an S3 event"):
+        handler({"Records": [{"eventSource": "aws:ses", "ses": {}}]}, None)
+
+
+def test_a_forced_message_rewrites_a_current_result(paused):
+    before = paused.solve("map.in", SUSHI)
+    handler(events.sqs(message_for(Upload("puzzles", "map.in", cause=Cause.FORCED))), None)
+    assert paused.result("map.in")["write_id"] != before["write_id"]

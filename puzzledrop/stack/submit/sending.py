@@ -8,6 +8,7 @@ from puzzledrop.batch import Inputs
 from puzzledrop.console import Console
 from puzzledrop.stack.access import Deadline, Stack
 from puzzledrop.stack.submit.uploading import Outgoing, upload_and_wait
+from puzzledrop.store import is_marker
 from solver.files import limits
 from solver.judging import Batch, Case, Role, pack_batch, role_by_name, split_batch, without_verdict
 from solver.results import Archive, Document, NoResult, Rejected, Report, Result, Skipped, Solved
@@ -111,6 +112,8 @@ def _can_go_alone(case: Case) -> bool:
     """Its name must make it a puzzle in the bucket too."""
     file = case.puzzle
     if case.answers or case.unpaired or file.error or file.size > limits.MAX_PUZZLE_BYTES:
+        return False
+    if is_marker(file.name, file.size):
         return False
     is_hidden = file.name.rpartition("/")[2].startswith(".")
     return role_by_name(file.name) in (Role.PUZZLE, Role.PLAIN) and not is_hidden

@@ -63,3 +63,14 @@ def sqs(*bodies, deliveries=1):
         for index, body in enumerate(bodies)
     ]
     return {"Records": records}
+
+
+def sns(event):
+    """As a topic sends it to a queue, without raw delivery."""
+    topic = "arn:aws:sns:us-east-1:123456789012:uploads"
+    return {"Type": "Notification", "TopicArn": topic, "Message": json.dumps(event)}
+
+
+def from_topic(event):
+    """As a topic invokes a function."""
+    return {"Records": [{"EventSource": "aws:sns", "EventVersion": "1.0", "Sns": sns(event)}]}
