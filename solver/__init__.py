@@ -1,6 +1,7 @@
 """Bytes in, solution out. Pure: it touches no file, network, clock or environment.
 
-The one exception is its look for installed puzzle types. It exports all that their authors need.
+The exceptions concern installed puzzle types: it looks for them, and judging runs them in
+worker processes. It exports all that their authors need.
 """
 
 from solver.model import Details, NotOffered, PuzzleError, Solution

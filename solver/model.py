@@ -6,6 +6,7 @@ from typing import Any
 Details = dict[str, Any]
 
 INTERNAL_ERROR = "internal_error"  # the code of an error that is the solver's fault
+TIME_LIMIT = "time_limit"  # the code for a file that was not solved in time
 
 
 @dataclass(frozen=True)

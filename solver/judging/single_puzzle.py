@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import solver
 from solver.files import File
-from solver.puzzles import registry
+from solver.puzzles import isolated, registry
 from solver.results import Error, Rejected, Result, Solved, Source
 
 _NOWHERE = Source("")
@@ -23,7 +23,8 @@ def solve_file(file: File, puzzle_type: str | None = None, upload: Source = _NOW
 def solve_bytes(source: Source, data: bytes, puzzle_type: str | None = None) -> Result:
     source = with_hash(source, data)
     try:
-        found = solver.solve(data, puzzle_type)
+        with isolated():
+            found = solver.solve(data, puzzle_type)
     except solver.PuzzleError as error:
         return Rejected(source, Error.of(error))
     form = registry.form_to_store(found.puzzle)

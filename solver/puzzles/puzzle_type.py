@@ -148,6 +148,9 @@ class PuzzleType:
     Without it, the replay uses the names in the trace's header and those of the events.
     """
 
+    time_limit: float = 60
+    """The seconds that a function may take on one file, which then gets the error `time_limit`."""
+
     @property
     def heading(self) -> str:
         return self.title or self.name.replace("_", " ").capitalize()

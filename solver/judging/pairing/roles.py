@@ -16,7 +16,7 @@ from solver import PuzzleError
 from solver.files import ARCHIVE_ENDING, Entry, File, suffix
 from solver.files.limits import MAX_ANSWER_BYTES, MAX_PUZZLE_BYTES
 from solver.judging.answers import reads_as_answer
-from solver.puzzles import PuzzleType, confidence_in, read_puzzle_text, registry
+from solver.puzzles import PuzzleType, confidence_in, isolated, read_puzzle_text, registry
 from solver.reading import Text
 
 
@@ -159,7 +159,8 @@ def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = ()) -> bool:
 
 def _is_claimed(text: Text, types: Sequence[PuzzleType]) -> bool:
     confidences = (confidence_in(kind, text) for kind in types)
-    return any(found for found in confidences if not isinstance(found, PuzzleError))
+    with isolated():
+        return any(found for found in confidences if not isinstance(found, PuzzleError))
 
 
 def case_name(path: str) -> tuple[str, ...]:

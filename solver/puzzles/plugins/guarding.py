@@ -14,6 +14,7 @@ from solver.model import BrokenFeature, NotOffered, PuzzleError
 from solver.pictures import Picture, TraceRow
 from solver.puzzles.bugs import cause_of
 from solver.puzzles.plugins import return_values
+from solver.puzzles.plugins.isolation import isolatable
 from solver.puzzles.puzzle_type import PuzzleType
 from solver.reading import Text
 
@@ -33,6 +34,7 @@ def guarded(kind: PuzzleType) -> PuzzleType:
         "confidence": partial(_on_a_file, kind.confidence, return_values.confidence),
         "solve": partial(_on_a_file, kind.solve, partial(return_values.solution, parts=kind.parts)),
     }
+    functions = {name: isolatable(kind, name, function) for name, function in functions.items()}
     for name in _CHECKS:
         if getattr(kind, name):
             functions[name] = partial(_feature, kind, name)

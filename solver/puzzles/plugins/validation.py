@@ -41,6 +41,8 @@ def fault_in(kind: PuzzleType) -> str | None:
             return f'Its extension {extension!r} must be like ".maze": a dot, and lower case.'
     if not isinstance(kind.cases_in_an_exercise, int) or kind.cases_in_an_exercise < 1:
         return "Its `cases_in_an_exercise` must be a whole number from 1."
+    if not isinstance(kind.time_limit, int | float) or not kind.time_limit > 0:
+        return "Its `time_limit` must be a number of seconds above 0."
     return fault_in_pattern(kind.value)
 
 

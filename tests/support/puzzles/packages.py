@@ -62,6 +62,35 @@ PUZZLE = PuzzleType(
 """
 LANE = b"lane ...\n"
 
+# A file such as `do hang` says what `solve` does, and `look hang` what `confidence` does.
+UNRULY_MODULE = """
+import itertools, os, signal, time
+from solver import Confidence, PuzzleType
+
+def hang():
+    print("hanging", flush=True)
+    sum(itertools.repeat(0))  # one call into C, which no signal handler or thread interrupts
+
+def eat():
+    eaten = [b"x" * (10 << 20) for _ in range(300) if not time.sleep(0.005)]
+
+ACTS = dict(
+    hang=hang, eat=eat, nothing=lambda: None, print=lambda: print("noise"),
+    crash=lambda: os.kill(os.getpid(), signal.SIGSEGV),
+)
+
+def confidence(text):
+    if text.source.startswith("look "):
+        ACTS[text.source.split()[1]]()
+    return Confidence.STRONG if text.source.startswith("do ") else Confidence.NONE
+
+def solve(text):
+    ACTS[text.source.split()[1]]()
+    return "7", dict(pid=os.getpid()), []
+
+PUZZLE = PuzzleType("unruly", "an order", confidence, solve, extensions=(".order",))
+"""
+
 
 def changed(module, fields):
     """Gives the module's text with some of its type's fields replaced."""

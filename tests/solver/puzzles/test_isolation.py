@@ -1,0 +1,80 @@
+"""An added type that hangs, crashes or eats memory costs only the file on which it does so."""
+
+import json
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+import solver
+from solver.puzzles import isolated, registry
+from solver.reading import Text
+from tests.support.files.judging import judge, outcomes
+from tests.support.files.packers import as_zip
+from tests.support.puzzles.packages import UNRULY_MODULE, changed
+from tests.support.samples import ROOT, SUSHI, write
+from tests.support.stack.driver import eventually
+
+IMPATIENT_MODULE = changed(UNRULY_MODULE, "time_limit=0.5")
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [("crash", "its process ended (Segmentation fault"), ("eat", "more than 120 MiB of memory")],
+)
+def test_a_crash_or_a_lack_of_memory_is_that_files_error(packages, monkeypatch, fault, cause):
+    monkeypatch.setenv("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", "200")
+    packages.install("unruly", UNRULY_MODULE)
+    document = judge(as_zip({"1.in": f"do {fault}".encode(), "2.in": b"do print", "3.in": SUSHI}))
+    assert outcomes(document) == {"1.in": "internal_error", "2.in": "7", "3.in": "sushi"}
+    assert cause in str(document["members"][0]["error"])
+
+
+def test_solve_gives_a_file_that_hangs_the_error_time_limit(packages, puzzledrop, tmp_path):
+    packages.install("unruly", IMPATIENT_MODULE)
+    write(tmp_path, {"1.in": b"do hang", "2.in": b"do nothing"})
+    hung, fine = map(json.loads, puzzledrop("solve", "--json", ".").stdout.splitlines())
+    assert hung["error"]["code"] == "time_limit"
+    assert fine["answer"] == "7"
+
+
+def test_solver_solve_is_a_plain_call(packages):
+    packages.install("unruly", UNRULY_MODULE)
+    assert solver.solve("do nothing").details["pid"] == os.getpid()
+
+
+def test_an_exception_comes_back_with_its_traceback(packages):
+    packages.install("unruly", UNRULY_MODULE)
+    with isolated(), pytest.raises(Exception, match="KeyError at scratch_unruly") as raised:
+        registry.named("unruly").solve(Text("do secret"))
+    assert raised.value.exception_class == "KeyError"
+    assert raised.value.frames[-1][2] == "solve"
+    assert "KeyError: 'secret'" in raised.value.traceback
+
+
+@pytest.mark.parametrize("limit", ["0", "'1'", "float('nan')"])
+def test_a_type_with_an_unfit_time_limit_is_left_out(packages, limit):
+    packages.install("unruly", changed(UNRULY_MODULE, f"time_limit={limit}"))
+    assert "`time_limit` must be" in str(*registry.failures())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, a call into C must end first")
+def test_a_worker_that_hangs_ends_when_its_parent_is_killed(packages, tmp_path):
+    packages.install("unruly", UNRULY_MODULE)
+    write(tmp_path, {"1.in": b"do hang"})
+    environment = os.environ | {"PYTHONPATH": f"{ROOT}{os.pathsep}{packages.folder}"}
+    command = [sys.executable, "-m", "puzzledrop", "solve", "1.in"]
+    with subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE) as parent:
+        assert parent.stderr.readline() == b"hanging\n"
+        (worker,) = psutil.Process(parent.pid).children()
+        parent.kill()
+
+    def has_ended():
+        try:
+            return worker.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    eventually(has_ended, seconds=10)
