@@ -88,7 +88,7 @@ class Client:
         return result
 
     def map(self, inputs: Iterable[Input], timeout: float = TIMEOUT) -> Iterator[Document]:
-        """Yields one result for each input, in order. The timeout is for each 2,000 of them."""
+        """Yields one result for each input, in order. Its timeout starts when it is sent."""
         with self._explained():
             yield from solve_inputs(self._stack, inputs, _seconds(timeout))
 

@@ -46,12 +46,12 @@ class _Manifest:
     skipped: tuple[Skipped, ...]
 
 
-def split_batch(batch: Batch, most_cases: int) -> list[Batch]:
-    """Makes parts that each fit one zip, even if nothing shrinks."""
+def split_batch(batch: Batch, most_cases: int, most_bytes: int) -> list[Batch]:
+    """Makes parts that each fit one zip, even if nothing shrinks. A larger case goes alone."""
     parts: list[list[Case | Skipped]] = []
     used = 0.0
     for group in _kept_together(batch):
-        needed = sum(_share_of_a_zip(item, most_cases) for item in group)
+        needed = sum(_share_of_a_zip(item, most_cases, most_bytes) for item in group)
         if not parts or used + needed > 1:
             parts.append([])
             used = 0
@@ -60,9 +60,10 @@ def split_batch(batch: Batch, most_cases: int) -> list[Batch]:
     return [_as_batch(items, batch) for items in parts]
 
 
-def pack_batch(batch: Batch) -> bytes:
+def pack_batch(batch: Batch, compress: bool = True) -> bytes:
     packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
+    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    with zipfile.ZipFile(packed, "w", method) as archive:
         packer = _Packer(archive, batch)
         cases = tuple(map(packer.add_case, batch.cases))
         skipped = tuple(replace(entry, name=batch.name_of(entry.name)) for entry in batch.skipped)
@@ -111,7 +112,7 @@ def _kept_together(batch: Batch) -> Iterator[Sequence[Case | Skipped]]:
     yield from ([entry] for entry in batch.skipped if entry not in placed)
 
 
-def _share_of_a_zip(item: Case | Skipped, most_cases: int) -> float:
+def _share_of_a_zip(item: Case | Skipped, most_cases: int, most_bytes: int) -> float:
     """Gives the largest share that it takes of any one limit."""
     if isinstance(item, Skipped):
         return _bytes_to_list(item.name, item.reason) / _MOST_MANIFEST_BYTES
@@ -123,6 +124,7 @@ def _share_of_a_zip(item: Case | Skipped, most_cases: int) -> float:
         1 / (most_cases + 0.5),  # the half keeps rounding from costing a case
         (len(files) + 0.5) / limits.MAX_ENTRIES,  # and this one makes room for the manifest
         listing / _MOST_MANIFEST_BYTES,
+        min(item.puzzle.size, size) / most_bytes,
         (size + 2 * listing) / limits.MAX_PACKED_BYTES,
     )
 
@@ -159,7 +161,7 @@ class _Packer:
         # With `./`, no name can make the zip pass for an Office document.
         info = zipfile.ZipInfo(f"./{member}")
         info.create_system = _MADE_ON_UNIX
-        self._archive.writestr(info, data, zipfile.ZIP_DEFLATED, compresslevel=1)
+        self._archive.writestr(info, data, self._archive.compression, compresslevel=1)
 
     def _add(self, file: File, is_answer: bool) -> _ListedFile:
         name = self._batch.name_of(file.path)

@@ -75,7 +75,27 @@ def test_map_keeps_the_order_packs_zips_and_reads_only_so_far_ahead(client, live
     counts = itertools.count()
     results = client.map(snake_that_eats(count % 9 + 1) for count in counts)
     assert [int(next(results).answer) for _ in range(900)] == list(range(1, 10)) * 100
-    assert (next(counts), len(live.result_keys())) == (2000, 10)
+    assert 2000 < next(counts) <= 900 + 2200
+    assert 5 <= len(live.result_keys()) <= 15
+
+
+def test_map_gives_the_results_before_a_bad_input_and_then_its_error(client):
+    results = client.map([SUSHI, CYCLE, 7, SUSHI])
+    assert [next(results).answer, next(results).answer] == ["sushi", "cykel"]
+    with pytest.raises(InputError, match="not int"):
+        next(results)
+
+
+def test_map_answers_a_refused_file_each_time_that_it_is_given(client, tmp_path):
+    large = tmp_path / "large.in"
+    large.write_bytes(b">" * (2 << 20))
+    results = client.map([SUSHI, large, large, CYCLE])
+    assert [result.answer for result in results] == ["sushi", None, None, "cykel"]
+
+
+def test_map_yields_from_an_endless_stream_of_refused_inputs(client):
+    results = client.map(itertools.repeat(b">" * (2 << 20)))
+    assert next(results).error.code == "too_large"
 
 
 def test_results_flattens_archives_and_keeps_to_its_prefix(paused):

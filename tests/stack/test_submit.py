@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from puzzledrop.stack.access import connecting
+from puzzledrop.stack.access import connecting, deadline
 from puzzledrop.stack.stored import buckets
 from puzzledrop.stack.submit import uploading
 from solver import solve
@@ -42,6 +42,23 @@ def test_a_folder_goes_as_archives_that_fit(live, puzzledrop, tmp_path, monkeypa
     run = puzzledrop("submit", "--endpoint-url", live.url, ".")
     assert run.stdout.endswith("12 puzzles: 12 solved, 12 correct\n")
     assert len(live.result_keys()) == 4
+
+
+def test_a_folder_is_spread_over_zips_and_a_lost_one_costs_only_its_own_files(
+    paused, puzzledrop, tmp_path, monkeypatch
+):
+    def solve_all_but_the_first(send, parameters):
+        reply = send(parameters)
+        if parameters["Key"].endswith(("part-2.zip", "part-3.zip")):
+            paused.notify(parameters["Key"])
+        return reply
+
+    write(tmp_path, {f"{number:03}.in": SUSHI for number in range(401)})
+    intercept(monkeypatch, "PutObject", solve_all_but_the_first)
+    monkeypatch.setattr(deadline, "_LAST_LOOK_SECONDS", 60)
+    run = puzzledrop("submit", "--endpoint-url", paused.url, "--timeout=0.2", "--json", ".")
+    assert len(run.stdout.splitlines()) == 201
+    assert run.stderr.startswith("No result for 200 puzzles, 000.in to 199.in")
 
 
 def test_a_changed_file_never_gets_its_older_result(live, puzzledrop, tmp_path):

@@ -29,7 +29,7 @@ _MOST_BYTES = 128 << 20
 class _Task(Generic[Reply]):
     work: Callable[[], Reply]
     reply: Future[Reply]
-    size: int
+    size: float
 
     def run(self) -> None:
         try:
@@ -41,19 +41,20 @@ class _Task(Generic[Reply]):
 def in_order(
     request: Callable[[Item], Reply],
     items: Iterable[Item],
-    size: Callable[[Item], int] = lambda item: 0,
+    size: Callable[[Item], float] = lambda item: 0,
     deadline: Deadline | None = None,
+    room: float = _MOST_BYTES,
 ) -> Iterator[Reply]:
-    """Large items go fewer at a time. Raises TimeIsUp if a reply misses the deadline."""
+    """Takes items until their sizes fill the room. Raises TimeIsUp if a reply is too late."""
     running: deque[_Task[Reply]] = deque()
-    held = 0
+    held = 0.0
     with closing(_Workers(deadline)) as workers:
         for item in items:
             task = _Task(partial(request, item), Future(), size(item))
             workers.take(task)
             running.append(task)
             held += task.size
-            while len(running) == READ_AHEAD or held > _MOST_BYTES:
+            while len(running) == READ_AHEAD or (running and held > room):
                 held -= running[0].size
                 yield _reply_of(running.popleft(), deadline)
         while running:

@@ -1,7 +1,8 @@
-"""Takes a program's inputs to the bucket: one under a key, or many in rounds and in order."""
+"""Takes a program's inputs to the bucket: one under a key, or many as a stream and in order."""
 
 import io
 import os
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -12,19 +13,25 @@ from puzzledrop.batch import path_as_text
 from puzzledrop.console import SILENT
 from puzzledrop.errors import InputError, PuzzledropError, ResultTimeout, StackError
 from puzzledrop.stack.access import Deadline, Stack, within
-from puzzledrop.stack.submit.sending import Parcel, Reply, in_parcels, send_parcels
+from puzzledrop.stack.submit.sending import (
+    MOST_BYTES_IN_A_ZIP,
+    MOST_PUZZLES_IN_A_ZIP,
+    Parcel,
+    Reply,
+    in_parcels,
+    send_parcels,
+)
 from puzzledrop.store import LONGEST_KEY
 from solver import PuzzleError
 from solver.files import File, in_memory, is_archive, refused_file
 from solver.judging import Batch, Case, read_upload, refusal_by_size
 from solver.reading import GZIP, gunzip
-from solver.results import Document, NoResult, Rejected, Source
+from solver.results import Document, NoResult
 
 Input = bytes | str | os.PathLike[str]
 
-_INPUTS_IN_A_ROUND = 2000
-_BYTES_IN_A_ROUND = 32 << 20
-_INPUTS_IN_A_ZIP = 200  # so that a round keeps ten copies of the function busy
+_INPUTS_AHEAD = 2000  # their zips keep ten copies of the function busy
+_BYTES_AHEAD = 32 << 20
 
 
 def solve_inputs(stack: Stack, inputs: Iterable[Input], timeout: float) -> Iterator[Document]:
@@ -32,8 +39,18 @@ def solve_inputs(stack: Stack, inputs: Iterable[Input], timeout: float) -> Itera
         raise InputError("`map` takes many inputs, such as a list. For one, use `solve`.")
     if not isinstance(inputs, Iterable):
         raise InputError(f"`map` takes many inputs, such as a list, not {type(inputs).__name__}.")
-    for held in _rounds(inputs):
-        yield from _solve_round(stack, held, timeout)
+    reader = _Reader(inputs)
+    new_deadline = partial(Deadline.after, timeout)
+    found: dict[int, Document | PuzzledropError] = {}  # by id, as two inputs may be equal
+    for reply in send_parcels(stack, reader.parcels(), new_deadline, SILENT, _share_of):
+        found |= _by_input(reply)
+        while reader.unanswered and id(reader.unanswered[0]) in found:
+            outcome = found.pop(id(reader.unanswered.popleft()))
+            if isinstance(outcome, PuzzledropError):
+                raise outcome
+            yield outcome
+    if reader.error:
+        raise reader.error
 
 
 def upload_input(stack: Stack, key: str, item: Input, deadline: Deadline) -> str:
@@ -61,20 +78,38 @@ def _opened(item: Input) -> BinaryIO:
         raise InputError(f"{path_as_text(path)}: {error.strerror}") from error
 
 
-def _rounds(inputs: Iterable[Input]) -> Iterator[dict[int, File]]:
-    """Yields the inputs by their numbers, as many at a time as are worth holding."""
-    held: dict[int, File] = {}
-    size = 0
-    for number, item in enumerate(inputs, 1):
-        file = _load(number, item)
-        held[number] = file
-        if not file.error:
-            size += file.size
-        if len(held) == _INPUTS_IN_A_ROUND or size >= _BYTES_IN_A_ROUND:
-            yield held
-            held = {}
-            size = 0
-    yield held
+class _Reader:
+    """Reads inputs only as their parcels are asked for."""
+
+    def __init__(self, inputs: Iterable[Input]) -> None:
+        self._inputs = inputs
+        self.unanswered: deque[File] = deque()
+        self.error: Exception | None = None  # it waits for the results of the inputs before it
+
+    def parcels(self) -> Iterator[Parcel]:
+        held: dict[int, File] = {}
+        size = 0
+        for number, file in self._files():
+            self.unanswered.append(file)
+            held[number] = file
+            if not file.error:
+                size += file.size
+            if len(held) == MOST_PUZZLES_IN_A_ZIP or size >= MOST_BYTES_IN_A_ZIP:
+                yield from _parcels_of(held)
+                held = {}
+                size = 0
+        yield from _parcels_of(held)
+
+    def _files(self) -> Iterator[tuple[int, File]]:
+        try:
+            for number, item in enumerate(self._inputs, 1):
+                yield number, _load(number, item)
+        except Exception as error:
+            self.error = error
+
+
+def _share_of(parcel: Parcel) -> float:
+    return max(len(parcel.batch.cases) / _INPUTS_AHEAD, parcel.size / _BYTES_AHEAD)
 
 
 def _load(number: int, item: Input) -> File:
@@ -110,36 +145,20 @@ def _as_file(name: str, data: bytes, size: int) -> File:
     return File(name, len(data), partial(in_memory, data))
 
 
-def _solve_round(stack: Stack, held: dict[int, File], timeout: float) -> Iterator[Document]:
-    replies = send_parcels(stack, _parcels_of(held), Deadline.after(timeout), SILENT)
-    found: dict[File, Document | PuzzledropError] = {}
-    for reply in replies:
-        found |= _by_input(reply)
-
-    for file in held.values():
-        if file.error:
-            yield Rejected(Source(file.name, size=file.size), file.error)
-            continue
-        outcome = found[file]
-        if isinstance(outcome, PuzzledropError):
-            raise outcome
-        yield outcome
-
-
 def _parcels_of(held: dict[int, File]) -> list[Parcel]:
     """Puzzles go together, and each archive alone."""
     alone = []
-    together = []
+    together = {}
     for number, file in held.items():
-        if file.error:
-            continue
-        if _must_go_alone(file.read()):
+        if file.error or _must_go_alone(file.read()):
             alone.append(Parcel.of_one_file(number, Case(file)))
         else:
-            together.append(Case(file))
-    names = {file.path: f"{number}.in" for number, file in held.items()}
-    batch = Batch(tuple(together), names=names)
-    return alone + in_parcels(batch, _INPUTS_IN_A_ZIP, number=0)
+            together[number] = Case(file)
+    if not together:
+        return alone
+    names = {case.puzzle.path: f"{number}.in" for number, case in together.items()}
+    batch = Batch(tuple(together.values()), names=names)
+    return alone + in_parcels(batch, number=min(together))
 
 
 def _must_go_alone(data: bytes) -> bool:
@@ -154,16 +173,16 @@ def _must_go_alone(data: bytes) -> bool:
     return False
 
 
-def _by_input(reply: Reply) -> dict[File, Document | PuzzledropError]:
+def _by_input(reply: Reply) -> dict[int, Document | PuzzledropError]:
     """An error is raised only when its input's turn comes, after the results before it."""
     document = reply.document
     first = reply.parcel.batch.cases[0].puzzle
     if isinstance(document, NoResult):
-        return {first: ResultTimeout(_lacking(document))}
+        return {id(first): ResultTimeout(_lacking(document))}
     if not reply.parcel.is_zipped:
-        return {first: replace(document, source=replace(document.source, name=first.name))}
+        return {id(first): replace(document, source=replace(document.source, name=first.name))}
     return {
-        case.puzzle: StackError(_lacking(result)) if isinstance(result, NoResult) else result
+        id(case.puzzle): StackError(_lacking(result)) if isinstance(result, NoResult) else result
         for case, result in reply.results()
     }
 

@@ -1,19 +1,32 @@
 """Solves a batch through a stack, in parcels, and gives the results that the stack has stored."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from puzzledrop.batch import Inputs
 from puzzledrop.console import Console
 from puzzledrop.stack.access import Deadline, Stack
-from puzzledrop.stack.submit.uploading import Outgoing, upload_and_wait
+from puzzledrop.stack.submit.uploading import round_trips
 from puzzledrop.store import is_marker
 from solver.files import limits
 from solver.judging import Batch, Case, Role, pack_batch, role_by_name, split_batch, without_verdict
-from solver.results import Archive, Document, NoResult, Rejected, Report, Result, Skipped, Solved
+from solver.results import (
+    Archive,
+    Document,
+    NoResult,
+    Rejected,
+    Report,
+    Result,
+    Skipped,
+    Solved,
+    Source,
+)
 
-MOST_PUZZLES_IN_A_ZIP = limits.MAX_ENTRIES
+# Zips are small, so that a batch spreads over the function's copies and none nears its timeout.
+MOST_PUZZLES_IN_A_ZIP = 200
+MOST_BYTES_IN_A_ZIP = 4 << 20
+_MOST_BYTES_UNDER_WAY = 128 << 20
 
 _OTHER_RELEASE = "the stack paired its files in another way. Deploy this release of puzzledrop."
 
@@ -38,13 +51,22 @@ class Parcel:
             return f"{len(paths):,} puzzles, {paths[0]} to {paths[-1]}"
         return paths[0] if paths else "the list of skipped files"
 
-    def outgoing(self) -> Outgoing:
-        size = sum(min(case.puzzle.size, limits.MAX_PACKED_BYTES) for case in self.batch.cases)
-        return Outgoing(self.name, self.description, size, self._content)
+    @property
+    def size(self) -> int:
+        """Says about how much memory it takes to send."""
+        files = (case.puzzle for case in self.batch.cases)
+        return sum(min(file.size, limits.MAX_PACKED_BYTES) for file in files if not file.error)
 
-    def _content(self) -> bytes:
+    @property
+    def refusal(self) -> Rejected | None:
         if self.is_zipped:
-            return pack_batch(self.batch)
+            return None
+        file = self.batch.cases[0].puzzle
+        return Rejected(Source(file.name, size=file.size), file.error) if file.error else None
+
+    def content(self, compress: bool) -> bytes:
+        if self.is_zipped:
+            return pack_batch(self.batch, compress)
         return self.batch.cases[0].puzzle.read()
 
 
@@ -79,28 +101,33 @@ class Reply:
         return [replace(entry, name=paths[entry.name]) for entry in skipped if entry.name in paths]
 
 
-def in_parcels(batch: Batch, most_cases: int, number: int = 1) -> list[Parcel]:
+def in_parcels(batch: Batch, number: int = 1) -> list[Parcel]:
     """A lone puzzle goes as it is, so that its result is a plain one. `number` names the folder."""
     if len(batch.cases) == 1 and not batch.skipped and _can_go_alone(batch.cases[0]):
         return [Parcel.of_one_file(number, batch.cases[0])]
-    parts = split_batch(batch, most_cases)
+    parts = split_batch(batch, MOST_PUZZLES_IN_A_ZIP, MOST_BYTES_IN_A_ZIP)
     return [Parcel(f"{number}/part-{n}.zip", part) for n, part in enumerate(parts, 1)]
 
 
 def send_parcels(
-    stack: Stack, to_send: Sequence[Parcel], deadline: Deadline, console: Console
-) -> list[Reply]:
-    documents = upload_and_wait(stack, [parcel.outgoing() for parcel in to_send], deadline, console)
-    return [Reply(parcel, documents[parcel.name]) for parcel in to_send]
+    stack: Stack,
+    parcels: Iterable[Parcel],
+    new_deadline: Callable[[], Deadline],
+    console: Console,
+    share: Callable[[Parcel], float] = lambda parcel: parcel.size / _MOST_BYTES_UNDER_WAY,
+) -> Iterator[Reply]:
+    """Yields the replies in order. `share` is a parcel's part of what may be under way at once."""
+    for parcel, document in round_trips(stack, parcels, share, new_deadline, console):
+        yield Reply(parcel, document)
 
 
 def submit_inputs(
     stack: Stack, inputs: Inputs, deadline: Deadline, console: Console
 ) -> Iterator[Report]:
     """Solves the paths of a command line. The stack is no longer needed once this returns."""
-    replies = send_parcels(
-        stack, in_parcels(inputs.batch, MOST_PUZZLES_IN_A_ZIP), deadline, console
-    )
+    parcels = in_parcels(inputs.batch)
+    arriving = send_parcels(stack, parcels, lambda: deadline, console)
+    replies = list(console.progress("Solving", arriving, len(parcels)))
     if not inputs.hand_ins:
         return _as_stored(inputs.remarks, replies)
     # The hand-ins stay on this machine, so they are compared here.

@@ -1,19 +1,25 @@
-"""Uploads files to a new folder of the bucket, and waits for their results."""
+"""Takes files to a new folder of the bucket, and brings their results back in order.
+
+Each file has a thread, which uploads it and then waits. So later files are uploaded while earlier
+ones are solved, and while the caller reads the first results.
+"""
 
 import threading
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
+from typing import Protocol, TypeVar
+from urllib.parse import urlsplit
 
 from puzzledrop.batch import unreadable_file
 from puzzledrop.console import Console
 from puzzledrop.stack.access import Deadline, Stack, TimeIsUp, in_order, within
 from puzzledrop.stack.stored import buckets
 from puzzledrop.store import Stamp, freshness_of, result_key, source_of
-from solver.results import Document, NoResult, Source
+from solver.results import Document, NoResult, Rejected, Source
 
 # A new bucket notification takes about five minutes to start, and drops the events until then.
 FIRST_RESEND_SECONDS = 10.0
@@ -21,125 +27,167 @@ _RESEND_SECONDS_A_MEBIBYTE = 3  # a large archive is not late just because it ta
 _LONGEST_RESEND_PAUSE = 90
 _NEW_STACK_SECONDS = 900
 _RESENDING = "No result yet, so uploading again: a new stack's events can start 5 minutes late."
+_SECONDS_BETWEEN_EARLY_LOOKS = 3
+
+
+class Outgoing(Protocol):
+    @property
+    def name(self) -> str:
+        """Gives its key, below the new folder."""
+
+    @property
+    def description(self) -> str: ...
+
+    @property
+    def refusal(self) -> Rejected | None:
+        """Gives its result, if that is known without an upload."""
+
+    def content(self, compress: bool) -> bytes: ...
+
+
+File = TypeVar("File", bound=Outgoing)
 
 
 @dataclass(frozen=True)
-class Outgoing:
-    name: str  # its key, below the new folder
-    description: str
-    size: int  # about how much memory it takes to send
-    content: Callable[[], bytes]
+class _Turn:
+    """Results come roughly in order, so only the first file that has none is asked for often."""
+
+    begun: threading.Event
+    over: threading.Event = field(default_factory=threading.Event)
+
+    def looks(self, deadline: Deadline) -> Iterator[None]:
+        while seconds_left := deadline.seconds_to_wait():
+            if self.begun.wait(min(seconds_left, _SECONDS_BETWEEN_EARLY_LOOKS)):
+                break
+            yield
+        yield from deadline.polls()
 
 
-@dataclass(frozen=True)
-class _Sent:
-    outgoing: Outgoing
-    size: int
-    uploads: tuple[Source, ...]  # one for each time that it was sent
+def round_trips(
+    stack: Stack,
+    files: Iterable[File],
+    share: Callable[[File], float],
+    new_deadline: Callable[[], Deadline],
+    console: Console,
+) -> Iterator[tuple[File, Document | NoResult]]:
+    """Yields each file with its document, or with why it has none.
 
-    def is_answered_by(self, document: Document) -> bool:
-        stamp = Stamp.of_document(document)
-        return any(freshness_of(stamp, upload).is_of_this_upload for upload in self.uploads)
+    It reads ahead until the `share`s of the files that are under way add up to more than 1.
+    """
+    folder = _Folder(stack, console)
+
+    def round_trip(queued: tuple[File, _Turn]) -> tuple[File, Document | NoResult]:
+        file, turn = queued
+        try:
+            return file, file.refusal or folder.solve(file, turn, new_deadline())
+        finally:
+            turn.over.set()
+
+    try:
+        yield from in_order(round_trip, _in_turns(files), lambda queued: share(queued[0]), room=1)
+    finally:
+        folder.abandon()
 
 
-@dataclass(frozen=True)
+def _in_turns(files: Iterable[File]) -> Iterator[tuple[File, _Turn]]:
+    begun = threading.Event()
+    begun.set()
+    for file in files:
+        turn = _Turn(begun)
+        yield file, turn
+        begun = turn.over
+
+
 class _Folder:
     """A new folder of the puzzle bucket, so that it holds no older result."""
 
-    stack: Stack
-    prefix: str
-    packing_lock: AbstractContextManager[object]  # one archive is unpacked at a time
-
-    @classmethod
-    def new(cls, stack: Stack) -> "_Folder":
+    def __init__(self, stack: Stack, console: Console) -> None:
         now = time.strftime("%Y%m%d-%H%M%S", time.gmtime())
-        prefix = f"{stack.prefix}submissions/{now}-{uuid.uuid4().hex[:8]}/"
-        return cls(stack, prefix, threading.Lock())
+        self._prefix = f"{stack.prefix}submissions/{now}-{uuid.uuid4().hex[:8]}/"
+        self._stack = stack
+        self._console = console
+        self._packing = threading.Lock()  # one archive is unpacked at a time
+        self._last_result_at = time.monotonic()
+        self._has_warned = False
+        self._is_abandoned = False
 
-    def send(self, file: Outgoing) -> _Sent | NoResult:
+    def solve(self, file: Outgoing, turn: _Turn, deadline: Deadline) -> Document | NoResult:
+        upload = self._send(file, deadline)
+        if isinstance(upload, NoResult):
+            return upload
+        with suppress(TimeIsUp):
+            if document := self._await(file, upload, turn, deadline):
+                return document
+        place = f"s3://{self._stack.results_bucket}/{result_key(self._prefix + file.name)}"
+        reason = f"none after {deadline.timeout:g} s. It may yet come, as {place}"
+        return NoResult(file.description, reason)
+
+    def abandon(self) -> None:
+        """Ends the threads' work, once nobody will read their results."""
+        self._is_abandoned = True
+
+    def _send(self, file: Outgoing, deadline: Deadline) -> Source | NoResult:
         try:
-            with self.packing_lock:
-                data = file.content()
+            return within(deadline, partial(self._put, file, deadline))
+        except TimeIsUp:
+            reason = f"the stack had not taken it after {deadline.timeout:g} s."
+            return NoResult(file.description, reason)
+
+    def _put(self, file: Outgoing, deadline: Deadline) -> Source | NoResult:
+        s3 = self._stack.s3
+        try:
+            with self._packing:
+                if self._is_abandoned or not deadline.seconds_for_a_reply():
+                    raise TimeIsUp
+                data = file.content(compress=not _is_on_this_machine(s3.meta.endpoint_url))
         except OSError as error:
             return unreadable_file(file.description, error)
-        bucket = self.stack.puzzle_bucket
-        key = self.prefix + file.name
-        reply = self.stack.s3.put_object(Bucket=bucket, Key=key, Body=data)
-        upload = source_of(bucket, key, reply.get("VersionId"), reply["ETag"], len(data))
-        return _Sent(file, len(data), (upload,))
+        bucket = self._stack.puzzle_bucket
+        key = self._prefix + file.name
+        reply = s3.put_object(Bucket=bucket, Key=key, Body=data)
+        return source_of(bucket, key, reply.get("VersionId"), reply["ETag"], len(data))
 
-    def resend(self, earlier: _Sent) -> _Sent:
-        later = self.send(earlier.outgoing)
-        if isinstance(later, NoResult):
-            return earlier
-        return replace(later, uploads=earlier.uploads + later.uploads)
+    def _await(
+        self, file: Outgoing, upload: Source, turn: _Turn, deadline: Deadline
+    ) -> Document | None:
+        read = partial(buckets.result, self._stack, result_key(self._prefix + file.name))
+        uploads = [upload]  # one for each time that it was sent
+        sent_at = time.monotonic()
+        time_to_solve = ((upload.size or 0) >> 20) * _RESEND_SECONDS_A_MEBIBYTE
+        patience = FIRST_RESEND_SECONDS
 
-    def result_key(self, file: Outgoing) -> str:
-        return result_key(self.prefix + file.name)
+        for _ in turn.looks(deadline):
+            if self._is_abandoned:
+                break
+            document = within(deadline, read)
+            if document and _answers_any(document, uploads):
+                self._last_result_at = time.monotonic()
+                return document
 
-    def result_keys(self) -> list[str]:
-        """One listing covers a thousand results."""
-        return list(buckets.keys(self.stack, self.stack.results_bucket, self.prefix))
+            silence = time.monotonic() - max(sent_at, self._last_result_at)
+            is_overdue = silence > patience + time_to_solve and deadline.seconds_to_wait() > 0
+            if is_overdue and _is_newly_deployed(self._stack):
+                uploads += self._resend(file, deadline)
+                sent_at = time.monotonic()
+                patience = min(2 * patience, _LONGEST_RESEND_PAUSE)
+        return None
 
-
-def upload_and_wait(
-    stack: Stack, files: list[Outgoing], deadline: Deadline, console: Console
-) -> dict[str, Document | NoResult]:
-    """Gives each file's document, or why it has none, by the file's name."""
-    folder = _Folder.new(stack)
-    # What is known of a file is noted at each step, so that the deadline may come at any of them.
-    unsent = f"the stack had not taken it after {deadline.timeout:g} s."
-    replies: dict[str, Document | NoResult] = {
-        file.name: NoResult(file.description, unsent) for file in files
-    }
-    with suppress(TimeIsUp):
-        sent = []
-        sending = in_order(folder.send, files, lambda file: file.size, deadline)
-        outcomes = console.progress("Uploading", sending, len(files))
-        for file, outcome in zip(files, outcomes, strict=True):
-            if isinstance(outcome, NoResult):
-                replies[file.name] = outcome
-            else:
-                replies[file.name] = _late(folder, file, deadline)
-                sent.append(outcome)
-
-        arrivals = _arrivals(folder, sent, deadline, console)
-        for name, document in console.progress("Solving", arrivals, len(sent)):
-            replies[name] = document
-    return replies
+    def _resend(self, file: Outgoing, deadline: Deadline) -> list[Source]:
+        if not self._has_warned:
+            self._has_warned = True
+            self._console.warn(_RESENDING)
+        upload = self._send(file, deadline)
+        return [] if isinstance(upload, NoResult) else [upload]
 
 
-def _arrivals(
-    folder: _Folder, sent: list[_Sent], deadline: Deadline, console: Console
-) -> Iterator[tuple[str, Document]]:
-    """Yields each file's name with its document, as that arrives."""
-    awaited = {folder.result_key(item.outgoing): item for item in sent}
-    last_news = time.monotonic()
-    patience = FIRST_RESEND_SECONDS
-
-    if not awaited:
-        return
-    for _ in deadline.polls():
-        ready = [key for key in within(deadline, folder.result_keys) if key in awaited]
-        documents = in_order(partial(buckets.result, folder.stack), ready, deadline=deadline)
-        for key, document in zip(ready, documents, strict=True):
-            if document and awaited[key].is_answered_by(document):
-                last_news = time.monotonic()
-                yield awaited.pop(key).outgoing.name, document
-
-        if not awaited or not deadline.seconds_to_wait():
-            return
-        is_overdue = time.monotonic() > last_news + patience + _time_to_solve(awaited.values())
-        if is_overdue and _is_newly_deployed(folder.stack):
-            console.warn(_RESENDING)
-            again = in_order(folder.resend, awaited.values(), lambda item: item.size, deadline)
-            awaited = dict(zip(awaited, again, strict=True))
-            last_news = time.monotonic()
-            patience = min(2 * patience, _LONGEST_RESEND_PAUSE)
+def _is_on_this_machine(url: str) -> bool:
+    """There, compressing takes longer than sending."""
+    return urlsplit(url).hostname in ("127.0.0.1", "::1", "localhost")
 
 
-def _time_to_solve(sent: Iterable[_Sent]) -> float:
-    return max(item.size >> 20 for item in sent) * _RESEND_SECONDS_A_MEBIBYTE
+def _answers_any(document: Document, uploads: list[Source]) -> bool:
+    stamp = Stamp.of_document(document)
+    return any(freshness_of(stamp, upload).is_of_this_upload for upload in uploads)
 
 
 def _is_newly_deployed(stack: Stack) -> bool:
@@ -147,9 +195,3 @@ def _is_newly_deployed(stack: Stack) -> bool:
     if not stack.deployed_at:
         return False
     return time.time() - stack.deployed_at.timestamp() < _NEW_STACK_SECONDS
-
-
-def _late(folder: _Folder, file: Outgoing, deadline: Deadline) -> NoResult:
-    place = f"s3://{folder.stack.results_bucket}/{folder.result_key(file)}"
-    reason = f"none after {deadline.timeout:g} s. It may yet come, as {place}"
-    return NoResult(file.description, reason)
