@@ -37,10 +37,12 @@ _OWNERS_LINK_DAYS = 365
 _OWNERS_TOKEN_KEY = "own-token"
 
 
-def function_variables(resources: dict[str, Any], is_temporary: bool) -> dict[str, str]:
+def function_variables(
+    resources: dict[str, Any], link_bucket: str, is_temporary: bool
+) -> dict[str, str]:
     return {
         **resources[_FUNCTION]["Environment"]["Variables"],
-        "LINK_BUCKET": local_stack.LOCAL_LINK_BUCKET,
+        "LINK_BUCKET": link_bucket,
         "UPLOAD_URL": _UPLOAD_PATH,
         END_WITH_SERVE: "true" if is_temporary else "",
     }

@@ -4,11 +4,11 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from puzzledrop.local import signed_form
+from puzzledrop.local import class_guard, signed_form
 from puzzledrop.local.emulator import (
     Gateway,
     bind_port,
@@ -95,11 +95,19 @@ def start_stack(
         if data:
             folder = exits.enter_context(open_data_folder(data, _warn, not is_temporary))
         ports = _bind_ports(exits, host, port, page_address)
-        variables = _function_variables(resources, ports, with_page, is_temporary or not folder)
+        links = local_stack.LOCAL_LINK_BUCKET
+        if with_page:
+            public_port = ports.public.listener.getsockname()[1]
+            links = exits.enter_context(class_guard.published_secret(public_port, _warn))
+        variables = _function_variables(
+            resources, ports, with_page, links, is_temporary or not folder
+        )
         exits.enter_context(function_environment(variables))
         poller = Poller.of_function(solver, lambda_url, _warn)
 
         services = exits.enter_context(moto_services())
+        if with_page:
+            services["s3"] = class_guard.guarded(services["s3"], links)
         queue_arn = poller.mapping["Queue"]
         services["lambda"] = lambda_application(queue_arn, trigger, ports.page_url, variables)
         gateway = Gateway(host, services, on_result, trigger, folder.save if folder else None)
@@ -108,10 +116,12 @@ def start_stack(
         stack = local_stack.served_at(
             ports.private.url, tries=2
         )  # the queue does the patient retrying
-        create_buckets_and_queues(resources, stack.client)
+        stack = replace(stack, link_bucket=links)
+        create_buckets_and_queues(resources, stack.client, links)
         holdings = None
         if folder:
             holdings = folder.load()
+            class_guard.move_old_tries(stack, _warn)
             exits.enter_context(checking_expiry_and_room(folder, resources, requeue_unanswered))
         backlog = unanswered_uploads()
 
@@ -149,14 +159,14 @@ def _url_of(host: str, listener: socket.socket) -> str:
 
 
 def _function_variables(
-    resources: dict[str, Any], ports: _Ports, with_page: bool, is_temporary: bool
+    resources: dict[str, Any], ports: _Ports, with_page: bool, links: str, is_temporary: bool
 ) -> dict[str, str]:
     """Gives one environment for both functions, since they share this process."""
     variables = dict(resources[local_stack.LOCAL_FUNCTION]["Environment"]["Variables"])
     if with_page:
         from puzzledrop.local import drop_page  # it loads an add-on
 
-        variables |= drop_page.function_variables(resources, is_temporary)
+        variables |= drop_page.function_variables(resources, links, is_temporary)
     # This comes last. Each function's own value is empty, which would send boto3 to the real S3.
     variables["AWS_ENDPOINT_URL_S3"] = ports.private.url
     return variables

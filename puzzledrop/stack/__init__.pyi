@@ -8,6 +8,7 @@ from .access import each_within as each_within
 from .access import explained_errors as explained_errors
 from .access import in_order as in_order
 from .access import local_stack as local_stack
+from .access import owners_secret as owners_secret
 from .access import require_type as require_type
 from .access import unless_denied as unless_denied
 from .stored import Clash as Clash

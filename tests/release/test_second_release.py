@@ -37,7 +37,9 @@ COLUMNS = "name archive status puzzle answer parts expected verdict code message
 
 
 def test_a_stored_invitation_opens_the_page_and_can_be_listed_and_revoked(paused, puzzledrop):
-    paused.s3.put_object(Bucket="links", Key=INVITATION["Key"], Body=INVITATION["Body"])
+    paused.s3.put_object(
+        Bucket=paused.stack.link_bucket, Key=INVITATION["Key"], Body=INVITATION["Body"]
+    )
     visitor = Visitor(f"{paused.page_url}#{INVITATION['token']}")
     visitor.drop({"a.in": SUSHI})
     paused.drain()

@@ -89,8 +89,8 @@ class Exercise:
         """Deletes every version of the pupil's tries and input."""
         self._delete_below(self.stack.link_bucket, self.keys.progress(pupil.id))
         self._delete_below(self.stack.link_bucket, self.keys.input(pupil.id))
-        self._delete_below(self.stack.puzzle_bucket, self.keys.uploaded_tries(pupil.id))
-        self._delete_below(self.stack.results_bucket, self.keys.uploaded_tries(pupil.id))
+        for bucket in {self.stack.puzzle_bucket, self.stack.results_bucket, self.stack.link_bucket}:
+            self._delete_below(bucket, self.keys.uploaded_tries(pupil.id))
 
     def remove(self, pupil: Pupil) -> None:
         """The pupil leaves the roster last, so that a removal that fails can be repeated."""

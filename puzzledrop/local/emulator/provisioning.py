@@ -11,12 +11,16 @@ from puzzledrop.local.emulator.direct_queue import DirectQueue
 from puzzledrop.stack import local_stack
 
 
-def create_buckets_and_queues(resources: dict[str, Any], client: Callable[[str], Any]) -> None:
+def create_buckets_and_queues(
+    resources: dict[str, Any],
+    client: Callable[[str], Any],
+    links: str = local_stack.LOCAL_LINK_BUCKET,
+) -> None:
     s3 = client("s3")
     sqs = client("sqs")
     _create_queue(sqs, local_stack.LOCAL_NAMES["DeadLetterQueue"], resources["DeadLetterQueue"])
     _create_queue(sqs, local_stack.LOCAL_NAMES["UploadQueue"], resources["UploadQueue"])
-    s3.create_bucket(Bucket=local_stack.LOCAL_LINK_BUCKET)
+    s3.create_bucket(Bucket=links)
     for bucket in ("ResultsBucket", "PuzzleBucket"):
         _create_bucket(s3, local_stack.LOCAL_NAMES[bucket], resources[bucket])
     # S3's test event would die in the queue while `sam local start-lambda` is not yet up.

@@ -22,7 +22,9 @@ def lambda_application(
         if request.path.endswith("/url") and request.method == "GET":
             return {"FunctionUrl": page_url}
         if request.path.endswith("/configuration") and request.method == "GET":
-            return {"Environment": {"Variables": variables}}
+            # Anyone may ask, and the link bucket's alias is the owner's secret.
+            public = {name: value for name, value in variables.items() if name != "LINK_BUCKET"}
+            return {"Environment": {"Variables": public}}
         if request.get_json(force=True, silent=True) == VERSION_REQUEST:
             return handler(VERSION_REQUEST, None)
         return None

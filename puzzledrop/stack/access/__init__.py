@@ -1,6 +1,6 @@
 """Finds a stack, and makes many requests to it within a deadline."""
 
-from puzzledrop.stack.access import local_stack
+from puzzledrop.stack.access import local_stack, owners_secret
 from puzzledrop.stack.access.aws_clients import Reply, is_denied, is_one_keys_fault, unless_denied
 from puzzledrop.stack.access.connecting import CONNECT_SECONDS, Target, connect, explained_errors
 from puzzledrop.stack.access.deadline import CURRENT, Deadline, TimeIsUp
@@ -24,6 +24,7 @@ __all__ = [
     "is_denied",
     "is_one_keys_fault",
     "local_stack",
+    "owners_secret",
     "require_type",
     "unless_denied",
     "within",

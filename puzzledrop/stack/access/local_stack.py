@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from puzzledrop.stack.access import owners_secret
 from puzzledrop.stack.access.aws_clients import READ_SECONDS, TRIES, clients_of
 from puzzledrop.stack.access.resources import Stack
 from puzzledrop.store import parse_times_quickly
@@ -24,7 +25,7 @@ LOCAL_NAMES = {
 }
 LOCAL_FUNCTION = "SolverFunction"
 # On AWS, links are kept in the results bucket. `serve` makes one unasked, so it keeps them apart.
-LOCAL_LINK_BUCKET = "links"
+LOCAL_LINK_BUCKET = owners_secret.LINK_BUCKET
 LOCAL_PAGE = "/_drop/"  # no bucket can have this name
 
 
@@ -38,7 +39,7 @@ def served_at(endpoint_url: str, session: Any = None, tries: int = TRIES) -> Sta
         client=local_clients(endpoint_url, session=session, tries=tries),
         puzzle_bucket=LOCAL_NAMES["PuzzleBucket"],
         results_bucket=LOCAL_NAMES["ResultsBucket"],
-        link_bucket=LOCAL_LINK_BUCKET,
+        link_bucket=owners_secret.link_bucket_at(endpoint_url),
         queue_url=url_of("UploadQueue"),
         dead_letter_url=url_of("DeadLetterQueue"),
         function=LOCAL_FUNCTION,

@@ -155,7 +155,9 @@ def test_a_pupil_whose_address_has_changed_can_be_made_one_again(coach):
 
 
 def test_removing_a_pupil_deletes_all_that_is_theirs_and_nothing_else(paused, coach):
-    paused.s3.put_bucket_versioning(Bucket="links", VersioningConfiguration={"Status": "Enabled"})
+    paused.s3.put_bucket_versioning(
+        Bucket=paused.stack.link_bucket, VersioningConfiguration={"Status": "Enabled"}
+    )
     ann, zed = coach.enrol("Ann\nZed").values()
     solve(ann)
     hers = stored(paused)
@@ -224,7 +226,7 @@ def test_no_command_replaces_a_file_of_links(coach, puzzledrop, encoding):
 
 def test_a_link_opens_if_a_later_release_has_stored_more_about_the_pupil(paused, coach):
     (ann,) = coach.enrol("Ann").values()
-    place = {"Bucket": "links", "Key": "drops/.exercises/w1/roster"}
+    place = {"Bucket": paused.stack.link_bucket, "Key": "drops/.exercises/w1/roster"}
     roster = json.load(paused.s3.get_object(**place)["Body"])
     roster["pupils"][0]["nickname"] = "Annie"
     paused.s3.put_object(**place, Body=json.dumps(roster))

@@ -130,8 +130,10 @@ def test_a_wrong_expired_or_revoked_link_can_do_nothing(paused, invite, ann):
 def test_a_link_lasts_a_week_and_is_not_stored_in_the_clear(paused, ann):
     (expires,) = (invitation.expires for invitation in invitations.live(paused.stack))
     assert abs(expires - datetime.now(UTC) - timedelta(days=7)) < timedelta(minutes=5)
-    (key,) = buckets.keys(paused.stack, "links", "")
-    assert ann.token.partition(".")[2] not in key + str(buckets.content(paused.stack, "links", key))
+    (key,) = buckets.keys(paused.stack, paused.stack.link_bucket, "")
+    assert ann.token.partition(".")[2] not in key + str(
+        buckets.content(paused.stack, paused.stack.link_bucket, key)
+    )
     assert not key.endswith(".json")  # which is all that an upload can cause to be written
 
 
@@ -276,13 +278,16 @@ def test_a_quota_counts_files_and_bytes_but_no_refusal(paused, invite):
 
 def test_a_quota_is_stored_as_its_files_and_bytes(paused, invite):
     invite("class", "--max-files=3", "--max-mib=0.5")
-    (key,) = buckets.keys(paused.stack, "links", "")
-    assert json.loads(buckets.content(paused.stack, "links", key))["quota"] == [3, 1 << 19]
+    (key,) = buckets.keys(paused.stack, paused.stack.link_bucket, "")
+    assert json.loads(buckets.content(paused.stack, paused.stack.link_bucket, key))["quota"] == [
+        3,
+        1 << 19,
+    ]
 
 
 def test_a_stored_link_that_names_no_quota_has_the_default_one(paused):
     stored = json.loads((ROOT / "tests/release/a97c5c8/invitation.json").read_bytes())
-    paused.s3.put_object(Bucket="links", Key=stored["Key"], Body=stored["Body"])
+    paused.s3.put_object(Bucket=paused.stack.link_bucket, Key=stored["Key"], Body=stored["Body"])
     visitor = Visitor(f"{paused.page_url}#{stored['token']}")
     assert visitor.ask("sign", files=[{"name": "a.zip", "size": 1, "count": 10_000}]).ok
     one_more = visitor.ask("sign", files=[{"name": "a.in", "size": 1}])

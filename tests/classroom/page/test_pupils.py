@@ -60,13 +60,15 @@ def test_a_released_record_loses_its_right_answers_when_it_grows(paused, coach, 
     (ann,) = coach.enrol("Ann").values()
     one, two, three = answers_to(ann.download())
     ann.check("999999")
-    (key,) = buckets.keys(paused.stack, "links", "drops/.usage/")
+    (key,) = buckets.keys(paused.stack, paused.stack.link_bucket, "drops/.usage/")
     judged = {"at": 1, "said": ["999999"], "sent_at": 1, "answers": [one, two, three], "right": []}
     unjudged = {"at": 2, "said": [one], "sent_at": 2, "answers": [], "right": []}
-    paused.s3.put_object(Bucket="links", Key=key, Body=json.dumps({"tries": [judged, unjudged]}))
+    paused.s3.put_object(
+        Bucket=paused.stack.link_bucket, Key=key, Body=json.dumps({"tries": [judged, unjudged]})
+    )
 
     assert ann.check("", "999999").json()["verdicts"] == ["correct", "wrong", ""]
-    history = json.loads(buckets.content(paused.stack, "links", key))["tries"]
+    history = json.loads(buckets.content(paused.stack, paused.stack.link_bucket, key))["tries"]
     assert [each["right"] for each in history] == [[], [1], []]
     assert all(each.keys() == {"at", "said", "right"} for each in history)
 
@@ -138,7 +140,7 @@ def test_ten_maps_are_judged_together_and_a_slip_costs_no_try(coach, wait):
 def test_a_link_opens_one_pupils_exercise_and_nothing_else(paused, coach):
     ann, bob = coach.enrol("Ann\nBob").values()
     ann.check("1")
-    (key,) = buckets.keys(paused.stack, "links", "drops/.usage/")
+    (key,) = buckets.keys(paused.stack, paused.stack.link_bucket, "drops/.usage/")
     hers = {
         "pupil": key.split("/")[-1],
         "id": key,

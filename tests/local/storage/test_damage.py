@@ -127,7 +127,12 @@ def test_an_upgrade_keeps_all_and_starts_the_30_days_anew(released):
     before = sql(released, f"SELECT {SHARED_COLUMNS}, body FROM versions ORDER BY rowid")
     with stack_in(released):
         pass
-    assert contents(released) == before
+    after = contents(released)
+    # Pupils' tries move to the bucket `links`, with the same keys and bodies.
+    assert [row for row in after if "/tries/" not in row[1]] == [
+        row for row in before if "/tries/" not in row[1]
+    ]
+    assert {(row[1], row[-1]) for row in after} == {(row[1], row[-1]) for row in before}
 
 
 def upgrade_until_line(folder, last_line):

@@ -48,7 +48,7 @@ class Coach:
 def stored(driver):
     """Gives the body of every version in the stack's buckets, by its key and version."""
     bodies = {}
-    for bucket in ("puzzles", "results", "links"):
+    for bucket in ("puzzles", "results", driver.stack.link_bucket):
         page = driver.s3.list_object_versions(Bucket=bucket)
         for marker in page.get("DeleteMarkers", []):
             bodies[marker["Key"], marker["VersionId"]] = b""
