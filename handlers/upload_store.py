@@ -14,6 +14,7 @@ from puzzledrop.store import (
     UNREADABLE,
     Upload,
     error_code,
+    first_version_page,
     is_locked,
     is_marker,
     source_of,
@@ -65,7 +66,7 @@ def _explain(s3: "S3Client", upload: Upload, error: ClientError) -> S3Object | A
     if not (is_archived or is_locked(error) or may_be_absent):
         raise error
     try:
-        listing = s3.list_object_versions(Bucket=upload.bucket, Prefix=upload.key, MaxKeys=1)
+        listing = first_version_page(s3, upload.bucket, upload.key)
     except ClientError as refusal:
         if code in NOT_FOUND and error_code(refusal) == "AccessDenied":
             return Absent(has_delete_marker=False)

@@ -15,6 +15,18 @@ printable() {
     LC_ALL=C tr -c '[:print:]\t\n' '?'
 }
 
+# Prints, as JSON, what a query makes of the first 1,000 entries or fewer: one call can delete those.
+# S3 may give an empty page that is not the last. The CLI then follows the tokens to a later one.
+first_entries() {
+    local found query="[Versions, DeleteMarkers][] | [:1000] | $1"
+    local list=(aws s3api list-object-versions --bucket "$bucket" --output json --query "$query")
+    found=$("${list[@]}" --no-paginate) || return
+    if [[ $found != *'"Key"'* ]]; then
+        found=$("${list[@]}" --max-items 1000) || return
+    fi
+    printf '%s\n' "$found"
+}
+
 show_contents() {
     # A delete marker has no size, which the CLI prints as None.
     aws s3api list-object-versions --bucket "$bucket" --output text \
@@ -28,9 +40,7 @@ show_contents() {
             }'
     echo "Its first keys:"
     # JSON keeps a key with a line break on one line.
-    aws s3api list-object-versions --bucket "$bucket" --no-paginate --max-keys 10 --output json \
-        --query '[Versions, DeleteMarkers][].Key' |
-        sed -n 's/^ *\(".*"\),\{0,1\}$/  \1/p' | uniq | printable
+    first_entries '[:10].{Key: Key}' | sed -n 's/^ *"Key": /  /p' | uniq | printable
 }
 
 # A stack serves only buckets of its own region.
@@ -73,9 +83,7 @@ delete_versions() {
     page=$(mktemp)
     trap 'rm -f "$page"' EXIT
     while true; do
-        # One page has at most 1,000 entries, which is as many as one call can delete.
-        aws s3api list-object-versions --bucket "$bucket" --no-paginate --output json \
-            --query '{Objects: [Versions, DeleteMarkers][].{Key: Key, VersionId: VersionId}}' >"$page"
+        first_entries '{Objects: [].{Key: Key, VersionId: VersionId}}' >"$page"
         grep -q VersionId "$page" || break
         errors=$(aws s3api delete-objects --bucket "$bucket" --delete "file://$page" \
             --output text --query 'Errors[:5].[Key, Message]')

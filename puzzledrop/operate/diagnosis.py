@@ -102,8 +102,9 @@ def _state_of(stack: Stack, key: str) -> Freshness | None:
 def _examine_listeners(stack: Stack) -> Finding:
     if not stack.alarm_topic:
         return _LISTENERS.no_access()
-    reply = stack.client("sns").list_subscriptions_by_topic(TopicArn=stack.alarm_topic)
-    arns = [subscription["SubscriptionArn"] for subscription in reply["Subscriptions"]]
+    paginator = stack.client("sns").get_paginator("list_subscriptions_by_topic")
+    pages = paginator.paginate(TopicArn=stack.alarm_topic)
+    arns = [subscription["SubscriptionArn"] for subscription in pages.search("Subscriptions")]
     if any(arn.startswith("arn:") for arn in arns):  # an unconfirmed one has a word in its place
         return _LISTENERS.ok("Someone subscribes to the alarms.")
     if arns:
@@ -114,8 +115,8 @@ def _examine_listeners(stack: Stack) -> Finding:
 
 
 def _examine_trigger(stack: Stack) -> Finding:
-    reply = stack.client("lambda").list_event_source_mappings(FunctionName=stack.function)
-    mappings = reply["EventSourceMappings"]
+    paginator = stack.client("lambda").get_paginator("list_event_source_mappings")
+    mappings = paginator.paginate(FunctionName=stack.function).search("EventSourceMappings")
     ours = [mapping for mapping in mappings if stack.is_its_queue(mapping["EventSourceArn"])]
     if any(mapping["State"] in ("Enabled", "Updating") for mapping in ours):
         return _TRIGGER.ok("The trigger is on.")

@@ -5,9 +5,9 @@ from puzzledrop.stack import Stack
 
 def resource_names(stack: Stack, resource_type: str) -> dict[str, str]:
     """Gives the names of the stack's resources of this type, by their logical ids."""
-    reply = stack.client("cloudformation").list_stack_resources(StackName=stack.name)
+    paginator = stack.client("cloudformation").get_paginator("list_stack_resources")
     names = {}
-    for resource in reply["StackResourceSummaries"]:
+    for resource in paginator.paginate(StackName=stack.name).search("StackResourceSummaries"):
         if resource["ResourceType"] == resource_type:
             names[resource["LogicalResourceId"]] = resource["PhysicalResourceId"]
     return names

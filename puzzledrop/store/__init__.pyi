@@ -9,9 +9,11 @@ from .freshness import Freshness as Freshness
 from .freshness import Stamp as Stamp
 from .freshness import freshness_of as freshness_of
 from .freshness import source_of as source_of
+from .listings import ListedResult as ListedResult
 from .listings import ListedUpload as ListedUpload
 from .listings import ResultListing as ResultListing
 from .listings import current_uploads as current_uploads
+from .listings import first_version_page as first_version_page
 from .listings import list_uploads as list_uploads
 from .listings import upload_at as upload_at
 from .listings import upload_pages as upload_pages

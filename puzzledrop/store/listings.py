@@ -1,4 +1,7 @@
-"""Lists the two buckets, with one page of each in memory however large they are."""
+"""Lists the two buckets, with one page of each in memory however large they are.
+
+A page may be short or empty and still not be the last. Only its token leads on.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -55,8 +58,17 @@ def list_uploads(s3: "S3Client", bucket: str, prefix: str) -> Iterator[ListedUpl
 
 def upload_at(s3: "S3Client", bucket: str, key: str) -> ListedUpload | None:
     """Finds one key's upload by a listing, which needs no right to read it."""
-    page = s3.list_object_versions(Bucket=bucket, Prefix=key, MaxKeys=1)
+    page = first_version_page(s3, bucket, key)
     return next((upload for upload in current_uploads(bucket, page) if upload.key == key), None)
+
+
+def first_version_page(s3: "S3Client", bucket: str, key: str) -> Any:
+    """Gives a page with the key's newest version or delete marker, if it has one."""
+    paginator = s3.get_paginator("list_object_versions")
+    for page in paginator.paginate(Bucket=bucket, Prefix=key, PaginationConfig={"PageSize": 1}):
+        if page.get("Versions") or page.get("DeleteMarkers"):
+            return page
+    return {}
 
 
 def current_uploads(bucket: str, page: Any) -> list[ListedUpload]:
@@ -82,6 +94,14 @@ def current_uploads(bucket: str, page: Any) -> list[ListedUpload]:
     return found
 
 
+@dataclass(frozen=True, slots=True)
+class ListedResult:
+    """The object at a result's key, which need not be a result."""
+
+    written_at: datetime
+    etag: str
+
+
 class ResultListing:
     """Looks results up in one page of the listing, and turns to another page when it must.
 
@@ -94,24 +114,52 @@ class ResultListing:
         self.requests = 0
         self._results = results
         self._prefix = prefix_of_results(prefix)
-        self._times: dict[str, datetime] = {}
+        self._pages: Iterator[Any] = iter(())
+        self._page: dict[str, ListedResult] = {}
         self._after: str | None = None  # the page covers the keys after this one...
         self._last: str | None = None  # ...up to this one or, with None, all the rest
 
+    def find(self, upload_key: str) -> ListedResult | None:
+        while not self.covers(upload_key):
+            self.turn_towards(upload_key)
+        return self._page.get(result_key(upload_key))
+
     def written_at(self, upload_key: str) -> datetime | None:
-        """Says when the object at this upload's result key was written, if there is one."""
+        found = self.find(upload_key)
+        return found.written_at if found else None
+
+    def covers(self, upload_key: str) -> bool:
+        """Says whether `find` can answer without a request."""
         key = result_key(upload_key)
         if self._after is None or key <= self._after:
-            self._turn_to(key[:-1])
-        while self._last is not None and key > self._last:
-            self._turn_to(max(key[:-1], self._last))
-        return self._times.get(key)
+            return False
+        return self._last is None or key <= self._last
 
-    def _turn_to(self, after: str) -> None:
-        page = self._results.s3.list_objects_v2(
-            Bucket=self._results.bucket, Prefix=self._prefix, StartAfter=after, MaxKeys=PAGE_SIZE
-        )
+    def turn_towards(self, upload_key: str) -> None:
+        """Makes one request: for the next page, or for one that starts just before the key."""
+        key = result_key(upload_key)
+        just_before = key[:-1]
+        is_behind = self._after is None or key <= self._after
+        is_far_ahead = bool(self._page) and just_before > (self._last or "")
+        if is_behind or is_far_ahead:
+            self._start_after(just_before)
+        else:
+            self._after = self._last
+
+        page = next(self._pages)
         self.requests += 1
-        self._times = {item["Key"]: item["LastModified"] for item in page.get("Contents", [])}
-        self._after = after
-        self._last = max(self._times, default=after) if page.get("IsTruncated") else None
+        self._page = {
+            item["Key"]: ListedResult(item["LastModified"], item["ETag"])
+            for item in page.get("Contents", [])
+        }
+        self._last = max(self._page, default=self._after) if page.get("IsTruncated") else None
+
+    def _start_after(self, key: str) -> None:
+        pages = self._results.s3.get_paginator("list_objects_v2").paginate(
+            Bucket=self._results.bucket,
+            Prefix=self._prefix,
+            StartAfter=key,
+            PaginationConfig={"PageSize": PAGE_SIZE},
+        )
+        self._pages = iter(pages)
+        self._after = key

@@ -56,8 +56,10 @@ def upload(stack: Stack, key: str) -> ListedUpload | None:
     if not _is_listing_refused(stack, key):
         return upload_at(stack.s3, bucket, key)
     # The key is one such as `drop`, which `drops/` starts with.
-    page = stack.s3.list_object_versions(Bucket=bucket, Prefix=key, Delimiter="/")
-    return next((each for each in current_uploads(bucket, page) if each.key == key), None)
+    paginator = stack.s3.get_paginator("list_object_versions")
+    pages = paginator.paginate(Bucket=bucket, Prefix=key, Delimiter="/")
+    listed = (each for page in pages for each in current_uploads(bucket, page))
+    return next((each for each in listed if each.key == key), None)
 
 
 def pairs(stack: Stack, prefix: str) -> Iterator[Pair]:

@@ -44,7 +44,8 @@ class ListedBuckets:
         self.results[result_key(key)] = (time, written["Metadata"])
 
     def get_paginator(self, operation):
-        return SimpleNamespace(paginate=self._pages_of_versions)
+        is_of_results = operation == "list_objects_v2"
+        return SimpleNamespace(paginate=self._results if is_of_results else self._pages_of_versions)
 
     def _pages_of_versions(self, Bucket, Prefix, PaginationConfig, KeyMarker=""):
         keys = sorted(key for key in self.versions if key.startswith(Prefix) and key > KeyMarker)
@@ -69,15 +70,17 @@ class ListedBuckets:
             "LastModified": _in_whole_seconds(version.time),
         }
 
-    def list_objects_v2(self, Bucket, Prefix, StartAfter, MaxKeys):
-        self.requests.append("LIST")
+    def _results(self, Bucket, Prefix, StartAfter, PaginationConfig):
         keys = sorted(key for key in self.results if key.startswith(Prefix))
         rest = keys[bisect_right(keys, StartAfter) :]
-        contents = [
-            {"Key": key, "LastModified": _in_whole_seconds(self.results[key][0])}
-            for key in rest[:MaxKeys]
-        ]
-        return {"Contents": contents, "IsTruncated": len(rest) > MaxKeys}
+        size = PaginationConfig["PageSize"]
+        for start in range(0, max(len(rest), 1), size):
+            self.requests.append("LIST")
+            contents = [
+                {"Key": key, "ETag": "0", "LastModified": _in_whole_seconds(self.results[key][0])}
+                for key in rest[start : start + size]
+            ]
+            yield {"Contents": contents, "IsTruncated": start + size < len(rest)}
 
     def head_object(self, Bucket, Key):
         self.requests.append("HEAD")
