@@ -56,7 +56,7 @@ def _export(folder: Path, layout: str, pupils: int) -> Path:
 def _check(cases: Path, layout: str | None, export: Path) -> int:
     """Gives the number of rows in the tallies."""
     found = inputs.gather_inputs([str(cases)], str(export), layout, outputs=())
-    results = process_pool.solve_all(found.batch.cases, None)
+    results = process_pool.solve_all(found.batch.cases)
     groups = tallies.by_group(
         Report.join(found.reports(zip(found.batch.cases, results, strict=True)))
     )

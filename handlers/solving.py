@@ -73,7 +73,9 @@ def solve(upload: Upload, current: S3Object, shared: Shared) -> Encoded:
     def judge() -> Encoded:
         data = read_upload(current.body, size) if small_data is None else small_data
         is_wrapper = drop_keys.is_chosen_files(current.source.name)
-        document = judge_upload(current.source, data, shared.time_left.check, is_wrapper)
+        document = judge_upload(
+            current.source, data, shared.time_left.check, is_wrapper, current.puzzle
+        )
         del data  # to make room for the JSON
         return encode_result(document, write_id)
 

@@ -11,6 +11,7 @@ from botocore.exceptions import ClientError
 from puzzledrop.store import (
     MARKED_AS_A_FOLDER,
     NOT_FOUND,
+    TYPE_METADATA,
     UNREADABLE,
     Upload,
     error_code,
@@ -31,6 +32,7 @@ class S3Object:
     source: Source
     body: Stream
     error: Error | None = None  # why there is no body to solve, however often we ask
+    puzzle: str | None = None  # the type that its metadata names
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ def open_upload(s3: "S3Client", upload: Upload) -> Iterator[S3Object | Absent]:
         size = response["ContentLength"]
         source = source_of(upload.bucket, upload.key, version_id, response["ETag"], size)
         is_a_folder = is_marker(upload.key, size, response.get("ContentType", ""))
-        yield S3Object(source, body, MARKED_AS_A_FOLDER if is_a_folder else None)
+        puzzle = response.get("Metadata", {}).get(TYPE_METADATA) or None
+        yield S3Object(source, body, MARKED_AS_A_FOLDER if is_a_folder else None, puzzle)
 
 
 def _explain(s3: "S3Client", upload: Upload, error: ClientError) -> S3Object | Absent:

@@ -9,6 +9,7 @@ compiled parts, the bundle gets them for both processors, and the function picks
     solver/puzzles/bundled.py     the entry points, so that no cold start has to look for them
 """
 
+import hashlib
 import shutil
 import subprocess
 import sys
@@ -70,14 +71,25 @@ def add(bundle: Path, checkout: Path, python: str) -> None:
 
 
 def write_index(bundle: Path, packages: Sequence[Package] = (), preamble: str = "") -> None:
+    digest = _digest_of(packages)
     entry_points = sorted(
-        (entry_point.name, entry_point.value, package.name, package.distribution.version)
+        (entry_point.name, entry_point.value, package.name, package.distribution.version, digest)
         for package in packages
         for entry_point in package.distribution.entry_points.select(group=_GROUP)
     )
     heading = f'"""The puzzle types of {LIST}. `sam build` wrote this file."""'
     source = f"{heading}\n{preamble}\nENTRY_POINTS = {tuple(entry_points)!r}\n"
     (bundle / "solver/puzzles/bundled.py").write_text(source, encoding="utf-8")
+
+
+def _digest_of(packages: Sequence[Package]) -> str:
+    """Any change to their code or data then makes the stored results out of date."""
+    digest = hashlib.sha256()
+    for package in sorted(packages, key=lambda package: package.name):
+        for file in sorted(_files(package)):
+            if file.suffix != ".pyc" and not file.parts[0].endswith(".dist-info"):
+                digest.update(hashlib.sha256((package.folder / file).read_bytes()).digest())
+    return digest.hexdigest()
 
 
 def _add_compiled(bundle: Path, by_machine: dict[str, list[Package]]) -> None:

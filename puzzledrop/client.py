@@ -82,20 +82,26 @@ class Client:
                 self._stack = replace(connected, client=client)
             self._exits = exits.pop_all()
 
-    def solve(self, data: Input, timeout: float = TIMEOUT) -> Document:
+    def solve(
+        self, data: Input, timeout: float = TIMEOUT, *, puzzle: str | None = None
+    ) -> Document:
         """Gives the result of a file's bytes, its text, or the file at a Path."""
-        (result,) = self.map([data], timeout)
+        (result,) = self.map([data], timeout, puzzle=puzzle)
         return result
 
-    def map(self, inputs: Iterable[Input], timeout: float = TIMEOUT) -> Iterator[Document]:
+    def map(
+        self, inputs: Iterable[Input], timeout: float = TIMEOUT, *, puzzle: str | None = None
+    ) -> Iterator[Document]:
         """Yields one result for each input, in order. Its timeout starts when it is sent."""
         with self._explained():
-            yield from solve_inputs(self._stack, inputs, _seconds(timeout))
+            yield from solve_inputs(self._stack, inputs, _seconds(timeout), puzzle)
 
-    def upload(self, key: str, data: Input, timeout: float = TIMEOUT) -> str:
+    def upload(
+        self, key: str, data: Input, timeout: float = TIMEOUT, *, puzzle: str | None = None
+    ) -> str:
         """Stores a file under this key, for `wait`. Gives the key with the stack's prefix."""
         with self._explained():
-            return upload_input(self._stack, key, data, _deadline(timeout))
+            return upload_input(self._stack, key, data, _deadline(timeout), puzzle)
 
     def wait(self, key: str, timeout: float = TIMEOUT) -> Document:
         """Gives the result of this key's current upload, and never of an older one."""

@@ -47,6 +47,14 @@ class Contents:
         inside = f"/{entry.path}" if self.name == "." else entry.path.removeprefix(self.name)
         return self.place + inside
 
+    def path_from_root(self, entry: Entry) -> str:
+        """Starts with the name of the folder that was named, or of the one that holds the file."""
+        if self.name == "-":
+            return entry.path
+        is_a_folder = not (self.plain_file or self.is_archive)
+        root = self.place if is_a_folder else self.place.rpartition("/")[0]
+        return self.place_of(entry)[root.rfind("/") + 1 :]
+
     def holds(self, place: str) -> bool:
         return f"{place}/".startswith(self.place.rstrip("/") + "/")
 

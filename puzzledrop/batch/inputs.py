@@ -53,6 +53,7 @@ def gather_inputs(
     layout: str | None,
     outputs: Collection[Path],
     part: int | None = None,
+    puzzle: str | None = None,
 ) -> Inputs:
     """Finds the cases in the paths, and the hand-ins in `answers`. It reads none of `outputs`."""
     if layout and answers is None:
@@ -71,6 +72,8 @@ def gather_inputs(
     export = None if answers is None else disk.contents(answers, ignored)
 
     batch = _paired(named, beside, export)
+    from_root = {entry.path: item.path_from_root(entry) for item in named for entry in item.entries}
+    batch = batch.with_types(puzzle, lambda file: from_root.get(file.path, ""))
     if part:
         batch = replace(batch, cases=tuple(replace(case, required=(part,)) for case in batch.cases))
     unreadable = tuple(entry for item in named for entry in item.unreadable)

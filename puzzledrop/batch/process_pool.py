@@ -6,7 +6,6 @@ import signal
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from functools import partial
 
 from puzzledrop.batch import disk
 from puzzledrop.errors import CommandError
@@ -21,38 +20,37 @@ _MIN_READ_AHEAD_FILES = 16
 _CHUNK_BYTES = 128 << 10  # a worker gets small files several at a time
 
 
-def solve_all(cases: Sequence[Case], puzzle: str | None) -> Iterator[Result | NoResult]:
+def solve_all(cases: Sequence[Case]) -> Iterator[Result | NoResult]:
     puzzle_files = [case.puzzle for case in cases]
     if sum(file.size for file in puzzle_files) < _MIN_BYTES_FOR_A_POOL:
         for file in puzzle_files:
-            yield _solve(file, puzzle)
+            yield _solve(file)
     else:
-        yield from _solve_in_a_pool(puzzle_files, puzzle)
+        yield from _solve_in_a_pool(puzzle_files)
 
 
-def _solve_in_a_pool(puzzle_files: list[File], puzzle: str | None) -> Iterator[Result | NoResult]:
+def _solve_in_a_pool(puzzle_files: list[File]) -> Iterator[Result | NoResult]:
     """Reads one group of files at a time, which bounds the memory that they take."""
     largest = max(file.size for file in puzzle_files)
     group_size = max(_READ_AHEAD_BYTES // largest, _MIN_READ_AHEAD_FILES)
     chunk_size = max(_CHUNK_BYTES // largest, 1)
     workers = min(os.cpu_count() or 1, _MAX_WORKERS)
-    solve = partial(_solve, puzzle=puzzle)
     pool = ProcessPoolExecutor(workers, initializer=_follow_parent)
     try:
         for start in range(0, len(puzzle_files), group_size):
             group = puzzle_files[start : start + group_size]
-            yield from pool.map(solve, map(_loaded, group), chunksize=chunk_size)
+            yield from pool.map(_solve, map(_loaded, group), chunksize=chunk_size)
     except BrokenExecutor:
         raise CommandError("A worker process was killed. Is the machine out of memory?") from None
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _solve(file: File | NoResult, puzzle: str | None) -> Result | NoResult:
+def _solve(file: File | NoResult) -> Result | NoResult:
     if isinstance(file, NoResult):
         return file
     try:
-        return solve_file(file, puzzle)
+        return solve_file(file)
     except OSError as error:
         return disk.unreadable_file(file.path, error)
 

@@ -34,8 +34,8 @@ def solve_command(
     beside NAME.in, gives a verdict.
     """
     outputs.check()
-    found = gather_inputs(paths, answers, hand_in, outputs.files, part)
-    results = solve_all(found.batch.cases, puzzle_type)
+    found = gather_inputs(paths, answers, hand_in, outputs.files, part, puzzle_type)
+    results = solve_all(found.batch.cases)
     results = TERMINAL.progress("Solving", results, len(found.batch.cases))
     reports = found.reports(zip(found.batch.cases, results, strict=True))
     exit_status = deliver_reports(

@@ -1,12 +1,14 @@
 import sys
 
+import click
+
 from puzzledrop.batch import gather_inputs
 from puzzledrop.commands import options
 from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
 from puzzledrop.local import target_or_new_stack
 from puzzledrop.report import Outputs, deliver_reports
-from puzzledrop.stack import Deadline, Target, connect, submit_inputs
+from puzzledrop.stack import Deadline, Target, check_type_name, connect, submit_inputs
 
 
 @described_command(
@@ -17,6 +19,7 @@ from puzzledrop.stack import Deadline, Target, connect, submit_inputs
 @options.target_options
 @options.answers
 @options.hand_in
+@click.option("--puzzle", metavar="TYPE", help="Read as this type; do not detect.")
 @options.part
 @options.timeout
 @options.output_options
@@ -25,6 +28,7 @@ def submit_command(
     target: Target,
     answers: str | None,
     hand_in: str | None,
+    puzzle: str | None,
     part: int | None,
     timeout: float,
     outputs: Outputs,
@@ -34,10 +38,11 @@ def submit_command(
     With neither --stack nor --endpoint-url, this starts a stack in memory and never reaches AWS.
     """
     outputs.check()
-    found = gather_inputs(paths, answers, hand_in, outputs.files, part)
+    found = gather_inputs(paths, answers, hand_in, outputs.files, part, puzzle)
     with target_or_new_stack(target) as reachable:
         deadline = Deadline.after(timeout)
         with connect(reachable, deadline=deadline) as stack:
+            check_type_name(stack, puzzle, deadline)
             reports = submit_inputs(stack, found, deadline, TERMINAL)
     exit_status = deliver_reports(
         reports, outputs, cases=found.batch.cases, part=part, console=TERMINAL

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from solver.files import limits
 from solver.reading import decode_text, without_surrogates
 
 _CONTEXT = 30  # characters on each side of the error
@@ -33,7 +34,7 @@ def error_excerpt(data: bytes, line: int, column: int | None) -> Excerpt:
 
 
 def _line_of(data: bytes, number: int) -> str:
-    lines = decode_text(data).split("\n")
+    lines = decode_text(data, limits.largest_puzzle()).split("\n")
     if not 1 <= number <= len(lines):
         return ""
     return without_surrogates(lines[number - 1])

@@ -1,6 +1,7 @@
 from . import output_kinds as output_kinds
 from .delivery import Outputs as Outputs
 from .delivery import deliver_reports as deliver_reports
+from .rows import in_brief as in_brief
 from .rows import row_of as row_of
 from .safe_files import STDOUT as STDOUT
 from .safe_files import check_output as check_output

@@ -9,6 +9,7 @@ from puzzledrop.text import named_parts
 from solver.results import Grade, Rejected, Result, Solved
 
 _MOST_WRONG_FILES_NAMED = 3
+_LONGEST_ANSWER = 40
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,9 +45,9 @@ def _rejected_row(result: Rejected) -> Row:
 
 
 def _solved_row(result: Solved) -> Row:
-    parts = result.parts
-    expected = result.expected or ()
-    answer = " ".join(parts[: len(expected)]) or result.answer
+    parts = tuple(map(in_brief, result.parts))
+    expected = tuple(map(in_brief, result.expected or ()))
+    answer = " ".join(parts[: len(expected)]) or in_brief(result.answer)
 
     file_says = ""
     if expected or result.verdict == "wrong":
@@ -79,6 +80,17 @@ def _solved_row(result: Solved) -> Row:
         remark=remark,
         details=_describe(result.details),
     )
+
+
+def in_brief(answer: str) -> str:
+    """Puts an answer on one short line. A longer one says how long it is."""
+    start = " ".join(answer.strip()[: 2 * _LONGEST_ANSWER].split())
+    if len(start) <= _LONGEST_ANSWER and len(answer.strip()) <= 2 * _LONGEST_ANSWER:
+        return start
+    lines = answer.strip().count("\n") + 1
+    is_whole = not answer.endswith("…")  # of a file's long answer, only the start is stored
+    length = f" ({lines:,} lines)" if lines > 1 and is_whole else ""
+    return f"{start[:_LONGEST_ANSWER]}…{length}"
 
 
 def _label(result: Result) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 from puzzledrop.report.rows import row_of
-from puzzledrop.text import printable
-from solver.results import Rejected, Report, Result, Skipped, failures_first
+from puzzledrop.text import clipped, printable
+from solver.results import Rejected, Report, Result, Skipped, Solved, failures_first
 
 _COLUMNS = (
     "name",
@@ -28,6 +28,7 @@ _COLUMNS = (
     "uploaded_at",
 )
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_LONGEST_CELL = 32_000  # Excel spills a longer text into further rows
 _BYTE_ORDER_MARK = "\ufeff"  # without which Excel does not read UTF-8
 
 
@@ -57,7 +58,7 @@ def _cells(result: Result) -> dict[str, str | int | None]:
         "status": result.status,
         "puzzle": row.puzzle,
         "answer": result.answer,
-        "parts": " ".join(row.parts),
+        "parts": " ".join(result.parts) if isinstance(result, Solved) else "",
         "verdict": result.verdict,
         "notes": " ".join(result.notes),
         "hand_in": result.hand_in,
@@ -82,7 +83,7 @@ def _safe_cell(value: object) -> object:
     """Keeps a text from being run as a formula."""
     if not isinstance(value, str):
         return value
-    text = printable(value)
+    text = clipped(printable(clipped(value, _LONGEST_CELL)), _LONGEST_CELL)
     if text.lstrip().startswith(_FORMULA_STARTS):
         return f"'{text}"
     return text

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from puzzledrop.console import Console
 from puzzledrop.report import tallies
-from puzzledrop.report.rows import Row, row_of
+from puzzledrop.report.rows import Row, in_brief, row_of
 from puzzledrop.store.drop_keys import readable
 from puzzledrop.text import printable, width
 from solver.results import Archive, Document, Result, Solved, Summary
@@ -49,7 +49,7 @@ def document_line(document: Document, summary: Summary) -> str:
     if isinstance(document, Archive):
         detail = str(summary)
     elif isinstance(document, Solved):
-        detail = f"{document.puzzle}  {document.answer}"
+        detail = f"{document.puzzle}  {in_brief(document.answer)}"
     else:
         detail = str(document.error)
     return printable(f"{document.status:8}  {readable(document.source.path)}  {detail}")

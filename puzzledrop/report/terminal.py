@@ -44,7 +44,8 @@ def _is_a_single_puzzle(report: Report) -> bool:
 def _print_bare(report: Report, listed: Report, part: int | None, console: Console) -> None:
     solved = [result for result in report.results if isinstance(result, Solved)]
     for result in solved:
-        console.print(printable(_bare_answer(result, part)))
+        lines = _bare_answer(result, part).expandtabs().rstrip().split("\n")
+        console.print("\n".join(map(printable, lines)))
     print_remarks(report, listed, console)
     for result in solved:
         if result.verdict:

@@ -3,6 +3,7 @@ from .access import Deadline as Deadline
 from .access import Stack as Stack
 from .access import Target as Target
 from .access import ask_deployed_solver as ask_deployed_solver
+from .access import check_type_name as check_type_name
 from .access import connect as connect
 from .access import each_within as each_within
 from .access import explained_errors as explained_errors

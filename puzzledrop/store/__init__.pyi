@@ -4,10 +4,12 @@ from .clashes import remember_clashes as remember_clashes
 from .comparison import Compared as Compared
 from .comparison import Pair as Pair
 from .comparison import compare_pair as compare_pair
+from .freshness import TYPE_METADATA as TYPE_METADATA
 from .freshness import UNREADABLE as UNREADABLE
 from .freshness import Freshness as Freshness
 from .freshness import Stamp as Stamp
 from .freshness import freshness_of as freshness_of
+from .freshness import naming_type as naming_type
 from .freshness import source_of as source_of
 from .listings import ListedResult as ListedResult
 from .listings import ListedUpload as ListedUpload

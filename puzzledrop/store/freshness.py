@@ -7,6 +7,7 @@ from enum import Enum, auto
 from solver.puzzles import registry
 from solver.results import Document, Source
 
+TYPE_METADATA = "puzzle"
 UNREADABLE = "unreadable"  # the error code for an upload that S3 will not give out
 
 
@@ -55,6 +56,11 @@ class Stamp:
         if self.is_unreadable:
             metadata[UNREADABLE] = "true"
         return metadata
+
+
+def naming_type(puzzle: str | None) -> dict[str, str]:
+    """Gives the metadata by which an upload names its puzzle type."""
+    return {TYPE_METADATA: puzzle} if puzzle else {}
 
 
 def source_of(bucket: str, key: str, version_id: str | None, etag: str, size: int | None) -> Source:

@@ -113,8 +113,8 @@ def _inner_entries(
 
 def _single_file(file: File, start: bytes, budget: limits.Budget) -> File:
     """Passes on a file that proved to be no archive of ours, such as a gzipped puzzle."""
-    if start.startswith(GZIP) and file.size <= limits.MAX_PUZZLE_BYTES:
-        unpacked = gunzip(file.read())
+    if start.startswith(GZIP) and file.size <= limits.largest_puzzle():
+        unpacked = gunzip(file.read(), limits.largest_puzzle())
         budget.spend(kept=len(unpacked))
     # A `.rar` is judged, so that it is refused for what it is.
     return replace(file, always_judged=is_named_as_archive(file.name))

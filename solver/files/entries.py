@@ -8,12 +8,15 @@ from functools import partial
 from posixpath import commonprefix
 
 from solver import PuzzleError
-from solver.files.limits import MAX_PUZZLE_BYTES
+from solver.files.limits import largest_puzzle
+from solver.puzzles import TypeChoice
 from solver.reading import ENOUGH_TO_TELL_A_FORMAT, too_large
 from solver.results import Error, Skipped
 
 ARCHIVE_ENDING = r"\.(?:zip|tar|tgz|7z|rar|tbz2?|txz|tar\.(?:gz|bz2|xz|zst|lz|z))"
+_ARCHIVE_ENDING = re.compile(f"(?i){ARCHIVE_ENDING}$")
 _LONGEST_STEM = 1021
+_DETECTED = TypeChoice()
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class File:
     archive: str | None = None  # the name of the outermost archive that holds it
     always_judged: bool = False  # whatever its name
     error: Error | None = None  # why it cannot be read
+    choice: TypeChoice = _DETECTED
 
     @property
     def path(self) -> str:
@@ -39,8 +43,9 @@ class File:
 
     def read_as_puzzle(self) -> bytes:
         """Reads the file. If it is over the limit, it is refused when only its start is read."""
-        if self.size > MAX_PUZZLE_BYTES:
-            raise too_large(self.load(ENOUGH_TO_TELL_A_FORMAT))
+        limit = largest_puzzle()
+        if self.size > limit:
+            raise too_large(limit, self.load(ENOUGH_TO_TELL_A_FORMAT))
         return self.read()
 
 
@@ -55,7 +60,7 @@ def in_memory(data: bytes, most: int) -> bytes:
 def loaded_file(file: File) -> File:
     """Reads the file now, and gives a copy that can be sent to another process."""
     try:
-        data = file.load(min(file.size, MAX_PUZZLE_BYTES))
+        data = file.load(file.size if file.size <= largest_puzzle() else ENOUGH_TO_TELL_A_FORMAT)
     except PuzzleError as error:
         return replace(file, loader=bytes, error=Error.of(error))
     return replace(file, loader=partial(in_memory, data))
@@ -100,8 +105,13 @@ def common_folder(paths: list[str]) -> str:
     return folder[: folder.rfind("/") + 1]
 
 
+def folders_around(path: str) -> tuple[str, ...]:
+    """Gives the names that may be a type's. An archive counts as a folder, without its ending."""
+    return tuple(_ARCHIVE_ENDING.sub("", name) for name in path.split("/")[:-1])
+
+
 def is_named_as_archive(path: str) -> bool:
-    return re.search(f"{ARCHIVE_ENDING}$", path[-12:].lower()) is not None
+    return _ARCHIVE_ENDING.search(path[-12:]) is not None
 
 
 def empty_folder(name: str) -> Skipped:

@@ -1,6 +1,7 @@
 """How much one upload may hold."""
 
 from solver import PuzzleError
+from solver.puzzles import LARGEST_MAX_BYTES, registry
 from solver.reading import MAX_PUZZLE_BYTES as MAX_PUZZLE_BYTES
 
 MAX_PACKED_BYTES = 64 << 20
@@ -8,8 +9,18 @@ MAX_UNPACKED_BYTES = 128 << 20
 MAX_ENTRIES = 25_000
 MAX_NAME_BYTES = 16 << 20  # of all names together
 MAX_RESULT_BYTES = 96 << 20
-MAX_ANSWER_BYTES = 1024
+MAX_ANSWER_BYTES = 1024  # of one that is read for its values
+MAX_WHOLE_ANSWER_BYTES = LARGEST_MAX_BYTES
 MAX_NESTING = 2
+
+
+def largest_puzzle() -> int:
+    return registry.largest_input()
+
+
+def largest_file() -> int:
+    """Says how much of a file is worth keeping. Only an added type's answer can be long."""
+    return MAX_WHOLE_ANSWER_BYTES if registry.added() else MAX_PUZZLE_BYTES
 
 
 class OverLimit(PuzzleError):

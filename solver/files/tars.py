@@ -10,8 +10,8 @@ from typing import Any
 
 from solver import PuzzleError
 from solver.files import limits, symlinks
-from solver.files.entries import File, empty_folder, in_memory, name_as_text, tidy_name
-from solver.reading import GZIP
+from solver.files.entries import File, empty_folder, name_as_text, tidy_name
+from solver.reading import GZIP, too_large
 from solver.results import Skipped
 
 BLOCK = tarfile.BLOCKSIZE
@@ -91,11 +91,18 @@ def _member(tar: tarfile.TarFile, info: tarfile.TarInfo, budget: limits.Budget) 
         return Skipped(name, "not a regular file")
     budget.spend(size=info.size)
     # Of a larger file, only an archive is needed whole.
-    data = content.read(limits.MAX_PUZZLE_BYTES)
+    data = content.read(limits.largest_file())
     if data.startswith((GZIP, b"PK")) or is_tar(data):
         data += content.read()
     budget.spend(kept=len(data))
-    return File(name, info.size, partial(in_memory, data))
+    return File(name, info.size, partial(_from_the_start, data, info.size))
+
+
+def _from_the_start(start: bytes, size: int, most: int) -> bytes:
+    """What was not kept must not pass for the end of the file."""
+    if len(start) < min(most, size):
+        raise too_large(len(start), start)
+    return start[:most]
 
 
 def _text_of(name: str) -> str:

@@ -13,7 +13,11 @@ from solver.results import Archive, Document, Error, Rejected, Report, Source
 
 
 def judge_archive(
-    source: Source, data: bytes, before_each_puzzle: Callable[[], None], is_wrapper: bool
+    source: Source,
+    data: bytes,
+    before_each_puzzle: Callable[[], None],
+    is_wrapper: bool,
+    puzzle: str | None,
 ) -> Document:
     source = with_hash(source, data)
     try:
@@ -23,6 +27,7 @@ def judge_archive(
         batch = parcels.packed_batch(entries) or pair_batch(paths)
     except PuzzleError as error:
         return Rejected(source, Error.of(error))
+    batch = batch.with_types(puzzle, lambda file: f"{source.name}/{file.name}")
     reports = [Report(skipped=batch.skipped)]
     for case in batch.cases:
         before_each_puzzle()
@@ -42,7 +47,8 @@ def entries_of(data: bytes, is_wrapper: bool) -> list[Entry]:
 def _check_amount_of_work(entries: list[Entry]) -> None:
     """Each inner archive has its own limits, but one invocation must judge them all."""
     files = [entry for entry in entries if isinstance(entry, File) and _is_named_for_judging(entry)]
-    size = sum(min(file.size, limits.MAX_PUZZLE_BYTES) for file in files)
+    largest = limits.largest_file()
+    size = sum(min(file.size, largest) for file in files)
     limits.Budget().spend(entries=len(files), size=size)
 
 

@@ -13,7 +13,9 @@ from dataclasses import dataclass, replace
 
 from solver import PuzzleError
 from solver.files import Entry, File, limits, tidy_name
+from solver.judging.answers import is_a_program, whole_answer
 from solver.judging.pairing import Batch, Case
+from solver.puzzles import TypeChoice
 from solver.reading import ENOUGH_TO_TELL_A_FORMAT
 from solver.results import Error, Skipped, documents
 
@@ -38,6 +40,7 @@ class _ListedCase:
     unpaired: tuple[str, ...]
     is_guess: bool
     required: tuple[int, ...]
+    choice: TypeChoice
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,8 @@ def packed_batch(entries: Sequence[Entry]) -> Batch | None:
     def case_of(listed: _ListedCase) -> Case:
         answers = tuple(map(file_of, listed.answers))
         unpaired = tuple(map(path_of, listed.unpaired))
-        return Case(file_of(listed.puzzle), answers, unpaired, listed.is_guess, listed.required)
+        puzzle = replace(file_of(listed.puzzle), choice=listed.choice)
+        return Case(puzzle, answers, unpaired, listed.is_guess, listed.required)
 
     try:
         manifest = documents.converter().structure(json.loads(listing.read()), _Manifest)
@@ -118,8 +122,9 @@ def _share_of_a_zip(item: Case | Skipped, most_cases: int, most_bytes: int) -> f
         return _bytes_to_list(item.name, item.reason) / _MOST_MANIFEST_BYTES
     files = (item.puzzle, *item.answers)
     listing = sum(_bytes_to_list(file.path, file.path) for file in files)
-    listing += sum(len(json.dumps(path)) for path in item.unpaired)
-    size = sum(map(_bytes_to_pack, files))
+    listing += sum(len(json.dumps(path)) for path in (*item.unpaired, *item.puzzle.choice.folders))
+    size = _bytes_to_pack(item.puzzle, limits.largest_puzzle())
+    size += sum(_bytes_to_pack(file, limits.MAX_WHOLE_ANSWER_BYTES) for file in item.answers)
     return max(
         1 / (most_cases + 0.5),  # the half keeps rounding from costing a case
         (len(files) + 0.5) / limits.MAX_ENTRIES,  # and this one makes room for the manifest
@@ -133,9 +138,9 @@ def _bytes_to_list(*texts: str) -> int:
     return len(json.dumps(texts)) + _BYTES_TO_LIST_A_FILE
 
 
-def _bytes_to_pack(file: File) -> int:
+def _bytes_to_pack(file: File, limit: int) -> int:
     is_gzipped = file.name.lower().endswith(".gz")
-    size = limits.MAX_PUZZLE_BYTES if is_gzipped else min(file.size, limits.MAX_PUZZLE_BYTES)
+    size = limits.largest_puzzle() if is_gzipped else min(file.size, limit)
     return size + size // 100
 
 
@@ -143,6 +148,13 @@ def _as_batch(items: Sequence[Case | Skipped], whole: Batch) -> Batch:
     cases = tuple(item for item in items if isinstance(item, Case))
     skipped = tuple(item for item in items if isinstance(item, Skipped))
     return replace(whole, cases=cases, skipped=skipped)
+
+
+def _as_answer(file: File) -> bytes:
+    """An answer goes whole or not at all. Of a program, the start is enough to tell it by."""
+    if file.size > ENOUGH_TO_TELL_A_FORMAT and is_a_program(file):
+        return file.load(ENOUGH_TO_TELL_A_FORMAT)
+    return whole_answer(file)
 
 
 class _Packer:
@@ -155,7 +167,9 @@ class _Packer:
         puzzle = self._add(case.puzzle, is_answer=False)
         answers = tuple(self._add(file, is_answer=True) for file in case.answers)
         unpaired = tuple(map(self._batch.name_of, case.unpaired))
-        return _ListedCase(puzzle, answers, unpaired, case.is_guess, case.required)
+        return _ListedCase(
+            puzzle, answers, unpaired, case.is_guess, case.required, case.puzzle.choice
+        )
 
     def write(self, member: str, data: bytes) -> None:
         # With `./`, no name can make the zip pass for an Office document.
@@ -166,8 +180,7 @@ class _Packer:
     def _add(self, file: File, is_answer: bool) -> _ListedFile:
         name = self._batch.name_of(file.path)
         try:
-            # The judge reads no more of an answer than this.
-            data = file.load(ENOUGH_TO_TELL_A_FORMAT) if is_answer else file.read_as_puzzle()
+            data = _as_answer(file) if is_answer else file.read_as_puzzle()
         except PuzzleError as error:
             return _ListedFile(name, size=file.size, error=Error.of(error))
         except OSError as error:

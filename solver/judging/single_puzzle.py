@@ -5,28 +5,30 @@ from dataclasses import replace
 
 import solver
 from solver.files import File
-from solver.puzzles import isolated, registry
+from solver.puzzles import TypeChoice, isolated, registry, showing_bugs, solve_as
 from solver.results import Error, Rejected, Result, Solved, Source
 
 _NOWHERE = Source("")
 
 
-def solve_file(file: File, puzzle_type: str | None = None, upload: Source = _NOWHERE) -> Result:
+def solve_file(file: File, upload: Source = _NOWHERE) -> Result:
     source = _source_of(file, upload)
     try:
         data = file.read_as_puzzle()
     except solver.PuzzleError as error:
         return Rejected(source, Error.of(error))
-    return solve_bytes(source, data, puzzle_type)
+    return solve_bytes(source, data, file.choice)
 
 
-def solve_bytes(source: Source, data: bytes, puzzle_type: str | None = None) -> Result:
+def solve_bytes(source: Source, data: bytes, choice: TypeChoice) -> Result:
     source = with_hash(source, data)
     try:
-        with isolated():
-            found = solver.solve(data, puzzle_type)
+        with isolated(), showing_bugs():
+            found = solve_as(data, choice)
     except solver.PuzzleError as error:
         return Rejected(source, Error.of(error))
+    except registry.UnknownType as unknown:
+        return Rejected(source, Error("unknown_puzzle", str(unknown)))
     form = registry.form_to_store(found.puzzle)
     notes = tuple(found.notes)
     return Solved(source, found.puzzle, found.answer, found.details, notes, answer_form=form)

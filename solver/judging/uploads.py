@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
 from solver import PuzzleError
-from solver.files import is_archive, limits
+from solver.files import folders_around, is_archive, limits
 from solver.judging.single_puzzle import solve_bytes
+from solver.puzzles import TypeChoice, registry
 from solver.reading import ENOUGH_TO_TELL_A_FORMAT, too_large
 from solver.results import Document, Error, Rejected, Source, documents
 
@@ -40,7 +41,7 @@ def refusal_by_size(size: int | None, data: bytes) -> PuzzleError | None:
         return None
     if is_archive(data):
         return limits.packed_too_large()
-    return too_large(data)
+    return too_large(limits.largest_puzzle(), data)
 
 
 def judge_upload(
@@ -48,10 +49,12 @@ def judge_upload(
     data: bytes,
     before_each_puzzle: Callable[[], None] = lambda: None,
     is_wrapper: bool = False,
+    puzzle: str | None = None,
 ) -> Document:
-    """Judges what `read` gave. To give up on a long archive, raise from `before_each_puzzle`.
+    """Judges what `read_upload` gave. To give up on an archive, raise from `before_each_puzzle`.
 
-    An archive `is_wrapper` if it only carries files that someone chose one by one.
+    An archive `is_wrapper` if it only carries files that someone chose one by one. `puzzle`
+    names the type of the file, or of all the puzzles in it.
     """
     if refusal := refusal_by_size(source.size, data):
         return Rejected(source, Error.of(refusal))
@@ -60,8 +63,17 @@ def judge_upload(
         # Pairing files is slow to load, and a cold start for loose files needs none of it.
         from solver.judging import archive_uploads
 
-        return archive_uploads.judge_archive(source, data, before_each_puzzle, is_wrapper)
-    return solve_bytes(source, data)
+        return archive_uploads.judge_archive(source, data, before_each_puzzle, is_wrapper, puzzle)
+    return solve_bytes(source, data, _choice_for(source.name, puzzle))
+
+
+def _choice_for(key: str, puzzle: str | None) -> TypeChoice:
+    """A folder that was synced holds answers and notes too, which no type should be given."""
+    if puzzle is None and not registry.added():
+        return TypeChoice()
+    from solver.judging.pairing import is_named_as_no_puzzle  # slow to load, as above
+
+    return TypeChoice() if is_named_as_no_puzzle(key) else TypeChoice(puzzle, folders_around(key))
 
 
 def encode_result(document: Document, write_id: str) -> Encoded:
@@ -76,7 +88,7 @@ def encode_result(document: Document, write_id: str) -> Encoded:
 
 
 def _limit(start: bytes) -> int:
-    return limits.MAX_PACKED_BYTES if is_archive(start) else limits.MAX_PUZZLE_BYTES
+    return limits.MAX_PACKED_BYTES if is_archive(start) else limits.largest_puzzle()
 
 
 def _pieces(stream: Stream, most: int) -> Iterator[bytes]:

@@ -2,12 +2,27 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import solver
 from solver.files import File
-from solver.judging.answers import A_PROGRAM, Judgement, answer_text, is_a_program, judge_answer
+from solver.judging.answers import (
+    A_PROGRAM,
+    Judgement,
+    answer_text,
+    is_a_program,
+    judge_answer,
+    judge_whole_answer,
+)
 from solver.judging.pairing import Case, is_ans
-from solver.puzzles import fault_in_pattern
+from solver.puzzles import (
+    bugs_as_errors,
+    fault_in_pattern,
+    isolated,
+    read_puzzle_text,
+    registry,
+    showing_bugs,
+)
 from solver.results import AnswerFile, Rejected, Report, Result, Skipped, Solved
 
 _ONLY_A_GUESS = "It differs from the answer, and may be another puzzle's. Name it like its input."
@@ -23,8 +38,9 @@ def judge_case(result: Result, case: Case) -> Report:
         return Report((replace(result, unpaired=case.unpaired),))
     required = [part for part in case.required if part <= len(result.parts)]
     if not required and len(case.answers) > 1:
-        required = parts_in_key(result, [file for file in case.answers if is_ans(file.name)])
-    report = compare_answers(result, case.answers, required)
+        keys = [file for file in case.answers if is_ans(file.name)]
+        required = parts_in_key(result, case.puzzle, keys)
+    report = compare_answers(result, case.puzzle, case.answers, required)
     (judged,) = report.results
     assert isinstance(judged, Solved)
 
@@ -35,11 +51,11 @@ def judge_case(result: Result, case: Case) -> Report:
     return replace(report, results=(judged,))
 
 
-def parts_in_key(result: Result, key_files: Iterable[File]) -> list[int]:
+def parts_in_key(result: Result, puzzle: File, key_files: Iterable[File]) -> list[int]:
     """Gives the numbers of the parts that the answer key has. Only its right files count."""
     parts: set[int] = set()
     for file in key_files:
-        (judged,) = compare_answers(result, [file]).results
+        (judged,) = compare_answers(result, puzzle, [file]).results
         if judged.verdict == "correct":
             parts.update(part for part, value in enumerate(judged.expected or (), 1) if value)
     return sorted(parts)
@@ -54,7 +70,7 @@ def _in_doubt(result: Solved, unpaired: tuple[str, ...]) -> Solved:
 
 
 def compare_answers(
-    result: Result, files: Sequence[File], required: Collection[int] = ()
+    result: Result, puzzle: File, files: Sequence[File], required: Collection[int] = ()
 ) -> Report:
     """Gives the result its verdict, which is `correct` only if all these files are right.
 
@@ -66,14 +82,12 @@ def compare_answers(
     skipped = []
     for file in files:
         try:
-            text = answer_text(file)
+            found = _judge_file(file, result, puzzle, required)
         except solver.PuzzleError as error:
-            if error.code == "not_text" and is_a_program(file):
+            if is_a_program(file):
                 skipped.append(Skipped(file.path, A_PROGRAM))
                 continue
             found = Judgement("unchecked", reason=f"It cannot be read. {error}")
-        else:
-            found = _judgement(text, result, required)
         judged.append(_with_judgement(result, found, file.path))
     if judged:
         result = _combined(judged)
@@ -81,17 +95,29 @@ def compare_answers(
 
 
 def as_unchecked(result: Solved, files: Sequence[File], reason: str) -> Solved:
-    """Gives the result as `compare` would, had it been unable to read these files."""
+    """Gives the result as `compare_answers` would, had it been unable to read these files."""
     found = Judgement("unchecked", reason=reason)
     return _combined([_with_judgement(result, found, file.path) for file in files])
 
 
-def _judgement(text: str, result: Solved, required: Collection[int]) -> Judgement:
+def _judge_file(file: File, result: Solved, puzzle: File, required: Collection[int]) -> Judgement:
     form = result.form
     if form is None or fault_in_pattern(form.value):
         reason = f"This version of puzzledrop cannot read answers to {result.puzzle} puzzles."
         return Judgement("unchecked", reason=reason)
-    return judge_answer(text, form, result.parts, required)
+    if result.answer_form and not form.parts:
+        checker = partial(_ask_the_checker, result, puzzle)
+        return judge_whole_answer(file, form, result.answer, checker)
+    return judge_answer(answer_text(file), form, result.parts, required)
+
+
+def _ask_the_checker(result: Solved, puzzle: File, theirs: str) -> bool:
+    kind = registry.find(result.puzzle)
+    if kind is None or kind.accepts is None:
+        raise solver.NotOffered(f"The type {result.puzzle} is not installed here.")
+    text = read_puzzle_text(puzzle.read_as_puzzle())
+    with isolated(), showing_bugs(), bugs_as_errors(kind):
+        return kind.accepts(text, result.answer, theirs)
 
 
 def _with_judgement(result: Solved, found: Judgement, name: str) -> Solved:
@@ -118,7 +144,7 @@ def _combined(judged: list[Solved]) -> Solved:
 
 
 def without_verdict(result: Result) -> Result:
-    """Gives the result as it was before `compare`."""
+    """Gives the result as it was before `judge_case`."""
     result = replace(result, unpaired=())
     if isinstance(result, Rejected):
         return result

@@ -1,22 +1,36 @@
 """What a puzzle type is, which types there are, and which one a file holds."""
 
 from solver.puzzles import registry
-from solver.puzzles.detection import Attempt, attempt_puzzle, confidence_in, read_puzzle_text, solve
-from solver.puzzles.plugins import NoTimeLeft, fault_in_pattern, isolated
-from solver.puzzles.puzzle_type import AnswerForm, Confidence, PuzzleType, Rng
+from solver.puzzles.bugs import bugs_as_errors
+from solver.puzzles.detection import (
+    Attempt,
+    TypeChoice,
+    attempt_puzzle,
+    confidence_in,
+    read_puzzle_text,
+    solve,
+    solve_as,
+)
+from solver.puzzles.plugins import NoTimeLeft, fault_in_pattern, isolated, showing_bugs
+from solver.puzzles.puzzle_type import LARGEST_MAX_BYTES, AnswerForm, Confidence, PuzzleType, Rng
 
 __all__ = [
+    "LARGEST_MAX_BYTES",
     "AnswerForm",
     "Attempt",
     "Confidence",
     "NoTimeLeft",
     "PuzzleType",
     "Rng",
+    "TypeChoice",
     "attempt_puzzle",
+    "bugs_as_errors",
     "confidence_in",
     "fault_in_pattern",
     "isolated",
     "read_puzzle_text",
     "registry",
+    "showing_bugs",
     "solve",
+    "solve_as",
 ]

@@ -1,20 +1,43 @@
 """Finds the type of puzzle that a file holds, and has that type solve it.
 
+The caller's word decides, then a folder that is named for an added type, and then detection.
+
 The built-in types are asked first, so that no package takes a file from them. Only a file that
-they reject, and that is at most faintly like one of theirs, is offered to the added types. In each
-group, the first type that can solve the file gets it. If none can, the most confident one says
-what is wrong.
+they reject, and that is at most faintly like one of theirs, is offered to the added types. The most
+confident type that can solve the file gets it. If none can, the most confident one says what is
+wrong.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from solver.model import PuzzleError, Solution
 from solver.puzzles import registry
 from solver.puzzles.bugs import bugs_as_errors
 from solver.puzzles.puzzle_type import Confidence, PuzzleType
-from solver.reading import Text, decode_text, is_blank, text_format, without_surrogates
+from solver.reading import (
+    MAX_PUZZLE_BYTES,
+    Text,
+    is_blank,
+    text_format,
+    too_large,
+    without_surrogates,
+)
+
+_HOW_TO_NAME = (
+    "Put the file in a folder with its type's name, or name the type with --puzzle or with the "
+    "object's metadata `puzzle`."
+)
+
+
+@dataclass(frozen=True)
+class TypeChoice:
+    """What, beside its content, says which type a file is."""
+
+    named: str | None = None
+    folders: tuple[str, ...] = ()  # those around it, with the outermost first
 
 
 @dataclass(frozen=True)
@@ -41,29 +64,51 @@ def solve(data: bytes | str, puzzle: str | None = None) -> Solution:
 
     Raises PuzzleError for bad input, and ValueError if `puzzle` is no known type.
     """
-    outcome = attempt_puzzle(data, puzzle).outcome
+    return solve_as(data, TypeChoice(puzzle))
+
+
+def solve_as(data: bytes | str, choice: TypeChoice) -> Solution:
+    outcome = attempt_puzzle(data, choice.named, choice.folders).outcome
     if isinstance(outcome, PuzzleError):
-        raise PuzzleError(outcome.code, outcome.message, outcome.line, outcome.column)
+        error = PuzzleError(outcome.code, outcome.message, outcome.line, outcome.column)
+        raise error from outcome.__cause__
     return outcome
 
 
-def attempt_puzzle(data: bytes | str, puzzle: str | None) -> Attempt:
+def attempt_puzzle(data: bytes | str, puzzle: str | None, folders: Sequence[str] = ()) -> Attempt:
     """Tries the named type, or else each that may fit. Raises PuzzleError if none may."""
-    if puzzle is not None:
-        puzzle_type = registry.named(puzzle)
-        text = read_puzzle_text(data)
-        return Attempt(puzzle_type, text, _outcome(puzzle_type, text), Confidence.CERTAIN)
-    return _detect(read_puzzle_text(data))
+    named = None if puzzle is None else registry.named(puzzle)
+    text = read_puzzle_text(data)
+    chosen = named or _type_of_folder(folders, text)
+    if not chosen:
+        return _detect(text)
+    if text.size > chosen.max_bytes:
+        raise too_large(chosen.max_bytes)
+    return Attempt(chosen, text, _outcome(chosen, text), Confidence.CERTAIN)
 
 
 def read_puzzle_text(data: bytes | str) -> Text:
-    source = decode_text(data)
-    if is_blank(source):
+    text = Text.of(data, registry.largest_input())
+    if is_blank(text.source):
         raise PuzzleError("empty", "The file is empty. Paste the puzzle into it and save it.")
-    return Text(source)
+    return text
+
+
+def _type_of_folder(folders: Sequence[str], text: Text) -> PuzzleType | None:
+    by_name = {kind.name: kind for kind in registry.added()}
+    for folder in reversed(folders):
+        kind = by_name.get(folder.lower().replace("-", "_"))
+        if not kind:
+            continue
+        can_be_asked = kind.confidence is not None and text.size <= kind.max_bytes
+        if not can_be_asked or confidence_in(kind, text) is not Confidence.NONE:
+            return kind
+    return None
 
 
 def confidence_in(puzzle_type: PuzzleType, text: Text) -> Confidence | PuzzleError:
+    if puzzle_type.confidence is None or text.size > puzzle_type.max_bytes:
+        return Confidence.NONE
     try:
         with bugs_as_errors(puzzle_type):
             return puzzle_type.confidence(text)
@@ -80,10 +125,19 @@ def _detect(text: Text) -> Attempt:
     if built_in:
         claims = [claim for claim in claims if claim.confidence > built_in.confidence]
     claims.sort(key=lambda claim: claim.confidence, reverse=True)
-    best = _best_of(claims, text) or built_in
-    if best is None:
-        raise _unknown_puzzle(text)
-    return best
+    best = built_in
+    for _, equally_sure in groupby(claims, lambda claim: claim.confidence):
+        attempts = [_try(claim, text) for claim in equally_sure]
+        able = [each.puzzle_type.name for each in attempts if each.is_solved]
+        if len(able) > 1:
+            raise _ambiguous(able)
+        if able:
+            return next(each for each in attempts if each.is_solved)
+        if best is built_in:
+            best = attempts[0]
+    if best:
+        return best
+    raise too_large(MAX_PUZZLE_BYTES) if text.size > MAX_PUZZLE_BYTES else _unknown_puzzle(text)
 
 
 def _claims(types: Iterable[PuzzleType], text: Text) -> Iterator[_Claim]:
@@ -98,13 +152,17 @@ def _claims(types: Iterable[PuzzleType], text: Text) -> Iterator[_Claim]:
 def _best_of(claims: Iterable[_Claim], text: Text) -> Attempt | None:
     best = None
     for claim in claims:
-        outcome = claim.error or _outcome(claim.puzzle_type, text)
-        tried = Attempt(claim.puzzle_type, text, outcome, claim.confidence)
+        tried = _try(claim, text)
         if tried.is_solved:
             return tried
         if best is None or tried.confidence > best.confidence:
             best = tried
     return best
+
+
+def _try(claim: _Claim, text: Text) -> Attempt:
+    outcome = claim.error or _outcome(claim.puzzle_type, text)
+    return Attempt(claim.puzzle_type, text, outcome, claim.confidence)
 
 
 def _outcome(puzzle_type: PuzzleType, text: Text) -> Solution | PuzzleError:
@@ -113,9 +171,14 @@ def _outcome(puzzle_type: PuzzleType, text: Text) -> Solution | PuzzleError:
             answer, details, notes = puzzle_type.solve(text)
             notes = [without_surrogates(note) for note in notes]
     except PuzzleError as error:
-        message = without_surrogates(error.message)
-        return PuzzleError(error.code, message, error.line, error.column)
+        fit = PuzzleError(error.code, without_surrogates(error.message), error.line, error.column)
+        fit.__cause__ = error.__cause__
+        return fit
     return Solution(puzzle_type.name, answer, details, notes)
+
+
+def _ambiguous(names: Sequence[str]) -> PuzzleError:
+    return PuzzleError("ambiguous", f"This fits {' and '.join(names)} equally well. {_HOW_TO_NAME}")
 
 
 def _unknown_puzzle(text: Text) -> PuzzleError:
@@ -124,8 +187,13 @@ def _unknown_puzzle(text: Text) -> PuzzleError:
         finding = f"This looks like {looks_like}, not a puzzle."
     else:
         finding = "This does not look like a puzzle."
-    expected = " or ".join(puzzle_type.expected for puzzle_type in registry.types())
-    return PuzzleError("unknown_puzzle", f"{finding} Expected {expected}.")
+    detectable = [kind for kind in registry.types() if kind.confidence]
+    expected = " or ".join(kind.expected or f"a {kind.name}" for kind in detectable)
+    message = f"{finding} Expected {expected}."
+    undetectable = [kind.name for kind in registry.types() if not kind.confidence]
+    if undetectable:
+        message += f" These types are never detected: {', '.join(undetectable)}. {_HOW_TO_NAME}"
+    return PuzzleError("unknown_puzzle", message)
 
 
 def _is_answer(source: str) -> bool:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from solver.model import Details, NotOffered
 from solver.pictures import Jumps, Narration, Picture, TraceRow
-from solver.reading import Text
+from solver.reading import MAX_PUZZLE_BYTES, Text
+
+LARGEST_MAX_BYTES = 32 << 20
 
 Item = TypeVar("Item")
 
@@ -42,10 +44,12 @@ class Rng:
 
 @dataclass(frozen=True)
 class AnswerForm:
-    """All that it takes to judge an answer file: a type's `value` and `parts`."""
+    """All that it takes to judge an answer file: a type's `value`, `parts` and `tolerance`."""
 
     value: str
     parts: tuple[str, ...]
+    tolerance: float | None = None
+    has_checker: bool = False  # the type's `accepts` may take other answers too
 
     @property
     def part_numbers(self) -> range:
@@ -54,12 +58,17 @@ class AnswerForm:
     def parts_of(self, answer: str, details: Mapping[str, Any]) -> tuple[str, ...]:
         if self.parts:
             return tuple(str(details.get(name)) for name in self.parts)
-        return tuple(answer.split())
+        return (answer,)
+
+
+def no_solver(text: Text) -> NoReturn:
+    """Stands in for `solve`, which is required, but comes after fields that are not."""
+    raise NotImplementedError
 
 
 @dataclass(frozen=True)
 class PuzzleType:
-    """A kind of puzzle. The first four fields are enough, and each further one adds a feature.
+    """A kind of puzzle. A `name` and `solve` are enough, and each further field adds a feature.
 
     A package names one in an entry point of the group `puzzledrop.puzzles`. Its functions must
     give the same result for the same arguments, on any machine and in any thread.
@@ -68,17 +77,18 @@ class PuzzleType:
     name: str
     """Up to 40 of a-z, 0-9 and _, starting with a letter. Results and commands use it."""
 
-    expected: str
+    expected: str = ""
     """The end of the sentence "Expected ...", such as "a maze (rows of # . S E)"."""
 
-    confidence: Callable[[Text], Confidence]
+    confidence: Callable[[Text], Confidence] | None = None
     """Says how much a file looks like this type. It may be asked about any text at all.
 
     A built-in type keeps each file that it solves, or of which it is more than faintly sure.
-    Among added types, the most confident one that can solve the file gets it.
+    Among added types, the most confident one that can solve the file gets it. Without this, the
+    type is never detected, and gets only the files that name it.
     """
 
-    solve: Callable[[Text], tuple[str, Details, list[str]]]
+    solve: Callable[[Text], tuple[str, Details, list[str]]] = no_solver
     """Gives the answer, details that fit in JSON, and notes. A bad file raises PuzzleError."""
 
     extensions: tuple[str, ...] = ()
@@ -88,7 +98,7 @@ class PuzzleType:
     """A pattern for one part's answer, right or wrong, by which answer files are read.
 
     It matches up to 40 characters and no spaces, and captures no group. Letter case does not
-    count. The default is a number. An answer that does not match cannot be checked.
+    count. The default is a number. A part's answer that does not match cannot be checked.
     """
 
     parts: tuple[str, ...] = ()
@@ -151,13 +161,22 @@ class PuzzleType:
     time_limit: float = 60
     """The seconds that a function may take on one file, which then gets the error `time_limit`."""
 
+    max_bytes: int = MAX_PUZZLE_BYTES
+    """The largest input that it takes, which may be up to 32 MiB."""
+
+    tolerance: float | None = None
+    """The absolute or relative error that a number in an answer may have."""
+
+    accepts: Callable[[Text, str, str], bool] | None = None
+    """Takes the puzzle, the solver's answer and another, and says whether that is right too."""
+
     @property
     def heading(self) -> str:
         return self.title or self.name.replace("_", " ").capitalize()
 
     @property
     def answer_form(self) -> AnswerForm:
-        return AnswerForm(self.value, self.parts)
+        return AnswerForm(self.value, self.parts, self.tolerance, self.accepts is not None)
 
     @property
     def part_numbers(self) -> range:

@@ -27,6 +27,7 @@ class UnknownType(NotOffered, ValueError):
 class _Packages:
     types: list[PuzzleType] = field(default_factory=list)
     origins: dict[str, str] = field(default_factory=dict)  # each type's package and its version
+    code_digests: list[str] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
 
 
@@ -53,11 +54,12 @@ def origins() -> dict[str, str]:
 
 
 def version() -> str:
-    """Gives the version that results carry: the solver's, and a digest of any added types."""
+    """Gives the version that results carry: the solver's, and a digest of any added code."""
     packages = _packages()
     if not packages.origins:
         return solver.__version__
-    digest = hashlib.sha256(repr(sorted(packages.origins.items())).encode()).hexdigest()
+    identity = repr((sorted(packages.origins.items()), packages.code_digests))
+    digest = hashlib.sha256(identity.encode()).hexdigest()
     return f"{solver.__version__}+{digest[:12]}"
 
 
@@ -80,6 +82,10 @@ def named(name: str) -> PuzzleType:
         sentences = [f"There is no puzzle type {name!r}. The types are {known}."]
         raise UnknownType(" ".join(sentences + [str(failure) for failure in failures()]))
     return puzzle_type
+
+
+def largest_input() -> int:
+    return max(kind.max_bytes for kind in types())
 
 
 def parts_of(puzzle: str, answer: str, details: Mapping[str, Any]) -> tuple[str, ...]:
@@ -123,7 +129,7 @@ def _packages() -> _Packages:
 
 
 def _load_into(packages: _Packages) -> None:
-    found = list(find_entry_points())
+    found = find_entry_points()
     packages.failures += [each for each in found if isinstance(each, Failure)]
     entries = [each for each in found if isinstance(each, EntryPoint)]
     for entry in sorted(entries, key=lambda entry: (entry.name, entry.distribution)):
@@ -136,6 +142,7 @@ def _load_into(packages: _Packages) -> None:
 
             packages.types.append(guarded(loaded))
             packages.origins[loaded.name] = origin
+            packages.code_digests.append(entry.code_digest)
         else:
             packages.failures.append(Failure(origin, loaded))
 

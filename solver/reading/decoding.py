@@ -8,7 +8,7 @@ import zlib
 
 from solver.model import PuzzleError
 
-MAX_PUZZLE_BYTES = 1 << 20
+MAX_PUZZLE_BYTES = 1 << 20  # unless its type has a `max_bytes`
 ENOUGH_TO_TELL_A_FORMAT = 64 << 10
 GZIP = b"\x1f\x8b"
 
@@ -23,12 +23,21 @@ _TEXT_FORMATS = {
 }
 
 
-def decode_text(data: bytes | str) -> str:
+def unpacked(data: bytes | str, limit: int) -> bytes | str:
+    """Gives a gzip file's content, and any other file as it is. Both must be within the limit."""
+    if isinstance(data, bytes) and data.startswith(GZIP) and len(data) <= limit:
+        data = gunzip(data, limit)
+    if len(data) > limit:
+        raise too_large(limit)
+    return data
+
+
+def decode_text(data: bytes | str, limit: int = MAX_PUZZLE_BYTES) -> str:
+    return as_text(unpacked(data, limit))
+
+
+def as_text(data: bytes | str) -> str:
     """A byte that is not UTF-8 becomes a surrogate, so it harms only its own place."""
-    if isinstance(data, bytes) and data.startswith(GZIP) and len(data) <= MAX_PUZZLE_BYTES:
-        data = gunzip(data)
-    if len(data) > MAX_PUZZLE_BYTES:
-        raise too_large()
     raw = data if isinstance(data, bytes) else b""
     encoding = json.detect_encoding(raw)
     try:
@@ -49,17 +58,18 @@ def without_surrogates(text: str) -> str:
     return _SURROGATE.sub("\ufffd", text)
 
 
-def gunzip(data: bytes) -> bytes:
+def gunzip(data: bytes, limit: int) -> bytes:
     """Unpacks the content, or just enough of it to be over the limit for a puzzle."""
     try:
-        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_PUZZLE_BYTES + 1)
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
     except (OSError, EOFError, zlib.error):
         message = "The gzip file is damaged or cut off. Pack it again."
         raise PuzzleError("bad_archive", message) from None
 
 
-def too_large(start: bytes = b"") -> PuzzleError:
-    message = "The file is over the limit of 1 MiB for one puzzle."
+def too_large(limit: int, start: bytes = b"") -> PuzzleError:
+    size = f"{limit:,} bytes" if limit % (1 << 20) else f"{limit >> 20} MiB"
+    message = f"The file is over the limit of {size} for one puzzle."
     looks_like = _binary_format(start) if b"\0" in start else None
     if looks_like:
         message += f" It looks like {looks_like}."

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from solver.reading import characters, line_kinds
+from solver.reading.decoding import as_text, unpacked
 from solver.reading.lines import Lines
 
 # `>` before a number can only be the margin of a quoted message.
@@ -13,6 +14,7 @@ _QUOTED_NUMBER = re.compile(r"(?m)^ *((?:> ?){1,5}) *[(\[]?[0-9][0-9,;()\] ]*$")
 @dataclass(frozen=True)
 class Text:
     source: str  # as it was written, with \n for every line end
+    size: int = 0  # of the file, in bytes
     _tidied: dict[str, Lines] = field(default_factory=dict)
 
     def tidied(self, alphabet: str) -> Lines:
@@ -20,6 +22,11 @@ class Text:
         if alphabet not in self._tidied:
             self._tidied[alphabet] = _tidy(self.source, alphabet)
         return self._tidied[alphabet]
+
+    @classmethod
+    def of(cls, data: bytes | str, limit: int) -> "Text":
+        content = unpacked(data, limit)
+        return cls(as_text(content), len(content))
 
 
 def _tidy(source: str, alphabet: str) -> Lines:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from solver.puzzles import AnswerForm
 from solver.results.model import Archive, Document, Rejected, Report, Result, Solved, Source
 from solver.results.summary import Summary
 
@@ -121,7 +122,7 @@ def _own_fields(document: Document) -> dict[str, Any]:
         "puzzle": document.puzzle,
         "answer": document.answer,
         "details": document.details,
-        "answer_form": vars(document.answer_form) if document.answer_form else None,
+        "answer_form": _form_fields(document.answer_form) if document.answer_form else None,
         "notes": document.notes,
         "expected": document.expected,
         "verdict": document.verdict,
@@ -131,6 +132,14 @@ def _own_fields(document: Document) -> dict[str, Any]:
         "answer_files": [vars(file) for file in document.answer_files] or None,
         "unpaired": document.unpaired or None,
         "hand_in": document.hand_in,
+    }
+
+
+def _form_fields(form: AnswerForm) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in vars(form).items()
+        if value is not None and value is not False
     }
 
 

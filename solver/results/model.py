@@ -74,7 +74,7 @@ class Solved:
     answer_files: tuple[AnswerFile, ...] = ()
     hand_in: str | None = None
     solver_version: str = field(default_factory=registry.version)
-    reason: str | None = None  # why an answer is unchecked
+    reason: str | None = None  # why an answer is unchecked, or where a long one is wrong
     missing_parts: tuple[int, ...] = ()  # those that are required, and were left out
     unpaired: tuple[str, ...] = ()  # answer files that fit no one puzzle, and may be its own
     answer_form: AnswerForm | None = None  # only for a type that a package adds
@@ -94,7 +94,7 @@ class Solved:
     @property
     def parts(self) -> tuple[str, ...]:
         form = self.form
-        return form.parts_of(self.answer, self.details) if form else tuple(self.answer.split())
+        return form.parts_of(self.answer, self.details) if form else (self.answer,)
 
     def verdict_on(self, part: int) -> Verdict | None:
         """Gives one part's verdict, or None if the answer file leaves that part out."""

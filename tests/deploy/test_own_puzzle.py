@@ -10,10 +10,22 @@ from hungry_penguin import PUZZLE
 from tests.deploy import manual
 from tests.deploy.account import Stack
 from tests.deploy.pages import await_state, drop, link_in
+from tests.support.puzzles import authors_page
 from tests.support.samples import PENGUIN_PACKAGE
 from tests.support.stack.driver import eventually
 
 pytestmark = pytest.mark.deploy
+
+
+def write_my_contest(folder):
+    """Writes the manual's package, with a second type that takes the same inputs."""
+    for block in authors_page.blocks(authors_page.SHORT_WAY):
+        if block.file:
+            authors_page.save(block, folder)
+    with (folder / "my_contest.py").open("a") as module:
+        module.write("COUNT = PuzzleType('count', solve=lambda text: (text.source[0], {}, []))\n")
+    with (folder / "pyproject.toml").open("a") as settings:
+        settings.write('count = "my_contest:COUNT"\n')
 
 
 def test_backfill_answers_a_file_that_was_unrecognised_before_its_type_was_added(admin, page):
@@ -24,6 +36,8 @@ def test_backfill_answers_a_file_that_was_unrecognised_before_its_type_was_added
     assert stack.result("early.ice")["error"]["code"] == "unknown_puzzle"
 
     shutil.copytree(PENGUIN_PACKAGE, admin.checkout.with_name("hungry-penguin"))
+    admin.run("echo ../hungry-penguin >> requirements/puzzles.txt")
+    write_my_contest(admin.checkout.with_name("my-contest"))
     admin.run(manual.block("own-puzzle", "sam build"))
     stack = Stack(admin)
     stack.operator.run(manual.block("own-puzzle", "puzzledrop backfill"))
@@ -35,6 +49,10 @@ def test_backfill_answers_a_file_that_was_unrecognised_before_its_type_was_added
     assert row.split() == ["solved", "early.ice", "hungry_penguin", "10"]
     document = json.loads(stack.operator.run(f"{report} --json 2>/dev/null"))
     assert document["details"] == {"distance": 10, "fish": 3}
+
+    for key, answer in {"totals/1.in": "4\n5\n10", "count/1.in": "3"}.items():
+        stack.upload(key, b"3\n4\n1\n5\n")
+        stack.await_answer(key, answer)
 
     page.goto(link_in(stack.operator.run("puzzledrop invite guest --stack puzzledrop")))
     drop(page, {"later.ice": PUZZLE.example.encode()})

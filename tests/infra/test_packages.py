@@ -200,12 +200,18 @@ def author(installed, tmp_path):
     variables = os.environ | {"PATH": f"{venv / 'bin'}{os.pathsep}{os.environ['PATH']}"}
     variables.pop("PYTHONPATH", None)
     yield authors_page.Author(tmp_path, variables)
-    run(venv / "bin/pip", "uninstall", "--quiet", "--yes", "hungry-penguin")
+    run(venv / "bin/pip", "uninstall", "--quiet", "--yes", "hungry-penguin", "my-contest")
+
+
+def test_the_short_way_leads_from_an_empty_folder_to_a_verdict(author):
+    for step in authors_page.blocks(authors_page.SHORT_WAY, until="puzzledrop submit"):
+        author.follow(step)
+    assert "correct" in author.run("puzzledrop solve totals 2>&1")
 
 
 @needs_chromium
 def test_the_authors_page_leads_from_an_empty_folder_to_an_exercise(author, browser):
-    *steps, exercise = authors_page.blocks(until="puzzledrop exercise")
+    *steps, exercise = authors_page.blocks(authors_page.FEATURES, until="puzzledrop exercise")
     for step in steps:
         author.follow(step)
     authors_page.assert_is_the_example(author.folder)

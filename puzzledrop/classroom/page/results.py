@@ -8,7 +8,7 @@ from puzzledrop.classroom.page.web import Fields, Refusal
 from puzzledrop.store import drop_keys, result_key
 from solver import PuzzleError
 from solver.files import File
-from solver.files.limits import MAX_PACKED_BYTES, MAX_PUZZLE_BYTES
+from solver.files.limits import MAX_PACKED_BYTES, largest_puzzle
 from solver.judging import entries_of
 from solver.results import documents
 
@@ -20,6 +20,8 @@ def result(visit: Visit, fields: Fields) -> Fields:
     key = result_key(uploads.key_of(visit, fields))
     start = objects.read("RESULTS_BUCKET", key, range(documents.ENOUGH_FOR_A_PREVIEW))
     preview = documents.preview(start.body)
+    if not preview and len(start.body) == documents.ENOUGH_FOR_A_PREVIEW:  # one long answer
+        preview = documents.preview(objects.read("RESULTS_BUCKET", key).body)
     if not preview:
         return {"status": "waiting"}
     return views.of_preview(preview)
@@ -30,7 +32,7 @@ def drawing(visit: Visit, fields: Fields) -> Fields:
     key = uploads.key_of(visit, fields)
     member = fields.get("member")
     if member is None:
-        upload = objects.read("PUZZLE_BUCKET", key, range(MAX_PUZZLE_BYTES + 1))
+        upload = objects.read("PUZZLE_BUCKET", key, range(largest_puzzle() + 1))
         return views.of_puzzle(upload.body)
     puzzle = _read_member(key, str(member))
     if puzzle is None:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from puzzledrop.classroom.page.web import Fields
 from puzzledrop.pictures import error_excerpt, player_json, replay_or_picture
-from puzzledrop.report import row_of
+from puzzledrop.report import in_brief, row_of
 from puzzledrop.text import clipped
 from solver import PuzzleError
 from solver.model import NotOffered
@@ -77,7 +77,7 @@ def _check(result: Result) -> Fields | None:
         return None
     part_numbers = range(1, len(result.parts) + 1)
     return {
-        "said": result.expected,
+        "said": [in_brief(text) for text in result.expected or ()],
         "verdicts": [result.verdict_on(part) for part in part_numbers],
         "wrong_parts": result.wrong_parts,
         "is_clear": result.verdict != "wrong" or bool(result.wrong_parts),

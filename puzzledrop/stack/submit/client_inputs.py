@@ -12,7 +12,7 @@ from typing import BinaryIO
 from puzzledrop.batch import path_as_text
 from puzzledrop.console import SILENT
 from puzzledrop.errors import InputError, PuzzledropError, ResultTimeout, StackError
-from puzzledrop.stack.access import Deadline, Stack, within
+from puzzledrop.stack.access import Deadline, Stack, check_type_name, within
 from puzzledrop.stack.submit.sending import (
     MOST_BYTES_IN_A_ZIP,
     MOST_PUZZLES_IN_A_ZIP,
@@ -21,10 +21,11 @@ from puzzledrop.stack.submit.sending import (
     in_parcels,
     send_parcels,
 )
-from puzzledrop.store import LONGEST_KEY
+from puzzledrop.store import LONGEST_KEY, naming_type
 from solver import PuzzleError
-from solver.files import File, in_memory, is_archive, refused_file
+from solver.files import File, in_memory, is_archive, limits, refused_file
 from solver.judging import Batch, Case, read_upload, refusal_by_size
+from solver.puzzles import TypeChoice
 from solver.reading import GZIP, gunzip
 from solver.results import Document, NoResult
 
@@ -34,12 +35,15 @@ _INPUTS_AHEAD = 2000  # their zips keep ten copies of the function busy
 _BYTES_AHEAD = 32 << 20
 
 
-def solve_inputs(stack: Stack, inputs: Iterable[Input], timeout: float) -> Iterator[Document]:
+def solve_inputs(
+    stack: Stack, inputs: Iterable[Input], timeout: float, puzzle: str | None
+) -> Iterator[Document]:
     if isinstance(inputs, bytes | str | os.PathLike):
         raise InputError("`map` takes many inputs, such as a list. For one, use `solve`.")
     if not isinstance(inputs, Iterable):
         raise InputError(f"`map` takes many inputs, such as a list, not {type(inputs).__name__}.")
-    reader = _Reader(inputs)
+    check_type_name(stack, puzzle, Deadline.after(timeout))
+    reader = _Reader(inputs, puzzle)
     new_deadline = partial(Deadline.after, timeout)
     found: dict[int, Document | PuzzledropError] = {}  # by id, as two inputs may be equal
     for reply in send_parcels(stack, reader.parcels(), new_deadline, SILENT, _share_of):
@@ -53,17 +57,20 @@ def solve_inputs(stack: Stack, inputs: Iterable[Input], timeout: float) -> Itera
         raise reader.error
 
 
-def upload_input(stack: Stack, key: str, item: Input, deadline: Deadline) -> str:
+def upload_input(
+    stack: Stack, key: str, item: Input, deadline: Deadline, puzzle: str | None
+) -> str:
     """Stores the input as it is, and gives its whole key."""
     full_key = stack.below_prefix(key)
     if full_key == stack.prefix or full_key.endswith("/"):
         raise InputError(f"A key names a file, and {key!r} does not.")
     if len(full_key.encode()) > LONGEST_KEY:
         raise InputError(f"A key may have at most {LONGEST_KEY:,} bytes in UTF-8.")
+    check_type_name(stack, puzzle, deadline)
 
     with _opened(item) as body:
         put = partial(stack.s3.put_object, Bucket=stack.puzzle_bucket, Key=full_key, Body=body)
-        within(deadline, put)
+        within(deadline, partial(put, Metadata=naming_type(puzzle)))
     return full_key
 
 
@@ -81,8 +88,9 @@ def _opened(item: Input) -> BinaryIO:
 class _Reader:
     """Reads inputs only as their parcels are asked for."""
 
-    def __init__(self, inputs: Iterable[Input]) -> None:
+    def __init__(self, inputs: Iterable[Input], puzzle: str | None) -> None:
         self._inputs = inputs
+        self._puzzle = puzzle
         self.unanswered: deque[File] = deque()
         self.error: Exception | None = None  # it waits for the results of the inputs before it
 
@@ -103,13 +111,20 @@ class _Reader:
     def _files(self) -> Iterator[tuple[int, File]]:
         try:
             for number, item in enumerate(self._inputs, 1):
-                yield number, _load(number, item)
+                choice = TypeChoice(self._puzzle, _folder_of(item))
+                yield number, replace(_load(number, item), choice=choice)
         except Exception as error:
             self.error = error
 
 
 def _share_of(parcel: Parcel) -> float:
     return max(len(parcel.batch.cases) / _INPUTS_AHEAD, parcel.size / _BYTES_AHEAD)
+
+
+def _folder_of(item: Input) -> tuple[str, ...]:
+    if not isinstance(item, os.PathLike):
+        return ()
+    return (path_as_text(Path(item).parent.resolve().name),)
 
 
 def _load(number: int, item: Input) -> File:
@@ -167,7 +182,7 @@ def _must_go_alone(data: bytes) -> bool:
         return True
     if data.startswith(GZIP):
         try:
-            gunzip(data)
+            gunzip(data, limits.largest_puzzle())
         except PuzzleError:
             return True
     return False

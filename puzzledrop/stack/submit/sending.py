@@ -1,5 +1,6 @@
 """Solves a batch through a stack, in parcels, and gives the results that the stack has stored."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from puzzledrop.batch import Inputs
 from puzzledrop.console import Console
 from puzzledrop.stack.access import Deadline, Stack
 from puzzledrop.stack.submit.uploading import round_trips
-from puzzledrop.store import is_marker
+from puzzledrop.store import is_marker, naming_type
 from solver.files import limits
 from solver.judging import Batch, Case, Role, pack_batch, role_by_name, split_batch, without_verdict
 from solver.results import (
@@ -28,7 +29,7 @@ MOST_PUZZLES_IN_A_ZIP = 200
 MOST_BYTES_IN_A_ZIP = 4 << 20
 _MOST_BYTES_UNDER_WAY = 128 << 20
 
-_OTHER_RELEASE = "the stack paired its files in another way. Deploy this release of puzzledrop."
+_OTHER_RELEASE = "the stack read its files in another way. Deploy this release of puzzledrop."
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ class Parcel:
     @classmethod
     def of_one_file(cls, number: int, case: Case) -> "Parcel":
         own_name = "stdin" if case.puzzle.name == "-" else case.puzzle.name.rpartition("/")[2]
-        return cls(f"{number}/{own_name}", Batch((case,)), is_zipped=False)
+        # The stack may have a type that the file's folder names.
+        folders = [name for name in case.puzzle.choice.folders if re.fullmatch(r"[\w-]+", name)]
+        return cls("/".join([str(number), *folders, own_name]), Batch((case,)), is_zipped=False)
 
     @property
     def description(self) -> str:
@@ -56,6 +59,11 @@ class Parcel:
         """Says about how much memory it takes to send."""
         files = (case.puzzle for case in self.batch.cases)
         return sum(min(file.size, limits.MAX_PACKED_BYTES) for file in files if not file.error)
+
+    @property
+    def metadata(self) -> dict[str, str]:
+        """A zip's manifest names the types itself."""
+        return {} if self.is_zipped else naming_type(self.batch.cases[0].puzzle.choice.named)
 
     @property
     def refusal(self) -> Rejected | None:
@@ -161,6 +169,8 @@ def _unjudged(result: Result | NoResult) -> Result | NoResult:
 def _as_named_here(stored: Result | None, case: Case, batch: Batch) -> Result | NoResult:
     """The stack knows each file by its name below the batch's root, and the user by its path."""
     if not stored or stored.unpaired != tuple(map(batch.name_of, case.unpaired)):
+        return NoResult(case.puzzle.path, _OTHER_RELEASE)
+    if isinstance(stored, Solved) and case.puzzle.choice.named not in (None, stored.puzzle):
         return NoResult(case.puzzle.path, _OTHER_RELEASE)
     source = replace(stored.source, name=case.puzzle.name, archive=case.puzzle.archive)
     result = replace(stored, source=source, unpaired=case.unpaired)

@@ -39,6 +39,9 @@ class Outgoing(Protocol):
     def description(self) -> str: ...
 
     @property
+    def metadata(self) -> dict[str, str]: ...
+
+    @property
     def refusal(self) -> Rejected | None:
         """Gives its result, if that is known without an upload."""
 
@@ -144,7 +147,7 @@ class _Folder:
             return unreadable_file(file.description, error)
         bucket = self._stack.puzzle_bucket
         key = self._prefix + file.name
-        reply = s3.put_object(Bucket=bucket, Key=key, Body=data)
+        reply = s3.put_object(Bucket=bucket, Key=key, Body=data, Metadata=file.metadata)
         return source_of(bucket, key, reply.get("VersionId"), reply["ETag"], len(data))
 
     def _await(

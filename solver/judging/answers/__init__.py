@@ -19,6 +19,7 @@ from solver.judging.answers.reading import (
     read_answer,
     reads_as_answer,
 )
+from solver.judging.answers.whole import judge_whole_answer, whole_answer
 
 __all__ = [
     "A_PROGRAM",
@@ -32,8 +33,10 @@ __all__ = [
     "is_a_program",
     "is_same",
     "judge_answer",
+    "judge_whole_answer",
     "other_readings",
     "plain_answer",
     "read_answer",
     "reads_as_answer",
+    "whole_answer",
 ]

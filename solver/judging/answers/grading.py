@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from solver.judging.answers import reading
@@ -13,7 +14,9 @@ from solver.results import Verdict
 NO_ANSWER_FORM = "Answers to this puzzle cannot be checked, as they do not fit its type's `value`."
 
 _LONGEST_QUOTE = 60
-_NUMBER = re.compile(r"(?P<sign>-?)0*(?P<whole>[0-9]+?)(?:\.(?P<fraction>[0-9]+))?")
+_NUMBER = re.compile(r"(?P<sign>-?)(?:0(?=[0-9]))*+(?P<whole>[0-9]++)(?:\.(?P<fraction>[0-9]+))?")
+_LEADING_ZERO = re.compile(r"0[0-9]")
+_REAL = re.compile(r"[-+]?(?:[0-9]{1,400}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,. '](?=\d{3}(?!\d))")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _LEADING_NUMBER = re.compile(r"(?m)^ *[(\[]?([1-9])[)\] ,;.]+(?=\d)")
@@ -40,7 +43,7 @@ class Judgement(NamedTuple):
     said: tuple[str, ...] = ()  # by part, with "" for a part that is left out
     wrong_parts: tuple[int, ...] = ()
     missing_parts: tuple[int, ...] = ()  # those that are required, and left out
-    reason: str | None = None  # why it is unchecked
+    reason: str | None = None  # why it is unchecked, or where a whole answer is wrong
 
 
 def judge_answer(
@@ -54,7 +57,7 @@ def judge_answer(
         return _unchecked(answer, form)
 
     said = _by_part(answer, right, required)
-    wrong = wrong_parts(said, right)
+    wrong = wrong_parts(said, right, form.tolerance)
     given = {part for part, value in enumerate(said, 1) if value}
     missing = tuple(sorted(set(required) - given))
     if wrong:
@@ -73,17 +76,27 @@ def can_be_checked(form: AnswerForm, right: Sequence[str]) -> bool:
     return all(is_a_value(value, form.value) for value in right)
 
 
-def wrong_parts(said: Sequence[str], right: Sequence[str]) -> tuple[int, ...]:
+def wrong_parts(
+    said: Sequence[str], right: Sequence[str], tolerance: float | None = None
+) -> tuple[int, ...]:
     """Gives the numbers of the parts that are answered wrongly. An empty value is no answer."""
     wrong = []
     for part, (value, answer) in enumerate(zip(said, right, strict=False), 1):
-        if value and not is_same(value, answer):
+        if value and not is_same(value, answer, tolerance):
             wrong.append(part)
     return tuple(wrong)
 
 
-def is_same(value: str, answer: str) -> bool:
-    """Letter case makes no difference, and `0238` and `238.0` are both 238."""
+def is_same(value: str, answer: str, tolerance: float | None = None) -> bool:
+    """Letter case makes no difference, and `0238` and `238.0` are both 238.
+
+    An answer such as `0101` is a string of digits, and no number.
+    """
+    if _LEADING_ZERO.match(answer):
+        return value.casefold() == answer.casefold()
+    if tolerance is not None and _REAL.fullmatch(value) and _REAL.fullmatch(answer):
+        error = abs(Decimal(value) - Decimal(answer))
+        return error <= Decimal(str(tolerance)) * max(abs(Decimal(answer)), Decimal(1))
     return _normal_form(value) == _normal_form(answer)
 
 

@@ -178,7 +178,7 @@ def compare_hand_ins(result: Result, key: Case, hand_ins: Sequence[HandIn]) -> R
     A hand-in must give the case's required parts or, if there are none, those that the key has.
     """
     reports = [_check_answer_key(result, key)]
-    required = key.required or tuple(parts_in_key(result, key.answers))
+    required = key.required or tuple(parts_in_key(result, key.puzzle, key.answers))
     key_contents = set(map(_content, key.answers))
     if isinstance(result, Solved):
         result = replace(result, verdict="missing", expected=())  # until a file says more
@@ -205,7 +205,7 @@ def _check_answer_key(result: Result, key: Case) -> Report:
     asked_parts = [part for part in key.required if part <= len(result.parts)]
     skipped: list[Skipped] = []
     for file in key.answers:
-        report = compare_answers(result, [file], asked_parts)
+        report = compare_answers(result, key.puzzle, [file], asked_parts)
         skipped += report.skipped
         (judged,) = report.results
         if judged.verdict == "wrong" and key.is_guess:

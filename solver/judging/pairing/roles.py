@@ -14,7 +14,7 @@ from enum import Enum, auto
 
 from solver import PuzzleError
 from solver.files import ARCHIVE_ENDING, Entry, File, suffix
-from solver.files.limits import MAX_ANSWER_BYTES, MAX_PUZZLE_BYTES
+from solver.files.limits import MAX_ANSWER_BYTES, largest_puzzle
 from solver.judging.answers import reads_as_answer
 from solver.puzzles import PuzzleType, confidence_in, isolated, read_puzzle_text, registry
 from solver.reading import Text
@@ -87,15 +87,15 @@ def role_of(file: File) -> Role:
     if named is Role.PUZZLE_OR_OTHER:
         return Role.PUZZLE if holds_a_puzzle(file, registry.types()) else Role.OTHER
     owners = registry.owners_of(file.name) if named is Role.OTHER else []
-    return Role.PUZZLE if owners and holds_a_puzzle(file, owners) else named
+    is_undetectable = any(kind.confidence is None for kind in owners)
+    return Role.PUZZLE if is_undetectable or (owners and holds_a_puzzle(file, owners)) else named
 
 
 def as_chosen(entry: Entry) -> Entry:
     """A file that was chosen among several is judged, unless it is an answer, a note or source."""
     if not isinstance(entry, File) or role_of(entry) is not Role.OTHER:
         return entry
-    is_clutter = _is_source_code(entry.name) or _NOTE.fullmatch(_plain(entry.name).split("/")[-1])
-    if is_clutter or is_answer_in_another_format(entry.name):
+    if _is_clutter(entry.name) or is_answer_in_another_format(entry.name):
         return replace(entry, always_judged=holds_a_puzzle(entry))
     return replace(entry, always_judged=not is_stray_answer(entry))
 
@@ -119,9 +119,24 @@ def sort_out(names: Mapping[File, str]) -> dict[File, Role]:
     for twins in namesakes.values():
         if len(twins) > 1:
             puzzles = {file for file in twins if file not in echoes and _is_surely_a_puzzle(file)}
-            puzzles = puzzles or echoes.intersection(twins) or set(twins)
+            puzzles = puzzles or echoes.intersection(twins) or _outside_answer_folders(twins, names)
             found |= {file: Role.ANSWER for file in twins if file not in puzzles}
     return found
+
+
+def _outside_answer_folders(twins: list[File], names: Mapping[File, str]) -> set[File]:
+    """Where no type recognises either, `out/7.txt` is still the answer to `in/7.txt`."""
+    return {file for file in twins if not _ANY_ANSWER.search(_plain(names[file]))} or set(twins)
+
+
+def is_named_as_no_puzzle(path: str) -> bool:
+    """Says whether it has the name of an answer, a note, source code or settings."""
+    return role_by_name(path) in (Role.ANSWER, Role.PUZZLE_OR_ANSWER) or _is_clutter(path)
+
+
+def _is_clutter(path: str) -> bool:
+    is_a_note = _NOTE.fullmatch(_plain(path).rpartition("/")[2]) is not None
+    return is_a_note or _is_source_code(path)
 
 
 def _is_surely_a_puzzle(file: File) -> bool:
@@ -144,7 +159,7 @@ def is_stray_answer(file: File) -> bool:
 def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = ()) -> bool:
     """With or without mistakes. One that cannot be read counts, so that it gets a result."""
     try:
-        text = read_puzzle_text(file.load(min(file.size, MAX_PUZZLE_BYTES)))
+        text = read_puzzle_text(file.load(min(file.size, largest_puzzle())))
     except PuzzleError as error:
         return error.code not in ("empty", "not_text", "unknown_puzzle")
     except OSError:

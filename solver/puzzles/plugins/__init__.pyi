@@ -4,5 +4,6 @@ from .entry_points import find_entry_points as find_entry_points
 from .guarding import guarded as guarded
 from .isolation import NoTimeLeft as NoTimeLeft
 from .isolation import isolated as isolated
+from .isolation import showing_bugs as showing_bugs
 from .validation import fault_in as fault_in
 from .validation import fault_in_pattern as fault_in_pattern

@@ -1,6 +1,6 @@
 """Wraps the functions of a package's type, so that no caller need doubt what they give.
 
-A bug in `confidence` or `solve` is left to detection, which makes it that file's error. A bug in
+A bug in `confidence`, `solve` or `accepts` is left to the caller, and costs that one file. A bug in
 any other function raises BrokenFeature.
 """
 
@@ -16,7 +16,6 @@ from solver.puzzles.bugs import cause_of
 from solver.puzzles.plugins import return_values
 from solver.puzzles.plugins.isolation import isolatable
 from solver.puzzles.puzzle_type import PuzzleType
-from solver.reading import Text
 
 _CHECKS: dict[str, Callable[[Any], Any]] = {
     "jumps": return_values.jumps,
@@ -31,9 +30,12 @@ _MAY_REJECT_THE_FILE = ("draw", "trace")
 
 def guarded(kind: PuzzleType) -> PuzzleType:
     functions: dict[str, Any] = {
-        "confidence": partial(_on_a_file, kind.confidence, return_values.confidence),
         "solve": partial(_on_a_file, kind.solve, partial(return_values.solution, parts=kind.parts)),
     }
+    if kind.confidence:
+        functions["confidence"] = partial(_on_a_file, kind.confidence, return_values.confidence)
+    if kind.accepts:
+        functions["accepts"] = partial(_on_a_file, kind.accepts, return_values.acceptance)
     functions = {name: isolatable(kind, name, function) for name, function in functions.items()}
     for name in _CHECKS:
         if getattr(kind, name):
@@ -45,9 +47,11 @@ def guarded(kind: PuzzleType) -> PuzzleType:
     return replace(kind, **functions)
 
 
-def _on_a_file(function: Callable[[Text], Any], check: Callable[[Any], Any], text: Text) -> Any:
+def _on_a_file(
+    function: Callable[..., Any], check: Callable[[Any], Any], *arguments: object
+) -> Any:
     try:
-        return check(function(text))
+        return check(function(*arguments))
     except PuzzleError as error:
         return_values.error(error)
         raise

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from solver.model import INTERNAL_ERROR, PuzzleError
 from solver.puzzles.puzzle_type import PuzzleType
 
 SecondsLeft = Callable[[], float]
@@ -29,6 +30,19 @@ def isolated(seconds_left: SecondsLeft | None = None) -> Iterator[None]:
         yield
     finally:
         _seconds_left.reset(token)
+
+
+@contextmanager
+def showing_bugs() -> Iterator[None]:
+    """Shows the type's author the traceback behind an `internal_error` that ends this block."""
+    try:
+        yield
+    except PuzzleError as error:
+        if error.code == INTERNAL_ERROR:
+            from solver.puzzles.plugins.worker_main import show_traceback  # slow to load
+
+            show_traceback(error.__cause__)
+        raise
 
 
 def isolatable(kind: PuzzleType, name: str, function: Callable[..., Any]) -> Callable[..., Any]:

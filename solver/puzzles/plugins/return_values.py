@@ -35,6 +35,11 @@ def solution(value: Any, parts: Sequence[str]) -> tuple[str, Details, list[str]]
     return answer, details, list(notes)
 
 
+def acceptance(value: Any) -> bool:
+    _require(isinstance(value, bool), "it must return True or False")
+    return bool(value)
+
+
 def is_fit_error(value: PuzzleError) -> bool:
     places = [place for place in (value.line, value.column) if place is not None]
     has_texts = is_text(value.code) and isinstance(value.message, str)

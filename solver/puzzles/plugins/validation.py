@@ -2,7 +2,7 @@
 
 import re
 
-from solver.puzzles.puzzle_type import PuzzleType
+from solver.puzzles.puzzle_type import LARGEST_MAX_BYTES, PuzzleType, no_solver
 
 _NAME = r"[a-z][a-z0-9_]{0,39}"
 _EXTENSION = r"\.[a-z0-9_-]+"
@@ -10,7 +10,7 @@ _TEXTS = ("name", "expected", "value", "title", "example")
 _TUPLES_OF_TEXTS = ("extensions", "parts", "rules")
 _OPTIONAL_FUNCTIONS = (
     *("draw", "trace", "jumps", "narrate", "hard_cases", "random_case"),
-    *("unlike_real_inputs", "judges_objection"),
+    *("unlike_real_inputs", "judges_objection", "confidence", "accepts"),
 )
 
 
@@ -28,10 +28,10 @@ def fault_in(kind: PuzzleType) -> str | None:
         texts = getattr(kind, name)
         if not isinstance(texts, tuple) or not all(map(is_text, texts)):
             return f'Its `{name}` must be a tuple of strings, such as ("one",).'
-    for name in ("confidence", "solve", *_OPTIONAL_FUNCTIONS):
+    for name in ("solve", *_OPTIONAL_FUNCTIONS):
         function = getattr(kind, name)
         is_left_out = function is None and name in _OPTIONAL_FUNCTIONS
-        if not callable(function) and not is_left_out:
+        if function is no_solver or not (callable(function) or is_left_out):
             return f"Its `{name}` must be a function."
 
     if not re.fullmatch(_NAME, kind.name):
@@ -43,6 +43,13 @@ def fault_in(kind: PuzzleType) -> str | None:
         return "Its `cases_in_an_exercise` must be a whole number from 1."
     if not isinstance(kind.time_limit, int | float) or not kind.time_limit > 0:
         return "Its `time_limit` must be a number of seconds above 0."
+    if not isinstance(kind.max_bytes, int) or not 0 < kind.max_bytes <= LARGEST_MAX_BYTES:
+        return f"Its `max_bytes` must be a whole number from 1 to {LARGEST_MAX_BYTES:,}, or 32 MiB."
+    is_tolerance = isinstance(kind.tolerance, int | float) and 0 <= kind.tolerance < float("inf")
+    if kind.tolerance is not None and not is_tolerance:
+        return "Its `tolerance` must be a number from 0."
+    if kind.accepts and kind.parts:
+        return "Its `accepts` judges one whole answer, so it can have no `parts`."
     return fault_in_pattern(kind.value)
 
 

@@ -42,6 +42,25 @@ class WorkerFault(Unfit):
         self.traceback = traceback
 
 
+_shown: set[tuple[object, ...]] = set()
+
+
+def show_traceback(fault: BaseException | None) -> None:
+    """Prints each bug once. A message may quote the file, so AWS's log gets only the frames."""
+    if not isinstance(fault, WorkerFault) or not fault.frames or fault.exception_class == "Unfit":
+        return
+    if (fault.exception_class, fault.frames) in _shown:
+        return
+    _shown.add((fault.exception_class, fault.frames))
+    lines = fault.traceback.splitlines()
+    if os.environ.get("AWS_LAMBDA_FUNCTION_NAME") and not os.environ.get("AWS_SAM_LOCAL"):
+        places = [f"{file}:{line} in {function}" for file, line, function in fault.frames]
+        lines = [f"{fault.exception_class} at {' > '.join(places)}"]
+    escaped = (line if line.isprintable() else ascii(line)[1:-1] for line in lines)
+    sys.stderr.write("".join(f"{line}\n" for line in escaped))
+    sys.stderr.flush()
+
+
 def main(lifeline: int) -> None:
     """Takes pickled requests on standard input, and replies on standard output."""
     _end_with_parent(lifeline)

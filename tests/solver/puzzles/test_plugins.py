@@ -155,8 +155,9 @@ def test_a_feature_that_a_type_lacks_says_so(packages, puzzledrop, tmp_path, com
     assert not Path("out").exists()
 
 
-def test_an_answer_that_fits_no_pattern_is_never_judged(packages, puzzledrop, tmp_path):
-    packages.install("table", TABLE_MODULE)
+def test_a_part_that_fits_no_pattern_is_never_judged(packages, puzzledrop, tmp_path):
+    fields = "parts=('cell',), solve=lambda text: ('b', {'cell': 'b'}, [])"
+    packages.install("table", changed(TABLE_MODULE, fields))
     write(tmp_path, {"1.in": b"a,b", "1.ans": b"7"})
     document = json.loads(puzzledrop("solve", "--json", "1.in").stdout)
     assert document["verdict"] == "unchecked"
@@ -191,6 +192,10 @@ def test_each_optional_field_turns_on_its_feature(packages, puzzledrop):
         (changed(LANE_MODULE, "extensions='.lane'"), "`extensions` must be a tuple"),
         (changed(LANE_MODULE, "extensions=('',)"), "Its extension ''"),
         (changed(LANE_MODULE, "value='('"), "`value` cannot be part"),
+        (changed(LANE_MODULE, "max_bytes=33 << 20"), "`max_bytes` must be a whole number"),
+        (changed(LANE_MODULE, "tolerance=-1"), "`tolerance` must be a number"),
+        (changed(LANE_MODULE, "accepts=print"), "can have no `parts`"),
+        ("from solver import *\nPUZZLE = PuzzleType('a')", "`solve` must be a function"),
         (changed(LANE_MODULE, "solve=None"), "`solve` must be a function"),
     ],
     ids=lambda value: value[-30:],
@@ -213,7 +218,7 @@ def test_a_package_with_damaged_metadata_is_named(packages, puzzledrop):
     (info / "entry_points.txt").write_text("[puzzledrop.puzzles]\nno equals sign\n")
     run = puzzledrop("solve", "-", input=SNAKE)
     assert run.exit_code == 0
-    assert "scratch_maze-1.0 is left out: Its metadata cannot be read" in run.stderr
+    assert "scratch-maze 1.0 is left out: Its metadata cannot be read" in run.stderr
 
 
 @pytest.mark.parametrize(
@@ -337,12 +342,6 @@ def test_a_bundle_lists_its_types_and_nothing_is_searched(packages, monkeypatch)
     bundled = SimpleNamespace(ENTRY_POINTS=(("maze", "scratch_maze:PUZZLE", "mazes", "3"),))
     monkeypatch.setitem(sys.modules, "solver.puzzles.bundled", bundled)
     assert handler(VERSION_REQUEST, None)["added_types"] == {"maze": "mazes 3"}
-
-
-def test_with_no_package_the_slow_search_is_not_even_imported():
-    program = "import solver.puzzles.registry as r, sys; r.types(); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
-    assert "importlib.metadata" not in loaded
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""Follows docs/own-puzzle.md as a reader would.
+"""Follows a page for the authors of puzzle types as a reader would.
 
 A block is a file if the sentence before it ends with the file's name and a colon. A `diff` block
 changes that file. An `sh` block is typed, and a `console` block must also print what it shows.
@@ -11,7 +11,8 @@ from pathlib import Path
 
 from tests.support.samples import PENGUIN_PACKAGE, ROOT
 
-PAGE = ROOT / "docs/own-puzzle.md"
+SHORT_WAY = ROOT / "docs/own-puzzle.md"
+FEATURES = ROOT / "docs/puzzle-features.md"
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,10 @@ class Block:
     text: str
 
 
-def blocks(until=None):
+def blocks(page, until=None):
     pattern = r"(?ms)(?:`([^`\s]+)`:\n\n)?^```(\w+)\n(.*?)^```"
     found = []
-    for fields in re.findall(pattern, PAGE.read_text(encoding="utf-8")):
+    for fields in re.findall(pattern, page.read_text(encoding="utf-8")):
         found.append(Block(*fields))
         if until and until in found[-1].text:
             break
