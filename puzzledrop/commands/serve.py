@@ -3,7 +3,7 @@ import signal
 import sys
 import threading
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -56,11 +56,13 @@ def serve_command(
     if data and temporary:
         raise click.UsageError("--data keeps the data, and --temporary keeps none. Choose one.")
     _stop_cleanly_on_signals()
-    # With moto, these would add a second to every command.
-    from puzzledrop.local import count_exercises, prepare_owners_link, start_stack
-
     welcomed = threading.Event()
     with suppress(KeyboardInterrupt), ExitStack() as exits:
+        from puzzledrop.local import Workers  # it would slow every other command
+
+        workers = exits.enter_context(closing(Workers()))  # the first one loads while moto does
+        from puzzledrop.local import count_exercises, prepare_owners_link, start_stack
+
         location = exits.enter_context(choose_data_location(data, port, temporary))
         starting = start_stack(
             host,
@@ -71,6 +73,7 @@ def serve_command(
             on_result=partial(_announce, welcomed),
             data=location.path,
             is_temporary=location.is_temporary,
+            workers=workers,
         )
         local = exits.enter_context(starting)
         link = prepare_owners_link(local.stack, local.own_page_url)

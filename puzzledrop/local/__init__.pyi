@@ -2,6 +2,7 @@ from .child_process import target_or_new_stack as target_or_new_stack
 from .drop_page import count_exercises as count_exercises
 from .drop_page import prepare_owners_link as prepare_owners_link
 from .embedded import start_stack as start_stack
+from .runner import Workers as Workers
 from .runner import dummy_environment as dummy_environment
 from .storage import choose_data_location as choose_data_location
 from .template import load_template as load_template

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -24,29 +23,27 @@ def target_or_new_stack(target: Target) -> Iterator[Target]:
 
 @contextmanager
 def _running() -> Iterator[str]:
-    """Starts a stack in memory, and yields its address."""
-    with (
-        tempfile.TemporaryFile("w+", errors="replace") as log,
-        subprocess.Popen(
-            [sys.executable, "-P", "-m", "puzzledrop.local"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            text=True,
-            env=_environment(),
-            start_new_session=True,  # Ctrl-C is for the caller
-        ) as process,
-    ):
+    """Starts a stack in memory, and yields its address.
+
+    It shares our standard error, where a puzzle type's traceback is written.
+    """
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", "puzzledrop.local"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        env=_environment(),
+        start_new_session=True,  # Ctrl-C is for the caller
+    ) as process:
         try:
-            local_stack.local_clients("http://127.0.0.1")(
-                "s3"
-            )  # boto3 loads here while moto loads there
+            # boto3 loads here while moto loads there.
+            local_stack.local_clients("http://127.0.0.1")("s3")
             assert process.stdout
-            url = process.stdout.readline().strip()
-            if not url:
-                log.seek(0)
-                raise StackError(f"The stack in memory did not start: {log.read()[-300:]}")
-            yield url
+            line = process.stdout.readline().strip()
+            if not line.startswith("http://"):
+                cause = line or f"its process ended with status {process.wait()}"
+                raise StackError(f"The stack in memory did not start: {cause}")
+            yield line
         finally:
             process.kill()
 

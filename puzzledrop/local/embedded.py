@@ -3,7 +3,7 @@
 import socket
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -18,8 +18,11 @@ from puzzledrop.local.emulator import (
 )
 from puzzledrop.local.runner import (
     Poller,
+    Workers,
     bind_our_handlers,
+    delivering,
     function_environment,
+    invoke_in_sam,
     lambda_application,
     requeue_unanswered,
     unanswered_uploads,
@@ -76,40 +79,50 @@ def start_stack(
     on_result: Callable[[bytes], None] = lambda start: None,
     data: Path | None = None,
     is_temporary: bool = False,
+    workers: Workers | None = None,
 ) -> Iterator[LocalStack]:
-    """Runs a stack in this process, where `handlers` means our folder from then on.
+    """Runs a stack in this process, and the solver's function in `workers`, which it closes.
 
-    A process can run only one, as moto's state and the environment are global.
+    A process can run only one, as moto's state is global.
     Without `trigger`, messages stay in the queue until `poller.deliver_batch` is called.
     Objects are kept in the folder `data`, or else in memory. `is_temporary` says that the caller
     will delete that folder.
-    Without `with_page`, there is no drop page, and no add-on is loaded.
+    The drop page's function runs in this process, and sets its environment and what `handlers`
+    means. Without `with_page`, there is no drop page, and no add-on is loaded.
     At `page_address`, the drop page is served as well, and nothing else. It refuses the
     owner's link there.
     """
-    bind_our_handlers()
     resources = local_resources()
     solver = resources[local_stack.LOCAL_FUNCTION]
     with ExitStack() as exits:
+        workers = exits.enter_context(closing(workers or Workers()))
         folder = None
         if data:
             folder = exits.enter_context(open_data_folder(data, _warn, not is_temporary))
         ports = _bind_ports(exits, host, port, page_address)
+        # Each function's own value is empty, which would send boto3 to the real S3.
+        own_s3 = {"AWS_ENDPOINT_URL_S3": ports.private.url}
+        variables = solver["Environment"]["Variables"] | own_s3
+        invoke = workers.invoker(solver, variables)
+        deliver = invoke_in_sam(solver, lambda_url) if lambda_url else invoke
+        poller = Poller(solver["Events"]["Uploads"]["Properties"], deliver, _warn)
+
         links = local_stack.LOCAL_LINK_BUCKET
         if with_page:
             public_port = ports.public.listener.getsockname()[1]
             links = exits.enter_context(class_guard.published_secret(public_port, _warn))
-        variables = _function_variables(
-            resources, ports, with_page, links, is_temporary or not folder
-        )
-        exits.enter_context(function_environment(variables))
-        poller = Poller.of_function(solver, lambda_url, _warn)
+            of_the_page = _page_variables(resources, links, is_temporary or not folder)
+            variables = variables | of_the_page | own_s3
+            bind_our_handlers()
+            exits.enter_context(function_environment(variables))
 
         services = exits.enter_context(moto_services())
         if with_page:
             services["s3"] = class_guard.guarded(services["s3"], links)
         queue_arn = poller.mapping["Queue"]
-        services["lambda"] = lambda_application(queue_arn, trigger, ports.page_url, variables)
+        services["lambda"] = lambda_application(
+            invoke, queue_arn, trigger, ports.page_url, variables
+        )
         gateway = Gateway(host, services, on_result, trigger, folder.save if folder else None)
         exits.enter_context(serving_http(ports.private.listener, gateway, _PRIVATE_THREADS))
 
@@ -130,8 +143,9 @@ def start_stack(
             _serve_with_page(exits, ports, gateway, resources, stack)
         else:
             exits.enter_context(serving_http(ports.public.listener, gateway, _PAGE_THREADS))
+        exits.callback(workers.close)  # before the servers, or they would log their lost requests
         if trigger:
-            exits.enter_context(poller.running(gateway.queued, backlog))
+            exits.enter_context(delivering(poller, gateway.queued, backlog))
         yield LocalStack(ports.public.url, ports.page_url, stack, poller, holdings)
 
 
@@ -158,18 +172,10 @@ def _url_of(host: str, listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _function_variables(
-    resources: dict[str, Any], ports: _Ports, with_page: bool, links: str, is_temporary: bool
-) -> dict[str, str]:
-    """Gives one environment for both functions, since they share this process."""
-    variables = dict(resources[local_stack.LOCAL_FUNCTION]["Environment"]["Variables"])
-    if with_page:
-        from puzzledrop.local import drop_page  # it loads an add-on
+def _page_variables(resources: dict[str, Any], links: str, is_temporary: bool) -> dict[str, str]:
+    from puzzledrop.local import drop_page  # it loads an add-on
 
-        variables |= drop_page.function_variables(resources, links, is_temporary)
-    # This comes last. Each function's own value is empty, which would send boto3 to the real S3.
-    variables["AWS_ENDPOINT_URL_S3"] = ports.private.url
-    return variables
+    return drop_page.function_variables(resources, links, is_temporary)
 
 
 def _serve_with_page(

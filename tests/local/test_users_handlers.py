@@ -10,7 +10,7 @@ from tests.support.files.packers import as_zip
 from tests.support.samples import ROOT, SUSHI, write
 from tests.support.stack.serving import PUZZLEDROP
 
-LONG = as_zip({f"{n}.in": SUSHI + b"\n" * 600_000 for n in range(2)})  # gets a process of its own
+LONG = as_zip({f"{n}.in": SUSHI + b"\n" * 600_000 for n in range(2)})
 THEIRS_FIRST = b"""
 import handlers.app
 from puzzledrop import Client

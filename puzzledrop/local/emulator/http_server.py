@@ -98,7 +98,7 @@ def serving_http(
     try:
         yield
     finally:
-        server.task_dispatcher.shutdown(timeout=2)
+        server.task_dispatcher.shutdown(timeout=0.5)
         stopping.set()
         server.pull_trigger()
         loop.join()

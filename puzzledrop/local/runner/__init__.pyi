@@ -3,7 +3,10 @@ from .function import Invoke as Invoke
 from .function import bind_our_handlers as bind_our_handlers
 from .function import function_environment as function_environment
 from .function import invoke_in_process as invoke_in_process
+from .function import invoke_in_sam as invoke_in_sam
 from .lambda_api import lambda_application as lambda_application
+from .lanes import delivering as delivering
 from .poller import Poller as Poller
 from .unanswered import requeue_unanswered as requeue_unanswered
 from .unanswered import unanswered_uploads as unanswered_uploads
+from .workers import Workers as Workers

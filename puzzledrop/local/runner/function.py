@@ -1,22 +1,20 @@
-"""Ways to run a function: in this process, in one of its own, or in `sam local start-lambda`."""
+"""Calls a function of the template, in this process or in `sam local start-lambda`."""
 
 import importlib
 import json
 import logging
 import os
-import subprocess
 import sys
 import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 from botocore import UNSIGNED
 
@@ -55,23 +53,32 @@ def bind_our_handlers() -> None:
 @contextmanager
 def function_environment(variables: dict[str, str]) -> Iterator[None]:
     """Functions that run in it reach no AWS account, and log only their failures."""
-    from handlers import (
-        clients,
-        telemetry,  # see `bind_our_handlers`
-    )
+    import boto3  # slow to import, and the process that starts a stack needs none of it
 
-    variables = dummy_environment() | variables
-    variables |= {"no_proxy": "*", "POWERTOOLS_METRICS_DISABLED": "true"}
-    log = telemetry.logger.registered_handler
-    with (
-        patch.dict(os.environ, variables, clear=True),
-        patch("boto3.DEFAULT_SESSION", local_stack.local_session()),
-        patch.multiple(log, level=logging.ERROR, stream=sys.stderr),
-    ):
+    from handlers import clients, telemetry  # see `bind_our_handlers`
+
+    own = dummy_environment() | variables
+    own |= {"no_proxy": "*", "POWERTOOLS_METRICS_DISABLED": "true"}
+    log: Any = telemetry.logger.registered_handler
+    with ExitStack() as restore:
+        restore.callback(_set_environment, dict(os.environ))
+        restore.callback(setattr, boto3, "DEFAULT_SESSION", boto3.DEFAULT_SESSION)
+        restore.callback(setattr, log, "stream", log.stream)
+        restore.callback(log.setLevel, log.level)
+        _set_environment(own)
+        boto3.DEFAULT_SESSION = local_stack.local_session()
+        log.stream = sys.stderr
+        log.setLevel(logging.ERROR)
+
         # The clients are made now, as threads must not make them.
         _skip_formalities(clients.s3())
         clients.sqs()
         yield
+
+
+def _set_environment(variables: dict[str, str]) -> None:
+    os.environ.clear()
+    os.environ.update(variables)
 
 
 def _skip_formalities(s3: Any) -> None:
@@ -100,28 +107,6 @@ def invoke_in_process(properties: dict[str, Any]) -> Invoke:
     return invoke
 
 
-def invoke_in_own_process(properties: dict[str, Any]) -> Invoke:
-    """Runs each invocation in a process, which has its own core and gives all its memory back."""
-
-    def invoke(event: dict[str, Any]) -> Any:
-        with subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            text=True,
-            start_new_session=True,  # Ctrl-C is for the parent
-        ) as process:
-            print(json.dumps([properties, event]), file=process.stdin, flush=True)
-            assert process.stdout
-            reply = process.stdout.readline()
-            if not reply:
-                raise RuntimeError(f"its process ended with status {process.wait()}")
-        return json.loads(reply)
-
-    return invoke
-
-
 def invoke_in_sam(properties: dict[str, Any], lambda_url: str) -> Invoke:
     # The first invocation may have an image to build, and a second would build it again.
     client = local_stack.local_clients(lambda_url, read_timeout=2 * properties["Timeout"])("lambda")
@@ -139,19 +124,3 @@ def invoke_in_sam(properties: dict[str, Any], lambda_url: str) -> Invoke:
         return json.loads(payload)
 
     return invoke
-
-
-def _work_for_the_parent(properties: dict[str, Any], event: dict[str, Any]) -> None:
-    def end_with_parent() -> None:
-        os.read(sys.stdin.fileno(), 1)  # it returns when the parent's end of the pipe closes
-        os._exit(0)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
-    bind_our_handlers()
-    with function_environment({"AWS_ENDPOINT_URL_S3": os.environ["AWS_ENDPOINT_URL_S3"]}):
-        invoke = invoke_in_process(properties)
-        print(json.dumps(invoke(event)), flush=True)
-
-
-if __name__ == "__main__":
-    _work_for_the_parent(*json.loads(input()))

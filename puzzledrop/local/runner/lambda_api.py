@@ -7,14 +7,13 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug import Request, Response
 
+from puzzledrop.local.runner.function import Invoke
 from puzzledrop.store import VERSION_REQUEST
 
 
 def lambda_application(
-    queue_arn: str, has_trigger: bool, page_url: str, variables: dict[str, str]
+    invoke: Invoke, queue_arn: str, has_trigger: bool, page_url: str, variables: dict[str, str]
 ) -> WSGIApplication:
-    from handlers.app import handler  # see `bind_our_handlers`
-
     def reply_to(request: Request) -> dict[str, Any] | None:
         if request.path.rstrip("/").endswith("/event-source-mappings") and request.method == "GET":
             state = "Enabled" if has_trigger else "Disabled"
@@ -26,7 +25,7 @@ def lambda_application(
             public = {name: value for name, value in variables.items() if name != "LINK_BUCKET"}
             return {"Environment": {"Variables": public}}
         if request.get_json(force=True, silent=True) == VERSION_REQUEST:
-            return handler(VERSION_REQUEST, None)
+            return dict(invoke(VERSION_REQUEST))
         return None
 
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

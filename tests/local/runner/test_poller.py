@@ -1,15 +1,9 @@
 """The poller acts as Lambda does."""
 
-import gzip
-import threading
-
 import pytest
 
-from tests.support.files.packers import as_zip
 from tests.support.samples import SUSHI
-from tests.support.stack.driver import error_reply, eventually, hooked, watching_s3
-
-LONG = as_zip({f"{n}.in": SUSHI + b"\n" * 600_000 for n in range(2)})
+from tests.support.stack.driver import error_reply, hooked, watching_s3
 
 
 def test_only_the_failing_message_is_redelivered_and_it_ends_as_a_dead_letter(paused):
@@ -63,22 +57,3 @@ def test_a_crash_is_reported_once_on_standard_error(paused, capsys):
     warning = "The function failed, so its batch goes back to the queue: out of \\x1b memory\n"
     assert printed.err == warning
     assert printed.out == ""
-
-
-@pytest.mark.slow
-def test_long_work_holds_up_no_small_file(live):
-    go_on = threading.Event()
-    invoke_long = live.poller.invoke_long
-
-    def stall_and_invoke(event):
-        go_on.wait(60)
-        return invoke_long(event)
-
-    live.poller.invoke_long = stall_and_invoke
-    for key, data in (("1", LONG), ("2", LONG), ("3", as_zip({"a.gz": gzip.compress(SUSHI)}))):
-        live.upload(key, data)
-    live.upload("small", as_zip({"a.in": SUSHI}))
-    assert eventually(live.result_keys) == ["small.json"]
-    go_on.set()
-    eventually(lambda: not live.waiting())
-    assert live.result("1")["summary"]["solved"] == 2

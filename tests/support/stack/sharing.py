@@ -9,6 +9,7 @@ from botocore import loaders
 
 from puzzledrop.errors import CommandError
 from puzzledrop.local import embedded
+from puzzledrop.local.runner import invoke_in_process
 from puzzledrop.practice import checking
 from puzzledrop.stack.access import local_stack
 from solver.puzzles import registry
@@ -38,6 +39,19 @@ def forget_clients():
     local_stack.local_clients.cache_clear()
 
 
+class InThisProcess:
+    """In place of the workers, so that a test can hook the function's clients, and starts quickly.
+
+    The function shares the environment that the stack gives the drop page's.
+    """
+
+    def invoker(self, properties, variables):
+        return invoke_in_process(properties)
+
+    def close(self):
+        pass
+
+
 @contextmanager
 def stack_on_the_same_ports(**options):
     """Starts an empty stack where the last one was, so that its boto3 clients serve again."""
@@ -55,7 +69,7 @@ def stack_on_the_same_ports(**options):
     threads_before = set(threading.enumerate())
     with ExitStack() as exits:
         with patch.object(embedded, "bind_port", bind_spare_port):
-            local = exits.enter_context(embedded.start_stack(**options))
+            local = exits.enter_context(embedded.start_stack(workers=InThisProcess(), **options))
         yield local
 
     # A thread that outlives its test must not reach the next test's stack.
