@@ -80,7 +80,21 @@ class Client:
             with connect(reachable, session, _deadline(timeout)) as connected:
                 client = partial(_unless_gone, self._is_gone, connected.client)
                 self._stack = replace(connected, client=client)
+            self._endpoint_url = reachable.endpoint_url
             self._exits = exits.pop_all()
+
+    @property
+    def endpoint_url(self) -> str | None:
+        """The address of the buckets, as boto3 takes it. On AWS it is None."""
+        return self._endpoint_url
+
+    @property
+    def puzzle_bucket(self) -> str:
+        return self._stack.puzzle_bucket
+
+    @property
+    def results_bucket(self) -> str:
+        return self._stack.results_bucket
 
     def solve(
         self, data: Input, timeout: float = TIMEOUT, *, puzzle: str | None = None

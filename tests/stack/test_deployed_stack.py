@@ -7,6 +7,7 @@ from botocore.client import BaseClient
 from botocore.exceptions import ClientError
 from moto.server import ThreadedMotoServer
 
+from puzzledrop import Client
 from puzzledrop.local import load_template
 from puzzledrop.stack.access.local_stack import local_clients
 from tests.support.samples import SNAKE
@@ -51,6 +52,13 @@ def test_every_command_finds_the_stack_by_its_outputs(deployed, puzzledrop):
     assert puzzledrop("backfill", "--stack", "Class").stdout == "Queued 0 of 1 uploads.\n"
     assert puzzledrop("redrive", "--stack", "Class").stdout.startswith("Moved 0 ")
     assert json.loads(puzzledrop("status", "--json", "--stack", "Class").stdout)["dead"] == 0
+
+
+def test_the_client_names_the_buckets_and_no_endpoint_of_its_own(deployed, live):
+    client = Client(stack="Class")
+    assert client.endpoint_url is None
+    assert client.puzzle_bucket == live.stack.puzzle_bucket
+    assert client.results_bucket == live.stack.results_bucket
 
 
 def assert_one_line(run, cause):
