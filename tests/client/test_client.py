@@ -54,7 +54,13 @@ def test_the_examples_pass_mypy_and_run(example):
     assert "sushi" in subprocess.check_output([sys.executable, "-c", example], text=True)
 
 
-def test_map_gives_each_kind_of_input_what_solve_gives_it(client, tmp_path):
+def test_it_says_where_a_served_stack_is(client, live):
+    assert client.endpoint_url == live.url
+    assert client.puzzle_bucket == "puzzles"
+    assert client.results_bucket == "results"
+
+
+def test_map_gives_each_kind_of_input_what_solve_gives_it(puzzle_stack, tmp_path):
     (tmp_path / "notes.md").write_bytes(SNAKE)
     inputs = [SUSHI, CYCLE.decode(), tmp_path / "notes.md", SUSHI, TYPO, b"", b"\0\1", "\ud800"]
     inputs += [zip_of({"a.in": SUSHI}), gzip.compress(SNAKE), b">" * (2 << 20), b"PK\3\4 cut"]
@@ -63,8 +69,8 @@ def test_map_gives_each_kind_of_input_what_solve_gives_it(client, tmp_path):
     def gist(result):
         return result.status, result.answer, result.error, result.source.sha256
 
-    together = list(client.map(inputs))
-    assert list(map(gist, together)) == [gist(client.solve(each)) for each in inputs]
+    together = list(puzzle_stack.map(inputs))
+    assert list(map(gist, together)) == [gist(puzzle_stack.solve(each)) for each in inputs]
     assert [result.answer for result in together[:5]] == ["sushi", "cykel", "7", "sushi", None]
     assert together[2].source.name.endswith("notes.md")
     assert together[-1].source.sha256

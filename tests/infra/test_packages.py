@@ -16,11 +16,12 @@ from playwright.sync_api import expect
 
 from infra import find_python
 from infra.sam_local import environment, run
+from tests.support import users_project
 from tests.support.page.browser import needs_chromium
 from tests.support.page.visitor import Visitor
 from tests.support.puzzles import authors_page
 from tests.support.puzzles.generators import zip_of
-from tests.support.samples import EXAMPLES, JUDGE_DATA, README_EXAMPLE, ROOT, SNAKE
+from tests.support.samples import EXAMPLES, JUDGE_DATA, README_EXAMPLE, README_TEST, ROOT, SNAKE
 from tests.support.stack import events
 from tests.support.stack.driver import INVOKE, eventually
 from tests.support.stack.serving import serve
@@ -231,3 +232,31 @@ def test_the_authors_page_leads_from_an_empty_folder_to_an_exercise(author, brow
         expect(page.locator("#parts .badge")).to_have_text(["correct"] * 2, timeout=30_000)
         rows = author.run(f"{board} --json --endpoint-url {server.url}").splitlines()
         assert [json.loads(row)["solved"] for row in rows] == [[1, 2], []]
+
+
+@pytest.fixture(scope="module")
+def users_pytest(installed):
+    """The command of someone who has installed only the wheel and pytest."""
+    venv = installed(WHEEL)
+    run(venv / "bin/pip", "install", "--quiet", "pytest")
+    return venv / "bin/pytest"
+
+
+@pytest.mark.parametrize("init", [{}, {"handlers/__init__.py": ""}], ids=["plain", "with-init"])
+def test_the_manuals_tests_with_the_fixture_pass_in_a_new_project(tmp_path, users_pytest, init):
+    files = users_project.AS_IN_THE_MANUAL | init | {"test_readme.py": README_TEST}
+    assert "2 passed in" in users_project.run_tests(tmp_path, files, users_pytest)
+
+
+def test_a_hundred_tests_with_the_fixture_pass(tmp_path, users_pytest):
+    copies = {f"test_{number}.py": users_project.MANUALS_TEST for number in range(99)}
+    output = users_project.run_tests(
+        tmp_path, users_project.AS_IN_THE_MANUAL | copies, users_pytest
+    )
+    print(output.splitlines()[-1])  # `make test-slow` shows the time
+    assert "100 passed in" in output
+
+
+def test_the_installed_plug_in_leaves_other_projects_alone(tmp_path, users_pytest):
+    files = users_project.WITHOUT_THE_FIXTURE
+    assert "1 passed in" in users_project.run_tests(tmp_path, files, users_pytest)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,8 @@ EXAMPLES = ROOT / "examples"
 PENGUIN_PACKAGE = EXAMPLES / "hungry-penguin"
 CASES = ROOT / "tests/cases"
 EXPECTED = json.loads((CASES / "expected.json").read_bytes())
-README_EXAMPLE = (ROOT / "README.md").read_text("utf-8").split("```python\n")[1].split("```")[0]
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+README_TEST, README_EXAMPLE = re.findall(r"(?s)```python\n(.*?)```", README)
 
 SNAKE = (EXAMPLES / "snake-sample.in").read_bytes()  # 7, 7 and 18
 SUSHI = b"2\n3\n>>v\nB<A\n"
