@@ -35,19 +35,21 @@ class Try:
         return "correct" if part in self.right else "wrong"
 
 
-def judge_try(at: float, said: Sequence[str], right_answers: Sequence[str]) -> Try:
+def judge_try(
+    at: float, said: Sequence[str], right_answers: Sequence[str], tolerance: float | None = None
+) -> Try:
     """A part is right only if it is right in every case."""
     right = []
     for part, text in enumerate(said, 1):
-        if text and not wrong_cases(text, right_answers[part - 1]):
+        if text and not wrong_cases(text, right_answers[part - 1], tolerance):
             right.append(part)
     return Try(at, tuple(said), tuple(right))
 
 
-def wrong_cases(said: str, right: str) -> list[int]:
+def wrong_cases(said: str, right: str, tolerance: float | None = None) -> list[int]:
     """Compares two texts of one part, and gives the numbers of the cases in which they differ."""
     pairs = enumerate(zip(said.split(), right.split(), strict=True), 1)
-    return [case for case, (value, answer) in pairs if not is_same(value, answer)]
+    return [case for case, (value, answer) in pairs if not is_same(value, answer, tolerance)]
 
 
 def encode(history: Sequence[Try]) -> str:

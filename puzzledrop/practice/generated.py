@@ -30,9 +30,9 @@ class GeneratedCase:
         if not can_be_checked(form, parts):
             answer = clipped(" ".join(parts), _LONGEST_QUOTE)
             raise NotOffered(f'{NO_ANSWER_FORM} The answer "{answer}" does not match {form.value}.')
-        if len(parts) != len(form.part_numbers):
-            finding = f"An answer of {solution.puzzle} has several values"
-            raise NotOffered(f"{finding}, and cannot be checked unless its `parts` name them.")
+        if form.has_checker:
+            finding = f"A {solution.puzzle} has several right answers"
+            raise NotOffered(f"{finding}, so only `solve` and `submit` can check one.")
         return parts
 
     def _solution(self) -> Solution:

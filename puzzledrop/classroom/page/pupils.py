@@ -43,7 +43,8 @@ def check(visit: Visit, fields: Fields) -> Fields:
         said = _unsolved(typed, record.history)
         _refuse_unless_allowed(said, record.history)
 
-        judged = tries.judge_try(time.time(), said, _right_answers(visit))
+        tolerance = registry.named(visit.invitation.puzzle).tolerance
+        judged = tries.judge_try(time.time(), said, _right_answers(visit), tolerance)
         history = [*record.history, judged]
         if objects.write(record.key, tries.encode(history), record.etag):
             return _describe(visit, fields, history)

@@ -14,6 +14,7 @@ import solver
 from puzzledrop import Client, InputError
 from solver.puzzles import registry
 from tests.support.files.packers import as_tar, as_zip
+from tests.support.page.classroom import Coach
 from tests.support.puzzles.contest import (
     ANSWERS,
     NUMBERS,
@@ -216,6 +217,14 @@ def test_without_the_type_a_checkers_mismatch_is_unchecked_and_a_tolerance_holds
     run = puzzledrop("report", "--json", "--endpoint-url", paused.url)
     verdicts = {each["puzzle"]: each["verdict"] for each in documents(run)}
     assert verdicts == dict.fromkeys(ANSWERS, "correct") | {"any_order": "unchecked"}
+
+
+def test_a_pupils_try_has_the_types_tolerance(packages, paused, puzzledrop):
+    fields = f"tolerance=1e-4, random_case=lambda rng: {NUMBERS!r}"
+    packages.install("mean", problem("mean", fields))
+    ann = Coach(puzzledrop, paused.url).enrol("Ann", puzzle="mean")["Ann"]
+    ann.check("3.3333")
+    assert ann.verdicts() == ["correct"]
 
 
 def test_solve_prints_an_answer_as_its_lines(problems, puzzledrop):

@@ -52,7 +52,7 @@ JUDGES_FIELDS = {
 }
 
 
-def problem(name, fields=None, solvers=SOLVERS):
+def problem(name: str, fields: str | None = None, solvers: str = SOLVERS) -> str:
     """Gives the source of a module whose type wraps the function of this name."""
     fields = FIELDS[name] if fields is None else fields
     solve = f"lambda text: ({name}(text.source), {{}}, [])"

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from pathlib import Path
 from textwrap import dedent
 
 from solver.puzzles import registry
@@ -99,11 +100,11 @@ def changed(module, fields):
 
 
 class Packages:
-    def __init__(self, folder):
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.names = set()
 
-    def install(self, name, source, version="1.0"):
+    def install(self, name: str, source: str, version: str = "1.0") -> Path:
         self.remove(name)
         self.names.add(name)
         (self.folder / f"scratch_{name}.py").write_text(dedent(source), encoding="utf-8")
