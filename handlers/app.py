@@ -11,7 +11,7 @@ from typing import Any
 
 from handlers import batch_job, clients, events, retries, scheduler, telemetry
 from handlers.outcome import Outcome, Status
-from handlers.time_left import Context, TimeLeft
+from handlers.time_left import Context, OutOfTime, TimeLeft
 from puzzledrop.store import VERSION_REQUEST, ResultStore, remember_clashes
 from solver.puzzles import registry
 
@@ -28,7 +28,8 @@ def handler(event: dict[str, Any], context: Context | None) -> dict[str, Any]:
     request_id = getattr(context, "aws_request_id", None)
     telemetry.log_start(uploads, request_id)
     outcomes = {}
-    for outcome in scheduler.run(uploads, results, TimeLeft.of(context)):
+    deliveries = retries.deliveries_of(uploads, messages)
+    for outcome in scheduler.run(deliveries, results, TimeLeft.of(context)):
         telemetry.log(outcome, request_id)
         outcomes[outcome.upload] = outcome
     telemetry.log_end(messages, list(outcomes.values()), request_id)
@@ -39,7 +40,8 @@ def handler(event: dict[str, Any], context: Context | None) -> dict[str, Any]:
     errors = {upload: outcome.error for upload, outcome in outcomes.items() if outcome.error}
     if events.is_from_queue(event):
         failed = [item for item in messages if item.error or errors.keys() & item.uploads]
-        retries.retry_later(failed)
+        crowded_out = {upload for upload in errors if isinstance(errors[upload], OutOfTime)}
+        retries.retry_later(failed, crowded_out)
         return {"batchItemFailures": [{"itemIdentifier": item.id} for item in failed]}
     if errors:  # without a queue, only an exception brings a retry
         raise next(iter(errors.values()))

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from puzzledrop.store import Upload, result_key
-from solver.model import INTERNAL_ERROR
+from solver.model import SOLVERS_FAULTS
 from solver.results import Archive, Document, Report, Solved, Source
 
 
@@ -30,7 +30,7 @@ class Outcome:
     puzzle_type: str | None = None
     solved: int = 0
     rejected: int = 0
-    internal_errors: tuple[str, ...] = ()  # one message for each file that met a bug of ours
+    internal_errors: tuple[str, ...] = ()  # a message for each file that met a bug or ran too long
     gist: str = ""  # the answer, the error's code, or an archive's counts
     seconds: float = 0
 
@@ -60,7 +60,7 @@ def _internal_errors(report: Report) -> tuple[str, ...]:
     return tuple(
         f"{result.source.name}: {result.error.message}"
         for result in report.results
-        if result.error and result.error.code == INTERNAL_ERROR
+        if result.error and result.error.code in SOLVERS_FAULTS
     )
 
 

@@ -4,11 +4,12 @@
 
 Whoever writes has read the upload after the last write, so an older upload cannot replace a
 newer one's result. For a new upload, the first try skips step 1 and assumes no result.
+An archive is too costly to solve on that assumption, so it is checked first.
 Whatever step 1 finds that is not our own result is a clash, and is never replaced.
 """
 
 from handlers.outcome import Outcome, Status
-from handlers.solving import Shared, solve
+from handlers.solving import Shared, is_heavy, read_if_small, solve
 from handlers.upload_store import Absent, S3Object, open_upload
 from puzzledrop.store import (
     NO_RESULT,
@@ -31,8 +32,9 @@ def process(upload: Upload, results: ResultStore, shared: Shared) -> Outcome:
     solved: Encoded | None = None
 
     for attempt in range(_TRIES):
-        shared.time_left.check()
-        is_new = attempt == 0 and upload.cause is Cause.CREATED
+        if not solved:  # a result that took all the time must still be written
+            shared.time_left.check()
+        is_new = attempt == 0 and upload.cause is Cause.CREATED and shared.deliveries[upload] == 1
         stored = NO_RESULT if is_new else results.head(upload.key)
 
         with open_upload(results.s3, upload) as current:
@@ -48,7 +50,10 @@ def process(upload: Upload, results: ResultStore, shared: Shared) -> Outcome:
             try:
                 # After a lost race, the same version of an archive is not solved twice.
                 if not solved or not _is_source_of(current, solved):
-                    solved = solve(upload, current, shared)
+                    small_data = read_if_small(current)
+                    if is_new and is_heavy(small_data) and results.head(upload.key) != NO_RESULT:
+                        continue
+                    solved = solve(upload, current, small_data, shared)
             except errors_of_a_broken_download():
                 if attempt == _TRIES - 1:
                     raise

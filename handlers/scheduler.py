@@ -2,7 +2,7 @@
 
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import replace
@@ -17,19 +17,28 @@ from solver.files.limits import MAX_PUZZLE_BYTES
 _MOST_THREADS = 50
 
 
-def run(uploads: list[Upload], results: ResultStore, time_left: TimeLeft) -> Iterator[Outcome]:
-    """Yields each upload's outcome as it ends. What is unfinished at the deadline has failed."""
+def run(
+    deliveries: Mapping[Upload, int], results: ResultStore, time_left: TimeLeft
+) -> Iterator[Outcome]:
+    """Yields each upload's outcome as it ends. What is unfinished at the deadline has failed.
+
+    An upload that has been delivered more often has fewer tries left, and goes first.
+    """
+    uploads = sorted(deliveries, key=lambda upload: -deliveries[upload])
     for start in range(0, len(uploads), _MOST_THREADS):
-        group = uploads[start : start + _MOST_THREADS]
+        group = {upload: deliveries[upload] for upload in uploads[start : start + _MOST_THREADS]}
         yield from _run_together(group, results, time_left)
 
 
 def _run_together(
-    uploads: list[Upload], results: ResultStore, time_left: TimeLeft
+    deliveries: Mapping[Upload, int], results: ResultStore, time_left: TimeLeft
 ) -> Iterator[Outcome]:
+    uploads = list(deliveries)
     threads = ThreadPoolExecutor(len(uploads))
     solver_thread = ThreadPoolExecutor(1)
-    shared = Shared(time_left, MemoryGate(uploads, time_left), solver_thread)
+    added_types_thread = ThreadPoolExecutor(1)
+    memory_gate = MemoryGate(uploads, time_left)
+    shared = Shared(time_left, deliveries, memory_gate, solver_thread, added_types_thread)
     running = {threads.submit(_run_one, upload, results, shared): upload for upload in uploads}
 
     with suppress(TimeoutError):
@@ -38,8 +47,8 @@ def _run_together(
             yield future.result()
 
     # A request that hangs is left behind. Its write is conditional, so it does no harm.
-    threads.shutdown(wait=False)
-    solver_thread.shutdown(wait=False)
+    for executor in (threads, solver_thread, added_types_thread):
+        executor.shutdown(wait=False)
     for upload in running.values():
         yield Outcome(upload, Status.FAILED, OutOfTime())
 
@@ -48,9 +57,8 @@ def _run_one(upload: Upload, results: ResultStore, shared: Shared) -> Outcome:
     started = time.perf_counter()
     try:
         if upload.size_hint > MAX_PUZZLE_BYTES:
-            shared.memory_gate.wait_until_alone(
-                upload
-            )  # before the GET, as S3 drops an idle download
+            # Before the GET, as S3 drops an idle download.
+            shared.memory_gate.wait_until_alone(upload)
         outcome = process(upload, results, shared)
     except Exception as error:
         # A traceback would keep an archive's bytes alive for the rest of the batch.

@@ -7,6 +7,7 @@ from typing import Protocol
 _SECONDS_TO_REPLY = 4  # enough to give messages back, too
 _SECONDS_TO_WRITE = 8
 _LONGEST_INVOCATION = 900
+_SHARE_FOR_STARTING = 0.02
 
 
 class Context(Protocol):
@@ -32,8 +33,17 @@ class TimeLeft:
 
     def check(self) -> None:
         """Raise OutOfTime if it is too late to start on anything."""
-        if self.seconds_to_wait() < _SECONDS_TO_WRITE:
+        if self.seconds_to_solve() < 0:
             raise OutOfTime
+
+    def is_nearly_all_left(self) -> bool:
+        """Says whether work that starts now has as much time as any invocation could give it."""
+        whole = self.timeout_at - self.started_at
+        used = whole - _SECONDS_TO_REPLY - self.seconds_to_wait()
+        return used <= max(whole * _SHARE_FOR_STARTING, 1)
+
+    def seconds_to_solve(self) -> float:
+        return self.seconds_to_wait() - _SECONDS_TO_WRITE
 
     def seconds_used(self) -> float:
         return time.monotonic() - self.started_at

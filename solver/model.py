@@ -7,6 +7,7 @@ Details = dict[str, Any]
 
 INTERNAL_ERROR = "internal_error"  # the code of an error that is the solver's fault
 TIME_LIMIT = "time_limit"  # the code for a file that was not solved in time
+SOLVERS_FAULTS = (INTERNAL_ERROR, TIME_LIMIT)  # with these, the file may well be right
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from typing import TypeVar
 
-from solver.model import BrokenFeature, NotOffered, PuzzleError
+from solver.model import SOLVERS_FAULTS, BrokenFeature, NotOffered, PuzzleError
 from solver.pictures import HALF_WAY, Event, Fact, Jumps, Narration, Picture, TraceRow
-from solver.puzzles import Attempt, PuzzleType, attempt_puzzle
+from solver.puzzles import Attempt, PuzzleType, attempt_puzzle, isolated
 
 Feature = TypeVar("Feature")
 
@@ -48,15 +48,24 @@ def require_feature(feature: Feature | None, what: str, puzzle: str) -> Feature:
     return feature
 
 
+def _attempt(data: bytes, puzzle: str | None) -> Attempt:
+    """Drawing runs in this process, so it is not tried on a file that broke the solver."""
+    with isolated():
+        attempt = attempt_puzzle(data, puzzle)
+    if isinstance(attempt.outcome, PuzzleError) and attempt.outcome.code in SOLVERS_FAULTS:
+        raise attempt.outcome
+    return attempt
+
+
 def has_pictures(data: bytes, puzzle: str | None) -> bool:
-    return attempt_puzzle(data, puzzle).puzzle_type.draw is not None
+    return _attempt(data, puzzle).puzzle_type.draw is not None
 
 
 def draw_puzzle(
     data: bytes, puzzle: str | None = None, step: int | None = None, part: int = 1
 ) -> tuple[Picture, list[str]]:
     """Returns the picture, and the notes on reading the file."""
-    attempt = attempt_puzzle(data, puzzle)
+    attempt = _attempt(data, puzzle)
     puzzle_type = attempt.puzzle_type
     puzzle_type.check_part(part)
     return _picture(attempt, step, part)
@@ -78,7 +87,7 @@ def _picture(attempt: Attempt, step: int | None, part: int) -> tuple[Picture, li
 
 def states(data: bytes, puzzle: str | None, part: int) -> Iterator[TraceRow]:
     """Yields a header, the start, and each move. Leaving the grid raises PuzzleError."""
-    attempt = attempt_puzzle(data, puzzle)
+    attempt = _attempt(data, puzzle)
     puzzle_type = attempt.puzzle_type
     puzzle_type.check_part(part)
     trace_text = require_feature(puzzle_type.trace, "traces", puzzle_type.name)
@@ -92,7 +101,7 @@ def trace_rows(data: bytes, puzzle: str | None, part: int) -> Iterator[TraceRow]
 
 def replay_or_picture(data: bytes, puzzle: str | None = None) -> Replay | Picture:
     """A puzzle that is too large for a replay, or that leaves its grid, gets a still picture."""
-    attempt = attempt_puzzle(data, puzzle)
+    attempt = _attempt(data, puzzle)
     puzzle_type = attempt.puzzle_type
     picture, _ = _picture(attempt, None, 1)
     if not puzzle_type.trace or not puzzle_type.jumps:

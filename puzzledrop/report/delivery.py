@@ -9,7 +9,7 @@ from puzzledrop.errors import CommandError
 from puzzledrop.report import report_page, safe_files, spreadsheet, terminal
 from puzzledrop.report.output_kinds import REPORT, RESULTS, Kind
 from solver.judging import Case
-from solver.model import INTERNAL_ERROR
+from solver.model import SOLVERS_FAULTS
 from solver.results import Report
 
 # Anyone with a link can make a stored result, so none may fill the screen.
@@ -118,7 +118,7 @@ def _receive(
 
 def _exit_status(report: Report) -> int | None:
     codes = {result.error.code for result in report.results if result.error}
-    if report.no_result or INTERNAL_ERROR in codes:
+    if report.no_result or codes.intersection(SOLVERS_FAULTS):
         return _EXIT_NO_RESULT
     if report.has_failures:
         return _EXIT_FAILURES

@@ -11,7 +11,7 @@ from puzzledrop.report.rows import Row, row_of
 from puzzledrop.report.wording import Remark
 from solver import PuzzleError
 from solver.judging import Case
-from solver.model import NotOffered
+from solver.model import TIME_LIMIT, NotOffered
 from solver.puzzles.registry import UnknownType
 from solver.results import Report, Result, Solved, failures_first, is_failure
 
@@ -101,6 +101,8 @@ def _pictures(results: Sequence[Result], cases: Sequence[Case]) -> _Pictures:
         file = files.get(result.source.path)
         digest = result.source.sha256
         if not file or not digest or digest in pictures:
+            continue
+        if result.error and result.error.code == TIME_LIMIT:  # it would take as long again
             continue
         if len(pictures) == _MOST_PICTURES or characters > _MOST_CHARACTERS_OF_PICTURES:
             is_cut_off = True

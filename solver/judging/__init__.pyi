@@ -29,6 +29,7 @@ from .pairing import role_by_name as role_by_name
 from .parcels import pack_batch as pack_batch
 from .parcels import packed_batch as packed_batch
 from .parcels import split_batch as split_batch
+from .single_puzzle import NOT_REACHED as NOT_REACHED
 from .single_puzzle import solve_file as solve_file
 from .uploads import Encoded as Encoded
 from .uploads import Stream as Stream

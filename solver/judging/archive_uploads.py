@@ -1,14 +1,15 @@
 """An uploaded archive to its report: its files are one batch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from solver import PuzzleError
 from solver.files import Entry, File, limits, unpack_archive
 from solver.judging import parcels
-from solver.judging.pairing import Role, as_chosen, pair_batch, role_by_name
-from solver.judging.single_puzzle import solve_file, with_hash
+from solver.judging.pairing import Case, Role, as_chosen, pair_batch, role_by_name
+from solver.judging.single_puzzle import NOT_REACHED, not_reached, solve_file, with_hash
 from solver.judging.verdicts import judge_case
-from solver.puzzles import registry
+from solver.model import TIME_LIMIT
+from solver.puzzles import NoTimeLeft, isolated, registry
 from solver.results import Archive, Document, Error, Rejected, Report, Source
 
 
@@ -28,12 +29,32 @@ def judge_archive(
     except PuzzleError as error:
         return Rejected(source, Error.of(error))
     batch = batch.with_types(puzzle, lambda file: f"{source.name}/{file.name}")
-    reports = [Report(skipped=batch.skipped)]
-    for case in batch.cases:
-        before_each_puzzle()
-        reports.append(judge_case(solve_file(case.puzzle, upload=source), case))
-    report = Report.join(reports)
+
+    def judge(case: Case) -> Report:
+        try:
+            before_each_puzzle()
+            return judge_case(solve_file(case.puzzle, upload=source), case)
+        except NoTimeLeft:
+            return judge_case(not_reached(case.puzzle, source), case)
+
+    report = Report.join([Report(skipped=batch.skipped), *_judge_all(batch.cases, judge)])
     return Archive(source, report.results, tuple(sorted(report.skipped)))
+
+
+def _judge_all(cases: Sequence[Case], judge: Callable[[Case], Report]) -> list[Report]:
+    """Once one file hangs, more may. From there on, those that need no added type go first."""
+    reports = []
+    for case in cases:
+        reports.append(judge(case))
+        error = reports[-1].results[0].error
+        if error and error.code == TIME_LIMIT:
+            break
+    rest = cases[len(reports) :]
+    with isolated(seconds_left=lambda: 0):
+        first_tries = [judge(case) for case in rest]
+    for case, report in zip(rest, first_tries, strict=True):
+        reports.append(judge(case) if report.results[0].error == NOT_REACHED else report)
+    return reports
 
 
 def entries_of(data: bytes, is_wrapper: bool) -> list[Entry]:

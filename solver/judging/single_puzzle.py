@@ -5,9 +5,15 @@ from dataclasses import replace
 
 import solver
 from solver.files import File
+from solver.model import TIME_LIMIT
 from solver.puzzles import TypeChoice, isolated, registry, showing_bugs, solve_as
 from solver.results import Error, Rejected, Result, Solved, Source
 
+NOT_REACHED = Error(
+    TIME_LIMIT,
+    "The function's time ran out before this file was solved. "
+    "If it is in an archive, upload it in a smaller one.",
+)
 _NOWHERE = Source("")
 
 
@@ -32,6 +38,10 @@ def solve_bytes(source: Source, data: bytes, choice: TypeChoice) -> Result:
     form = registry.form_to_store(found.puzzle)
     notes = tuple(found.notes)
     return Solved(source, found.puzzle, found.answer, found.details, notes, answer_form=form)
+
+
+def not_reached(file: File, upload: Source) -> Rejected:
+    return Rejected(_source_of(file, upload), NOT_REACHED)
 
 
 def _source_of(file: File, upload: Source = _NOWHERE) -> Source:

@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 
 from solver import PuzzleError
 from solver.files import folders_around, is_archive, limits
-from solver.judging.single_puzzle import solve_bytes
-from solver.puzzles import TypeChoice, registry
+from solver.judging.single_puzzle import NOT_REACHED, solve_bytes, with_hash
+from solver.puzzles import NoTimeLeft, TypeChoice, registry
 from solver.reading import ENOUGH_TO_TELL_A_FORMAT, too_large
 from solver.results import Document, Error, Rejected, Source, documents
 
@@ -51,20 +51,23 @@ def judge_upload(
     is_wrapper: bool = False,
     puzzle: str | None = None,
 ) -> Document:
-    """Judges what `read_upload` gave. To give up on an archive, raise from `before_each_puzzle`.
+    """Judges what `read_upload` gave.
 
     An archive `is_wrapper` if it only carries files that someone chose one by one. `puzzle`
-    names the type of the file, or of all the puzzles in it.
+    names the type of the file, or of all the puzzles in it. Where an added type's worker, or an
+    archive's `before_each_puzzle`, raises NoTimeLeft, the file gets the error NOT_REACHED.
     """
     if refusal := refusal_by_size(source.size, data):
         return Rejected(source, Error.of(refusal))
-    before_each_puzzle()
     if is_archive(data):
         # Pairing files is slow to load, and a cold start for loose files needs none of it.
         from solver.judging import archive_uploads
 
         return archive_uploads.judge_archive(source, data, before_each_puzzle, is_wrapper, puzzle)
-    return solve_bytes(source, data, _choice_for(source.name, puzzle))
+    try:
+        return solve_bytes(source, data, _choice_for(source.name, puzzle))
+    except NoTimeLeft:
+        return Rejected(with_hash(source, data), NOT_REACHED)
 
 
 def _choice_for(key: str, puzzle: str | None) -> TypeChoice:

@@ -1,9 +1,8 @@
 import threading
 from dataclasses import dataclass
 
-import solver
 from handlers.app import handler
-from solver.judging import uploads
+from solver.judging import single_puzzle, uploads
 from tests.support.puzzles.generators import zip_of
 from tests.support.samples import CYCLE, SUSHI
 from tests.support.stack import events
@@ -30,11 +29,11 @@ def test_near_the_timeout_nothing_is_started(paused):
 def test_slow_archives_go_back_and_their_small_neighbours_do_not(paused, monkeypatch):
     context = Context(100)
 
-    def slowly(data, puzzle, solve=solver.solve):
+    def slowly(data, choice, solve=single_puzzle.solve_as):
         context.seconds -= 12
-        return solve(data, puzzle)
+        return solve(data, choice)
 
-    monkeypatch.setattr(solver, "solve", slowly)
+    monkeypatch.setattr(single_puzzle, "solve_as", slowly)
     files = {"1.zip": ARCHIVE, "2.zip": ARCHIVE, "3.zip": ARCHIVE, "small": SUSHI}
     for key, data in files.items():
         paused.upload(key, data)
@@ -53,7 +52,7 @@ def test_large_archives_are_read_one_at_a_time_after_the_small_files(paused):
     batch = events.sqs(*(events.s3(key, size=len(data)) for key, data in files.items()))
     with watching_s3() as calls:
         assert handler(batch, Context(300)) == {"batchItemFailures": []}
-    order = [key for _, key in calls]
+    order = [key for operation, key in calls if operation != "HeadObject"]
     assert order == ["small", "small.json", "1.zip", "1.zip.json", "2.zip", "2.zip.json"]
 
 
@@ -109,11 +108,11 @@ def test_time_is_kept_for_the_reply(paused):
 def test_work_that_one_invocation_leaves_behind_does_not_block_the_next(paused, monkeypatch):
     entered, over = threading.Event(), threading.Event()
 
-    def endless(data, puzzle, solve=solver.solve):
+    def endless(data, choice, solve=single_puzzle.solve_as):
         if data == CYCLE:
             entered.set()
             over.wait(timeout=60)
-        return solve(data, puzzle)
+        return solve(data, choice)
 
     class Ending:
         """The invocation's own thread finds that its time is up once the solver is stuck."""
@@ -127,7 +126,7 @@ def test_work_that_one_invocation_leaves_behind_does_not_block_the_next(paused, 
                     return 0
             return 100_000
 
-    monkeypatch.setattr(solver, "solve", endless)
+    monkeypatch.setattr(single_puzzle, "solve_as", endless)
     paused.upload("stuck.zip", zip_of({"a.in": CYCLE}))
     paused.upload("next.zip", ARCHIVE)
     try:

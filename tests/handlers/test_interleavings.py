@@ -17,10 +17,12 @@ from botocore.exceptions import ClientError
 
 from handlers import clients, telemetry
 from handlers.app import handler
+from tests.support.puzzles.generators import zip_of
 from tests.support.samples import CYCLE, SUSHI
 from tests.support.stack import events
 
 A, B = SUSHI, CYCLE
+ZIP_A, ZIP_B = zip_of({"1.in": A}), zip_of({"1.in": B})  # these take one more HEAD
 UNDO = "delete the newest version"
 HIDE = "add a delete marker"
 SPENT = "an ETag that can never come back"
@@ -181,6 +183,8 @@ slow = pytest.mark.slow
         pytest.param((A, B, UNDO), 1, id="A B, roll back"),
         pytest.param((A, HIDE, UNDO), 1, id="A, delete, undelete"),
         pytest.param((A, UNDO, B), 1, id="A, delete for good, B"),
+        pytest.param((ZIP_A, ZIP_B), 1, id="two archives"),
+        pytest.param((ZIP_A, B, UNDO), 1, id="an archive, B, roll back", marks=slow),
         pytest.param((A, B, A), 2, id="A B A, two duplicates", marks=slow),
         pytest.param((A, B, A, B), 0, id="A B A B", marks=slow),
         pytest.param((A, B, UNDO, B, UNDO), 0, id="two rollbacks", marks=slow),
@@ -195,6 +199,7 @@ def test_only_the_current_versions_result_remains(search, actions, duplicates):
     [
         pytest.param((A, B, A), 0, id="A B A"),
         pytest.param((A, UNDO, B), 0, id="A, delete, B"),
+        pytest.param((ZIP_A, ZIP_B, ZIP_A), 0, id="archives A B A", marks=slow),
         pytest.param((A, B, A), 1, id="A B A and a duplicate", marks=slow),
         pytest.param((A, B, UNDO, A), 0, id="A B, delete, A", marks=slow),
     ],

@@ -10,13 +10,16 @@ def operations(calls):
     return [operation for operation, _ in calls]
 
 
-@pytest.mark.parametrize(
-    "data", [SUSHI, zip_of({"1.in": SUSHI, "2.in": CYCLE})], ids=["file", "zip"]
-)
-def test_a_new_upload_costs_one_read_and_one_write(paused, data):
+def test_a_new_upload_costs_one_read_and_one_write(paused):
     with watching_s3() as calls:
-        paused.solve("a", data)
+        paused.solve("a", SUSHI)
     assert operations(calls) == ["GetObject", "PutObject"]
+
+
+def test_a_new_archive_also_costs_one_look_for_its_result(paused):
+    with watching_s3() as calls:
+        paused.solve("a", zip_of({"1.in": SUSHI, "2.in": CYCLE}))
+    assert operations(calls) == ["GetObject", "HeadObject", "PutObject"]
 
 
 def test_a_duplicate_event_changes_nothing(paused):

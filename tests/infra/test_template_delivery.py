@@ -4,9 +4,9 @@ import json
 from fnmatch import fnmatchcase
 
 from handlers.events import messages
-from handlers.retries import pause_after
+from handlers.retries import LAST_DELIVERY, pause_after
 from puzzledrop.store import parse_message
-from tests.support.stack import events
+from tests.support.stack import events, queue_model
 from tests.support.template.cloudformation import (
     ACCOUNT,
     DEFAULTS,
@@ -120,6 +120,14 @@ def test_the_queue_triggers_the_solver_which_can_give_single_messages_back(stack
     # Slow archives may finish one at each delivery.
     assert queue["RedrivePolicy"]["maxReceiveCount"] >= max(5, mapping["BatchSize"])
     assert all(queue["SqsManagedSseEnabled"] is True for queue in stack.all("SQS::Queue"))
+
+
+@each_deployment()
+def test_the_handler_and_the_model_of_the_queue_know_its_settings(stack):
+    queue = stack["UploadQueue"]
+    assert queue["RedrivePolicy"]["maxReceiveCount"] == LAST_DELIVERY
+    assert queue["VisibilityTimeout"] == queue_model.VISIBILITY_TIMEOUT
+    assert stack["SolverFunction"]["Timeout"] == queue_model.TIMEOUT
 
 
 @each_deployment()

@@ -17,7 +17,7 @@ from puzzledrop.stack.stored.loose_files import LooseFiles, NamedAs
 from puzzledrop.stack.stored.stored_keys import StoredKey
 from puzzledrop.store import Freshness, Stamp, clash_advice, freshness_of, is_locked, result_key
 from solver.judging import Case, judge_case
-from solver.model import INTERNAL_ERROR
+from solver.model import SOLVERS_FAULTS
 from solver.results import Archive, Document, NoResult, Rejected, Report, Result, Skipped
 
 _NEXT_STEP = "See `puzzledrop status`, or run `backfill`."
@@ -126,7 +126,7 @@ def _judged(document: Document, named_as: NamedAs | None) -> Report:
 def _is_a_types_mistake(result: Result) -> bool:
     """An added type may claim a file that was read as an answer, or fail on it."""
     if isinstance(result, Rejected):
-        return result.error.code == INTERNAL_ERROR
+        return result.error.code in SOLVERS_FAULTS
     return result.answer_form is not None
 
 

@@ -16,7 +16,15 @@ from solver import PuzzleError
 from solver.files import ARCHIVE_ENDING, Entry, File, suffix
 from solver.files.limits import MAX_ANSWER_BYTES, largest_puzzle
 from solver.judging.answers import reads_as_answer
-from solver.puzzles import PuzzleType, confidence_in, isolated, read_puzzle_text, registry
+from solver.model import TIME_LIMIT
+from solver.puzzles import (
+    NoTimeLeft,
+    PuzzleType,
+    confidence_in,
+    isolated,
+    read_puzzle_text,
+    registry,
+)
 from solver.reading import Text
 
 
@@ -165,17 +173,28 @@ def holds_a_puzzle(file: File, types: Sequence[PuzzleType] = ()) -> bool:
     except OSError:
         return True
     if types:
-        return _is_claimed(text, types)
-    if _is_claimed(text, registry.BUILT_IN):
+        return _is_claimed(text, types, file.name)
+    if _is_claimed(text, registry.BUILT_IN, file.name):
         return True
     # An added type that claims too much must not make puzzles of other puzzles' answers.
-    return _is_claimed(text, registry.added()) and not reads_as_answer(file)
+    added = registry.added()
+    return bool(added) and not reads_as_answer(file) and _is_claimed(text, added, file.name)
 
 
-def _is_claimed(text: Text, types: Sequence[PuzzleType]) -> bool:
-    confidences = (confidence_in(kind, text) for kind in types)
-    with isolated():
-        return any(found for found in confidences if not isinstance(found, PuzzleError))
+def _is_claimed(text: Text, types: Sequence[PuzzleType], name: str) -> bool:
+    try:
+        with isolated():
+            return any(_claims(kind, text, name) for kind in types)
+    except NoTimeLeft:
+        return True
+
+
+def _claims(kind: PuzzleType, text: Text, name: str) -> bool:
+    """A file counts if the type hangs on it, or has its ending and fails. So it gets a result."""
+    found = confidence_in(kind, text)
+    if isinstance(found, PuzzleError):
+        return found.code == TIME_LIMIT or kind in registry.owners_of(name)
+    return bool(found)
 
 
 def case_name(path: str) -> tuple[str, ...]:

@@ -18,6 +18,7 @@ from solver.reading import Text
 @dataclass(frozen=True)
 class TextArgument:
     source: str | None  # None for the same text as before: each type is asked about it in turn
+    size: int
 
 
 class Request(NamedTuple):
@@ -83,7 +84,7 @@ def main(lifeline: int) -> None:
             arguments = []
             for argument in request.arguments:
                 if isinstance(argument, TextArgument):
-                    text = text if argument.source is None else Text(argument.source)
+                    text = text if argument.source is None else Text(argument.source, argument.size)
                     argument = text
                 arguments.append(argument)
             reply = _outcome(request, arguments)

@@ -12,6 +12,7 @@ import sys
 import threading
 import time
 import weakref
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -34,9 +35,33 @@ _PROGRAM = (
 )
 
 _idle: list["_Worker"] = []
+# Pairing and detection ask about the same file several times, and it must cost its limit once.
+_hung_detectors: deque[tuple[PuzzleType, int]] = deque(maxlen=1000)
 
 
 def call_in_worker(
+    kind: PuzzleType, function: str, arguments: tuple[object, ...], seconds_left: SecondsLeft
+) -> Any:
+    text = arguments[0] if function == "confidence" else None
+    if not isinstance(text, Text):
+        return _call(kind, function, arguments, seconds_left)
+    question = (kind, hash(text.source))
+    if question in _hung_detectors:
+        raise _too_slow(kind)
+    try:
+        return _call(kind, function, arguments, seconds_left)
+    except PuzzleError as error:
+        if error.code == TIME_LIMIT:
+            _hung_detectors.append(question)
+        raise
+
+
+def _too_slow(kind: PuzzleType) -> PuzzleError:
+    message = f"The solver of {kind.name} was stopped at its limit of {kind.time_limit:g} s."
+    return PuzzleError(TIME_LIMIT, message)
+
+
+def _call(
     kind: PuzzleType, function: str, arguments: tuple[object, ...], seconds_left: SecondsLeft
 ) -> Any:
     worker = _idle_worker() or _Worker()
@@ -118,7 +143,7 @@ class _Worker:
             return argument
         is_known = argument is self._last_text()
         self._last_text = weakref.ref(argument)
-        return TextArgument(None if is_known else argument.source)
+        return TextArgument(None if is_known else argument.source, argument.size)
 
     def _exchange(
         self, request: Request | None, kind: PuzzleType, seconds: float, seconds_left: SecondsLeft
@@ -161,10 +186,7 @@ class _Worker:
         if _resident_bytes(self._process.pid) > _most_bytes():
             return WorkerFault(f"it used more than {_most_bytes() >> 20} MiB of memory")
         if time.monotonic() > give_up_at:
-            message = (
-                f"The solver of {kind.name} was stopped at its limit of {kind.time_limit:g} s."
-            )
-            return PuzzleError(TIME_LIMIT, message)
+            return _too_slow(kind)
         return NoTimeLeft() if seconds_left() <= 0 else None
 
     def _kill(self) -> None:

@@ -35,9 +35,11 @@ def test_a_crash_or_a_lack_of_memory_is_that_files_error(packages, monkeypatch, 
 def test_solve_gives_a_file_that_hangs_the_error_time_limit(packages, puzzledrop, tmp_path):
     packages.install("unruly", IMPATIENT_MODULE)
     write(tmp_path, {"1.in": b"do hang", "2.in": b"do nothing"})
-    hung, fine = map(json.loads, puzzledrop("solve", "--json", ".").stdout.splitlines())
+    run = puzzledrop("solve", "--json", "--html=r.html", ".")
+    hung, fine = map(json.loads, run.stdout.splitlines())
     assert hung["error"]["code"] == "time_limit"
     assert fine["answer"] == "7"
+    assert run.exit_code == 2
 
 
 def test_solver_solve_is_a_plain_call(packages):
@@ -78,3 +80,11 @@ def test_a_worker_that_hangs_ends_when_its_parent_is_killed(packages, tmp_path):
             return True
 
     eventually(has_ended, seconds=10)
+
+
+def test_a_file_on_which_detection_fails_gets_a_result_and_costs_its_limit_once(packages, capfd):
+    packages.install("unruly", IMPATIENT_MODULE)
+    document = judge(as_zip({"1.order": b"look hang", "2.order": b"look crash", "3.in": SUSHI}))
+    errors = {"1.order": "time_limit", "2.order": "internal_error"}
+    assert outcomes(document) == errors | {"3.in": "sushi"}
+    assert capfd.readouterr().err.count("hanging") == 1
