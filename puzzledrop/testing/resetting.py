@@ -1,6 +1,7 @@
 """Puts a local stack's buckets and queues back as they were at its start."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,7 +26,9 @@ class Resetter:
         self._stack = local_stack.served_at(url, tries=1)
         self._s3: Any = self._stack.s3
         self._sqs: Any = self._stack.sqs
-        self._buckets = {name: self._settings_of(name) for name in self._bucket_names()}
+        ours = (self._stack.puzzle_bucket, self._stack.results_bucket)
+        self._buckets = {name: self._settings_of(name) for name in ours}
+        self._delete_other_buckets()  # without the drop page, its links need none
 
     def try_to_reset(self) -> bool:
         """Fails if the stack is still at work, or if a test has closed or damaged it."""
@@ -33,8 +36,13 @@ class Resetter:
             # A file that is being solved would get its result among the next test's.
             if not self._becomes_idle() or self._has_messages(self._stack.dead_letter_url):
                 return False
-            self._delete_other_queues()
-            self._make_the_buckets_anew()
+            # Side by side, this process writes one request while the stack answers another.
+            with ThreadPoolExecutor() as pool:
+                steps = [pool.submit(self._make_anew, name) for name in self._buckets]
+                steps.append(pool.submit(self._delete_other_buckets))
+                steps.append(pool.submit(self._delete_other_queues))
+            for step in steps:
+                step.result()
         except (BotoCoreError, ClientError):
             return False
         return True
@@ -55,16 +63,18 @@ class Resetter:
             if url not in (self._stack.queue_url, self._stack.dead_letter_url):
                 self._sqs.delete_queue(QueueUrl=url)
 
-    def _make_the_buckets_anew(self) -> None:
-        """A new bucket also has none of the settings and unfinished uploads of the old one."""
-        self._notify(self._stack.puzzle_bucket, [])  # or each delete would run the function
-        for name in self._bucket_names():
-            self._delete_bucket(name)
-        for name, settings in self._buckets.items():
-            self._create_bucket(name, settings)
+    def _delete_other_buckets(self) -> None:
+        for bucket in self._s3.list_buckets()["Buckets"]:
+            if bucket["Name"] not in self._buckets:
+                self._delete_bucket(bucket["Name"])
 
-    def _bucket_names(self) -> list[str]:
-        return [bucket["Name"] for bucket in self._s3.list_buckets()["Buckets"]]
+    def _make_anew(self, name: str) -> None:
+        """A new bucket also has none of the settings and unfinished uploads of the old one."""
+        settings = self._buckets[name]
+        if settings.notifications:
+            self._notify(name, [])  # or each delete would run the function
+        self._delete_bucket(name)
+        self._create_bucket(name, settings)
 
     def _settings_of(self, name: str) -> _Settings:
         versioning = self._s3.get_bucket_versioning(Bucket=name)
@@ -72,16 +82,11 @@ class Resetter:
         return _Settings(versioning.get("Status"), notifications.get("QueueConfigurations", []))
 
     def _delete_bucket(self, name: str) -> None:
-        has_more = True
-        while has_more:
-            page = self._s3.list_object_versions(Bucket=name)
-            versions = page.get("Versions", []) + page.get("DeleteMarkers", [])
-            if versions:
-                objects = [
-                    {"Key": each["Key"], "VersionId": each["VersionId"]} for each in versions
-                ]
-                reply = self._s3.delete_objects(Bucket=name, Delete={"Objects": objects})
-            has_more = page["IsTruncated"] and "Errors" not in reply
+        for page in self._s3.get_paginator("list_object_versions").paginate(Bucket=name):
+            found = page.get("Versions", []) + page.get("DeleteMarkers", [])
+            objects = [{"Key": each["Key"], "VersionId": each["VersionId"]} for each in found]
+            if objects:
+                self._s3.delete_objects(Bucket=name, Delete={"Objects": objects})
         self._s3.delete_bucket(Bucket=name)
 
     def _create_bucket(self, name: str, settings: _Settings) -> None:

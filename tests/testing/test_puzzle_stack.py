@@ -135,7 +135,6 @@ def test_afterwards_the_users_settings_are_back(next_test, early_client, monkeyp
 def test_the_next_test_finds_nothing_of_the_last_ones(next_test):
     with next_test() as first:
         s3, sqs = boto3.client("s3"), boto3.client("sqs")
-        buckets, queues = s3.list_buckets()["Buckets"], sqs.list_queues()["QueueUrls"]
         s3.create_bucket(Bucket="mine")
         s3.put_object(Bucket="mine", Key="a")
         sqs.create_queue(QueueName="mine")
@@ -147,8 +146,8 @@ def test_the_next_test_finds_nothing_of_the_last_ones(next_test):
     with next_test() as second:
         assert versions_in("puzzles") == []
         assert "Uploads" not in s3.list_multipart_uploads(Bucket="puzzles")
-        assert len(s3.list_buckets()["Buckets"]) == len(buckets)
-        assert len(sqs.list_queues()["QueueUrls"]) == len(queues)
+        assert {each["Name"] for each in s3.list_buckets()["Buckets"]} == {"puzzles", "results"}
+        assert "QueueUrls" not in sqs.list_queues(QueueNamePrefix="mine")
         assert s3.get_bucket_versioning(Bucket="puzzles")["Status"] == "Enabled"
         second.upload("a", CYCLE)
         assert second.wait("a", timeout=60).answer == "cykel"
