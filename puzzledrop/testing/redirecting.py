@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from botocore.credentials import Credentials
-from botocore.httpsession import URLLib3Session
+from botocore.httpsession import ProxyConfiguration, URLLib3Session
 from botocore.signers import RequestSigner
 from pytest import MonkeyPatch  # noqa: PT013
 
@@ -23,7 +23,6 @@ from puzzledrop.stack import local_stack
 _SERVED = ("s3", "sqs")
 _DUMMY_KEYS = Credentials(local_stack.LOCAL_SECRET, local_stack.LOCAL_SECRET)
 _BUCKET_IN_HOST = re.compile(r"(.+)\.s3[.-]")
-_WITHOUT_PROXY = URLLib3Session()
 
 
 def leave_the_account(patch: MonkeyPatch) -> None:
@@ -47,6 +46,7 @@ def redirect_to(stack_url: str, all_urls: Collection[str], patch: MonkeyPatch) -
     patch.setenv("AWS_ENDPOINT_URL", stack_url)
     sign = RequestSigner.sign
     send = URLLib3Session.send
+    proxy_for = ProxyConfiguration.proxy_url_for
 
     def sign_for_the_stack(
         signer: RequestSigner, operation_name: str, request: Any, *others: Any, **named: Any
@@ -65,11 +65,14 @@ def redirect_to(stack_url: str, all_urls: Collection[str], patch: MonkeyPatch) -
                 f"A test with `puzzle_stack` may not reach {urlsplit(request.url).hostname}. "
                 "The local stack has only S3 and SQS, so mock or stub this call."
             )
-        is_for_the_stack = _origin_of(request.url) == stack_url
-        return send(_WITHOUT_PROXY if is_for_the_stack else session, request)
+        return send(session, request)
+
+    def proxy_unless_for_the_stack(proxies: ProxyConfiguration, url: str) -> str | None:
+        return None if _origin_of(url) == stack_url else proxy_for(proxies, url)
 
     patch.setattr(RequestSigner, "sign", sign_for_the_stack)
     patch.setattr(URLLib3Session, "send", send_on_this_machine)
+    patch.setattr(ProxyConfiguration, "proxy_url_for", proxy_unless_for_the_stack)
 
 
 def hand_over_to_mock_aws(all_urls: Collection[str], patch: MonkeyPatch) -> None:

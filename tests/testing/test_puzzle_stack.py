@@ -1,5 +1,6 @@
 """The fixture, as one test after another meets it."""
 
+import io
 import os
 import subprocess
 import sys
@@ -85,6 +86,17 @@ def test_its_presigned_urls_lead_to_the_stack(next_test, early_client):
         requests.put(url, SUSHI, timeout=60)
         assert stack.wait("a", timeout=60).answer == "sushi"
         assert s3.generate_presigned_post("puzzles", "b")["url"].startswith(stack.endpoint_url)
+
+
+@pytest.mark.slow
+def test_it_uploads_in_parts_to_a_bucket_with_dots_in_its_name(next_test, early_client):
+    s3 = early_client("s3")
+    data = bytes(9 << 20)
+    with next_test():
+        in_its_region = {"LocationConstraint": "eu-north-1"}
+        s3.create_bucket(Bucket="my.s3.files", CreateBucketConfiguration=in_its_region)
+        s3.upload_fileobj(io.BytesIO(data), "my.s3.files", "a")
+        assert boto3.client("s3").get_object(Bucket="my.s3.files", Key="a")["Body"].read() == data
 
 
 def test_its_queues_are_the_stacks(next_test, early_client):
