@@ -29,8 +29,9 @@ class Depth:
 
 def depth(stack: Stack, url: str) -> Depth:
     counts = stack.sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["All"])["Attributes"]
+    delayed = int(counts.get("ApproximateNumberOfMessagesDelayed", 0))
     return Depth(
-        waiting=int(counts["ApproximateNumberOfMessages"]),
+        waiting=int(counts["ApproximateNumberOfMessages"]) + delayed,
         in_flight=int(counts["ApproximateNumberOfMessagesNotVisible"]),
     )
 

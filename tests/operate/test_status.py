@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import threading
 import zipfile
 from datetime import UTC, datetime, timedelta
 from functools import cache
@@ -18,7 +19,9 @@ import solver
 from handlers.app import handler
 from handlers.sweep import app as sweep
 from handlers.sweep import rounds
+from puzzledrop.local.runner import Poller, delivering
 from puzzledrop.stack.access import connecting
+from puzzledrop.store import Upload
 from tests.support.tables import answers_in
 
 ALARM = {
@@ -312,3 +315,13 @@ def test_a_bucket_in_another_region_is_named_as_the_cause(account):
     assert "Deploy a stack in eu-north-1" in troubles(account)["events"]
     assert account.run("attach").exit_code == 2
     assert account.notifications == {}
+
+
+def test_it_counts_what_serve_has_yet_to_queue_after_a_start(paused, operate, monkeypatch):
+    busy = threading.Event()
+    monkeypatch.setattr(Poller, "receive", lambda _: busy.wait(30) and [])
+    backlog = [Upload("puzzles", f"{number}.in") for number in range(2342)]
+    with delivering(paused.poller, threading.Event(), backlog):
+        waiting = json.loads(operate("status", "--json").stdout)["waiting"]
+    busy.set()
+    assert waiting == 2342

@@ -3,15 +3,21 @@
 import json
 import time
 import uuid
+from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from moto.sqs import models as sqs_models
 from moto.sqs.exceptions import InvalidParameterValue, QueueDoesNotExist, ReceiptHandleIsInvalid
 from moto.sqs.models import sqs_backends
 
 from puzzledrop.local.emulator.backends import MOTO_LOCK, sqs_backend
+
+# By moto's queue, each of whose calls takes the longer the more messages it has.
+_HELD_BACK: WeakKeyDictionary[Any, deque[str]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,23 @@ class DirectQueue:
     def send(self, body: str) -> None:
         with MOTO_LOCK:
             _add_message(sqs_backend().queues.get(self.name), body)
+
+    def hold_back(self, bodies: Iterable[str]) -> None:
+        """These count as waiting, but can be received only after `admit`."""
+        with MOTO_LOCK:
+            if queue := sqs_backend().queues.get(self.name):
+                _HELD_BACK[queue] = deque(bodies)
+
+    def admit(self, most: int) -> bool:
+        """Sends some of what is held back, and says whether there was any."""
+        with MOTO_LOCK:
+            queue = sqs_backend().queues.get(self.name)
+            held = _HELD_BACK.get(queue) if queue else None
+            if not held:
+                return False
+            for _ in range(min(most, len(held))):
+                _add_message(queue, held.popleft())
+            return True
 
     def receive(self, most: int) -> list[ReceivedMessage]:
         """Hides and gives some messages. Those with no tries left become dead letters."""
@@ -71,6 +94,11 @@ def _add_message(queue: Any, body: str) -> None:
         message = sqs_models.Message(str(uuid.uuid4()), body)
         message.mark_sent(queue.delay_seconds)
         queue.add_message(message)
+
+
+def count_waiting(queue: Any) -> int:
+    """Gives `ApproximateNumberOfMessages`, with what is held back."""
+    return len(queue.messages) + len(_HELD_BACK.get(queue, ()))
 
 
 def is_retained(backend: Any, queue_name: str, message: Any) -> bool:

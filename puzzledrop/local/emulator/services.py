@@ -10,11 +10,11 @@ from wsgiref.types import WSGIApplication
 from moto.core.common_models import BaseModel
 from moto.moto_server import werkzeug_app
 from moto.s3 import notifications
-from moto.sqs.models import SQSBackend
+from moto.sqs.models import Queue, SQSBackend
 
 from puzzledrop.local.emulator.backends import MOTO_LOCK, sqs_backend
 from puzzledrop.local.emulator.direct_bucket import forget_all_objects
-from puzzledrop.local.emulator.direct_queue import is_retained, queue_notification
+from puzzledrop.local.emulator.direct_queue import count_waiting, is_retained, queue_notification
 from puzzledrop.local.emulator.s3_patches import patched_s3
 
 
@@ -27,6 +27,7 @@ def moto_services() -> Iterator[dict[str, WSGIApplication]]:
         patch.object(BaseModel, "__new__", lambda kind, *_, **__: object.__new__(kind)),
         patch.object(notifications, "_send_sqs_message", queue_notification),
         patch.object(SQSBackend, "is_message_valid_based_on_retention_period", is_retained),
+        patch.object(Queue, "approximate_number_of_messages", property(count_waiting)),
     ):
         try:
             yield {"s3": _application("s3"), "sqs": _application("sqs")}

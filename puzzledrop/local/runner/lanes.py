@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import islice
 
 import psutil
 
@@ -27,7 +26,8 @@ _PAUSE = 0.5
 @contextmanager
 def delivering(poller: Poller, queued: threading.Event, backlog: list[Upload]) -> Iterator[None]:
     """Delivers in the background. The backlog is queued a batch at a time, when it is idle."""
-    lanes = _Lanes(poller, queued, backlog)
+    QUEUE.hold_back(map(message_for, backlog))
+    lanes = _Lanes(poller, queued)
     lanes.start()
     try:
         yield
@@ -64,10 +64,9 @@ class _Line:
 class _Lanes:
     """The quick lanes read the queue, and pass all other work on, one message at a time."""
 
-    def __init__(self, poller: Poller, queued: threading.Event, backlog: list[Upload]) -> None:
+    def __init__(self, poller: Poller, queued: threading.Event) -> None:
         self._poller = poller
         self._queued = queued
-        self._backlog = map(message_for, backlog)  # threads can share a map, but no generator
         self._lines = {Work.LONG: _Line(), Work.OF_AN_ADDED_TYPE: _Line()}
         self._stopping = threading.Event()
         self._quick_lanes: list[threading.Thread] = []
@@ -119,8 +118,7 @@ class _Lanes:
         self._poller.deliver(quick)
 
     def _queue_some_of_the_backlog(self) -> None:
-        for body in islice(self._backlog, self._poller.mapping["BatchSize"]):
-            QUEUE.send(body)
+        if QUEUE.admit(self._poller.mapping["BatchSize"]):
             self._queued.set()
 
     def _take_one(self, work: Work) -> None:
