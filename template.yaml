@@ -622,7 +622,7 @@ Resources:
             Resource: [*puzzle_objects_arn]
           - Sid: ListUploads
             Effect: Allow
-            Action: [s3:ListBucketVersions]
+            Action: [s3:ListBucket, s3:ListBucketVersions] # `aws s3 sync` needs the first
             Resource: [*puzzle_bucket_arn]
             Condition: !If
               - HasPrefixOrPage

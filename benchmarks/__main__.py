@@ -33,7 +33,8 @@ GROUPS = {
     "storage": storage.rows,
     "exercises": exercises.rows,
     "sweep": sweep.rows,
-    "whole_bucket": whole_bucket.rows,
+    "backfill": whole_bucket.backfill_rows,
+    "batch": whole_bucket.batch_rows,
     "bucket_memory": whole_bucket.memory_rows,
 }
 

@@ -1,4 +1,4 @@
-"""`backfill` and `report` on a full bucket, against a plain boto3 loop with ten threads."""
+"""`backfill`, `report` and `wait` on a full bucket, against a plain boto3 loop with ten threads."""
 
 import asyncio
 import json
@@ -6,7 +6,7 @@ import multiprocessing
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ from solver.judging import uploads
 from solver.results import Source
 
 _KEYS = 20_000
+_KEYS_OF_A_PLAIN_LOOP = 5_000
 _DELAY = 0.1
 _SNAKE = (ROOT / "examples/snake-sample.in").read_bytes()
 _RESULT = uploads.encode_result(
@@ -35,13 +36,36 @@ class _Bucket:
     has_results: bool
 
 
-def rows() -> Iterator[Row]:
-    for verb, plain, goal in (("backfill", _plain_backfill, 10), ("report", _plain_report, 4)):
-        with _serving(_Bucket(_KEYS, has_results=verb == "report")) as url:
-            ours, theirs = fastest(partial(_run, verb, url), partial(plain, url), rounds=1)
-        measured, ratio = f"{ms(ours)}; plain loop {ms(theirs)}", theirs / ours
-        what = f"`{verb}`, {_KEYS:,} keys, 100 ms each"
-        yield Row(what, measured, f"{ratio:.1f}x as fast", f"{goal} or more", ratio >= goal)
+def backfill_rows() -> Iterator[Row]:
+    with _serving(_Bucket(_KEYS, has_results=False)) as url:
+        (ours,) = fastest(partial(_run, "backfill", url), rounds=1)
+    yield _against_plain("backfill", ours, _plain_seconds(_plain_backfill, has_results=False), 10)
+
+
+def batch_rows() -> Iterator[Row]:
+    with _serving(_Bucket(_KEYS, has_results=True)) as url:
+        commands = (partial(_run, words, url) for words in ("report", "wait --prefix="))
+        report, wait = fastest(*commands, rounds=2)
+    yield _against_plain("report", report, _plain_seconds(_plain_report, has_results=True), 4)
+    what = f"`wait --prefix`, {_KEYS:,} keys, 100 ms each"
+    ratio = wait / report
+    measured = f"{ms(wait)}; `report` {ms(report)}"
+    yield Row(what, measured, f"{ratio:.2f}x time", "1.2 or less", ratio <= 1.2)
+
+
+def _plain_seconds(loop: Callable[[str], None], has_results: bool) -> float:
+    """The loop is bound by latency, so its time on a part of the keys scales to all."""
+    with _serving(_Bucket(_KEYS_OF_A_PLAIN_LOOP, has_results)) as url:
+        local_clients(url)("s3")  # boto3 loads once, and that must not be scaled
+        (seconds,) = fastest(partial(loop, url), rounds=1)
+    return seconds * _KEYS / _KEYS_OF_A_PLAIN_LOOP
+
+
+def _against_plain(verb: str, ours: float, theirs: float, goal: int) -> Row:
+    what = f"`{verb}`, {_KEYS:,} keys, 100 ms each"
+    measured = f"{ms(ours)}; plain loop {ms(theirs)}, scaled from {_KEYS_OF_A_PLAIN_LOOP:,} keys"
+    ratio = theirs / ours
+    return Row(what, measured, f"{ratio:.1f}x as fast", f"{goal} or more", ratio >= goal)
 
 
 def memory_rows() -> Iterator[Row]:
@@ -67,8 +91,8 @@ def _serving(bucket: _Bucket) -> Iterator[str]:
             server.kill()
 
 
-def _run(verb: str, url: str) -> None:
-    command = [sys.executable, "-m", "puzzledrop", verb, "--endpoint-url", url]
+def _run(words: str, url: str) -> None:
+    command = [sys.executable, "-m", "puzzledrop", *words.split(), "--endpoint-url", url]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert output.endswith((f"Queued {_KEYS} of {_KEYS} uploads.\n", f"{_KEYS} solved\n"))
 

@@ -13,6 +13,7 @@ from typing import Any, NoReturn, Self
 from puzzledrop.console import SILENT
 from puzzledrop.errors import InputError, ResultTimeout, StackError
 from puzzledrop.local import target_or_new_stack
+from puzzledrop.operate import await_batch, some_of
 from puzzledrop.stack import (
     CONNECT_SECONDS,
     Clash,
@@ -77,7 +78,7 @@ class Client:
             reachable = exits.enter_context(target_or_new_stack(target))
             if reachable is not target:
                 exits.callback(self._is_gone.set)
-            with connect(reachable, session, _deadline(timeout)) as connected:
+            with connect(reachable, session, _deadline(timeout), reachable is target) as connected:
                 client = partial(_unless_gone, self._is_gone, connected.client)
                 self._stack = replace(connected, client=client)
             self._endpoint_url = reachable.endpoint_url
@@ -127,6 +128,16 @@ class Client:
             raise ResultTimeout(f"Gave up on {found.name}: {found.reason}")
         return found
 
+    def wait_all(self, prefix: str = "", timeout: float = TIMEOUT) -> Results:
+        """Gives what `results` does, once every upload below the prefix has its result."""
+        deadline = _deadline(timeout)
+        with self._explained():
+            awaited = await_batch(self._stack, prefix, deadline, SILENT)
+            if awaited.late:
+                late = some_of(list(awaited.late))
+                raise ResultTimeout(f"After {deadline.timeout:g} s, there is no result for {late}.")
+            return Results(iter(awaited.reports(deadline, SILENT)))
+
     def pending(self, prefix: str = "", timeout: float | None = None) -> Iterator[str]:
         """Yields the keys whose current upload has no result yet."""
         with self._explained():
@@ -138,10 +149,17 @@ class Client:
                     yield compared.upload.key
 
     def results(
-        self, prefix: str = "", since: date | None = None, timeout: float | None = None
+        self,
+        prefix: str = "",
+        since: date | None = None,
+        timeout: float | None = None,
+        deleted: bool = False,
     ) -> Results:
-        """Iterates over the stored results, with archives flattened and loose answers compared."""
-        return Results(self._reports(prefix, since, timeout))
+        """Iterates over the stored results, with archives flattened and loose answers compared.
+
+        With `deleted`, it also gives those whose upload is gone.
+        """
+        return Results(self._reports(prefix, since, timeout, deleted))
 
     def close(self) -> None:
         """Ends a stack in memory."""
@@ -159,9 +177,11 @@ class Client:
             "process, or keep it in a global variable for the children of a fork."
         )
 
-    def _reports(self, prefix: str, since: date | None, timeout: float | None) -> Iterator[Report]:
+    def _reports(
+        self, prefix: str, since: date | None, timeout: float | None, deleted: bool
+    ) -> Iterator[Report]:
         with self._explained():
-            reports = stored_reports(self._stack, prefix, _as_time(since), SILENT)
+            reports = stored_reports(self._stack, prefix, _as_time(since), SILENT, deleted)
             yield from each_within(_deadline_if_any(timeout), reports)
 
     @contextmanager

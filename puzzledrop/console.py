@@ -1,6 +1,7 @@
 """Where the library's output goes. A command passes in its terminal, and the client nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -20,6 +21,11 @@ class Console:
     ) -> Iterator[Item]:
         """Gives the same items, and shows how many have passed."""
         return iter(items)
+
+    @contextmanager
+    def meter(self, label: str) -> Iterator[Callable[[int, int], None]]:
+        """Gives a function that shows how many are done, of a total that may change."""
+        yield lambda done, total: None
 
     def style(self, text: str, colour: str | None = None, bold: bool = False) -> str:
         """Gives the text as it should be printed to look like this."""

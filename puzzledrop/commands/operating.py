@@ -11,13 +11,17 @@ from puzzledrop.errors import CommandError
 from puzzledrop.operate import (
     attach_notifications,
     backfill_results,
+    plan_solving_again,
     print_status,
     print_status_json,
     read_status,
     redrive_dead_letters,
+    solve_again,
 )
-from puzzledrop.stack import Target, connect
+from puzzledrop.stack import Stack, Target, connect
 from puzzledrop.text import printable
+
+_MOST_UNASKED = 10_000
 
 
 @described_command(
@@ -47,15 +51,65 @@ def status_command(target: Target, limit: int, as_json: bool, check: bool) -> No
 
 @described_command(
     "Queue the uploads whose result is missing or outdated.",
-    examples=["puzzledrop backfill --prefix week-1/ --dry-run"],
+    examples=[
+        "puzzledrop backfill --prefix week-1/ --dry-run",
+        "puzzledrop backfill --prefix week-1/ --force",
+    ],
 )
 @options.target_options
 @options.prefix
 @click.option("--dry-run", is_flag=True, help="List the keys, and queue nothing.")
-def backfill_command(target: Target, prefix: str, dry_run: bool) -> None:
+@click.option("--force", is_flag=True, help="Solve even what is current again, and wait for it.")
+@click.option(
+    "--yes", is_flag=True, help=f"With --force, do not ask above {_MOST_UNASKED:,} uploads."
+)
+@click.option(
+    "--timeout",
+    type=options.Amount(min=0),
+    default=3600,
+    show_default=True,
+    metavar="SECONDS",
+    help="With --force, how long to wait for the new results.",
+)
+def backfill_command(
+    target: Target, prefix: str, dry_run: bool, force: bool, yes: bool, timeout: float
+) -> None:
     """Queue the uploads whose result is missing or outdated."""
     with connect(target) as stack:
-        counts = backfill_results(stack, prefix, dry_run, TERMINAL)
+        if force:
+            _force(stack, prefix, dry_run, yes, timeout)
+        else:
+            _backfill(stack, prefix, dry_run)
+
+
+def _force(stack: Stack, prefix: str, dry_run: bool, yes: bool, timeout: float) -> None:
+    plan = plan_solving_again(stack, prefix, TERMINAL)
+    count = len(plan.uploads)
+    total = count + plan.left_out
+    if dry_run:
+        for item in plan.uploads:
+            TERMINAL.print(printable(item.upload.key))
+        TERMINAL.print(f"Would queue {count} of {total} uploads.")
+        return
+
+    if count > _MOST_UNASKED and not yes and not _is_agreed(f"Solve {count:,} uploads again?"):
+        raise CommandError("Nothing was queued. To go on without the question, pass --yes.")
+    TERMINAL.print(f"Solving {count} of {total} uploads again.")
+    outcome = solve_again(stack, plan, timeout, TERMINAL)
+    TERMINAL.print(f"Rewrote {outcome.rewritten} results.")
+    if failed := plan.left_out + outcome.dead:
+        raise CommandError(f"{failed} of the uploads could not be solved again.")
+
+
+def _is_agreed(question: str) -> bool:
+    try:
+        return click.confirm(question, err=True)
+    except click.Abort:  # as in a script, which has nobody to ask
+        return False
+
+
+def _backfill(stack: Stack, prefix: str, dry_run: bool) -> None:
+    counts = backfill_results(stack, prefix, dry_run, TERMINAL)
     verb = "Would queue" if dry_run else "Queued"
     TERMINAL.print(f"{verb} {counts.queued} of {counts.checked} uploads.")
     if counts.refused:

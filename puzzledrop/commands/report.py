@@ -44,14 +44,20 @@ def _as_time(text: str) -> datetime:
     metavar="WHEN",
     help="Only what came since a date, or in the last 2h or 7d.",
 )
+@click.option("--deleted", is_flag=True, help="Also show the results whose upload is gone.")
 @options.output_options
 def report_command(
-    target: Target, prefix: str, status: str | None, since: datetime | None, outputs: Outputs
+    target: Target,
+    prefix: str,
+    status: str | None,
+    since: datetime | None,
+    deleted: bool,
+    outputs: Outputs,
 ) -> None:
     """Print a stack's stored results, as solve does."""
     outputs.check()
     with connect(target) as stack:
-        reports = stored_reports(stack, prefix, since, TERMINAL)
+        reports = stored_reports(stack, prefix, since, TERMINAL, deleted)
         exit_status = deliver_reports(
             reports, outputs, only=status, may_be_bare=False, console=TERMINAL
         )

@@ -41,7 +41,7 @@ def submit_command(
     found = gather_inputs(paths, answers, hand_in, outputs.files, part, puzzle)
     with target_or_new_stack(target) as reachable:
         deadline = Deadline.after(timeout)
-        with connect(reachable, deadline=deadline) as stack:
+        with connect(reachable, deadline=deadline, may_return=reachable is target) as stack:
             check_type_name(stack, puzzle, deadline)
             reports = submit_inputs(stack, found, deadline, TERMINAL)
     exit_status = deliver_reports(

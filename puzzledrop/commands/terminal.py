@@ -1,7 +1,8 @@
 """The console of a command: results on standard output, and all else on standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -24,6 +25,27 @@ class Terminal(Console):
         from tqdm import tqdm  # slow to import
 
         return iter(tqdm(items, label, total, leave=False, unit="", delay=0.3))
+
+    @contextmanager
+    def meter(self, label: str) -> Iterator[Callable[[int, int], None]]:
+        from tqdm import tqdm  # slow to import
+
+        is_hidden = not sys.stderr.isatty()
+        with tqdm(
+            desc=label,
+            leave=False,
+            unit="",
+            delay=0.3,
+            miniters=0,
+            smoothing=0.05,
+            disable=is_hidden,
+        ) as bar:
+
+            def show(done: int, total: int) -> None:
+                bar.total = total
+                bar.update(done - bar.n)
+
+            yield show
 
     def style(self, text: str, colour: str | None = None, bold: bool = False) -> str:
         return click.style(text, fg=colour, bold=bold or None)

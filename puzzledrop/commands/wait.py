@@ -1,4 +1,5 @@
 import sys
+from collections.abc import Iterable
 from functools import partial
 
 import click
@@ -6,25 +7,39 @@ import click
 from puzzledrop.commands import options
 from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
+from puzzledrop.operate import await_batch
 from puzzledrop.report import Outputs, deliver_reports
 from puzzledrop.stack import Deadline, Stack, Target, connect, in_order, wait_for_result
 from solver.results import NoResult, Report
 
 
 @described_command(
-    "Wait for the results of files that are uploaded.", examples=["puzzledrop wait week-1/map.in"]
+    "Wait for the results of files that are uploaded.",
+    examples=["puzzledrop wait week-1/map.in", "puzzledrop wait --prefix week-1/"],
 )
-@click.argument("keys", metavar="KEY...", nargs=-1, required=True)
+@click.argument("keys", metavar="[KEY]...", nargs=-1)
+@click.option("--prefix", metavar="TEXT", help="Wait for every upload whose key starts with this.")
 @options.target_options
 @options.timeout
 @options.output_options
-def wait_command(keys: tuple[str, ...], target: Target, timeout: float, outputs: Outputs) -> None:
-    """Await the results of these keys' current uploads, and print them as solve does."""
+def wait_command(
+    keys: tuple[str, ...], prefix: str | None, target: Target, timeout: float, outputs: Outputs
+) -> None:
+    """Await the results of these keys' current uploads, and print them as solve does.
+
+    With --prefix, await a whole batch, and print it as report does.
+    """
+    if bool(keys) == (prefix is not None):
+        raise click.UsageError("Give either keys or --prefix.")
     outputs.check()
     deadline = Deadline.after(timeout)
     with connect(target, deadline=deadline) as stack:
-        reports = in_order(partial(_await_report, stack, deadline), keys)
-        exit_status = deliver_reports(reports, outputs, console=TERMINAL)
+        reports: Iterable[Report]
+        if prefix is None:
+            reports = in_order(partial(_await_report, stack, deadline), keys)
+        else:
+            reports = await_batch(stack, prefix, deadline, TERMINAL).reports(deadline, TERMINAL)
+        exit_status = deliver_reports(reports, outputs, may_be_bare=bool(keys), console=TERMINAL)
     sys.exit(exit_status)
 
 

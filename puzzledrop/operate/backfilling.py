@@ -35,7 +35,7 @@ def backfill_results(stack: Stack, prefix: str, dry_run: bool, console: Console)
             for upload in uploads:
                 console.print(printable(upload.key))
         else:
-            refused += _enqueue(stack, uploads, console)
+            refused += enqueue(stack, uploads, console)
     return Backfilled(checked=checked, queued=outdated - refused, refused=refused)
 
 
@@ -51,9 +51,7 @@ def _version_to_reach(stack: Stack, console: Console) -> str:
 
 def _outdated(stack: Stack, page: list[Compared], console: Console) -> list[Upload]:
     """A clash is queued too, so that it reaches the log, its alarm and `status`."""
-    restorable = [item.upload.key for item in page if _awaits_a_restore(item)]
-    states = in_order(partial(_is_restored, stack), restorable)
-    is_restored = dict(zip(restorable, states, strict=True))
+    is_restored = restored_among(stack, [item for item in page if _awaits_a_restore(item)])
 
     uploads = []
     for item in page:
@@ -70,9 +68,11 @@ def _outdated(stack: Stack, page: list[Compared], console: Console) -> list[Uplo
     return uploads
 
 
-def _is_restored(stack: Stack, key: str) -> bool | None:
-    """Gives None if the caller may not look at the upload."""
-    return unless_denied(partial(buckets.is_restored, stack, key))
+def restored_among(stack: Stack, archived: list[Compared]) -> dict[str, bool | None]:
+    """Gives None for a key whose upload the caller may not look at."""
+    keys = [item.upload.key for item in archived]
+    states = in_order(lambda key: unless_denied(partial(buckets.is_restored, stack, key)), keys)
+    return dict(zip(keys, states, strict=True))
 
 
 def _awaits_a_restore(item: Compared) -> bool:
@@ -80,7 +80,7 @@ def _awaits_a_restore(item: Compared) -> bool:
     return item.upload.is_archived and item.state in (Freshness.OTHER_SOLVER, Freshness.UNREADABLE)
 
 
-def _enqueue(stack: Stack, uploads: list[Upload], console: Console) -> int:
+def enqueue(stack: Stack, uploads: list[Upload], console: Console) -> int:
     """Queues the uploads, warns of each one that the queue refuses, and counts those."""
     batches = [uploads[at : at + queues.BATCH] for at in range(0, len(uploads), queues.BATCH)]
     replies = in_order(partial(_send, stack), batches)

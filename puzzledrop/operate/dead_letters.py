@@ -7,10 +7,14 @@ from puzzledrop.console import Console
 from puzzledrop.errors import StackError
 from puzzledrop.operate import queues
 from puzzledrop.operate.queues import Message
-from puzzledrop.stack import Stack
-from puzzledrop.store import parse_message
+from puzzledrop.stack import Deadline, Stack, unless_denied, within
+from puzzledrop.store import Cause, ListedUpload, Upload, parse_message
+
+DEAD_LETTER = "it failed every try. See `puzzledrop status`, mend the cause, and run `redrive`."
 
 _HIDE_SECONDS = 60
+_MOST_WATCHED = 1000
+_SECONDS_TO_PEEK = 5  # a peek that is cut off leaves the letters hidden
 _EMPTY_REPLIES_TO_BELIEVE = 3
 
 
@@ -32,6 +36,48 @@ def peek(stack: Stack, most: int) -> list[Message]:
     finally:
         queues.release(stack, stack.dead_letter_url, seen)
     return seen
+
+
+class DeadLetterWatch:
+    """Tells someone who waits which uploads the stack has given up on, if they may see that."""
+
+    def __init__(self, stack: Stack) -> None:
+        self._stack = stack
+        self._may_look = True
+        self._letters: list[Message] = []
+        self._earlier_ids: set[str] | None = None  # of the letters that the first look found
+
+    def among(self, uploads: list[ListedUpload], deadline: Deadline) -> frozenset[str]:
+        if not uploads or not self._may_look or deadline.seconds_to_wait() < _SECONDS_TO_PEEK:
+            return frozenset()
+        letters = within(deadline, lambda: unless_denied(self._final_letters))
+        self._may_look = letters is not None
+        by_key = {upload.key: upload for upload in uploads}
+        return frozenset(
+            named.key
+            for letter in letters or ()
+            for named in parse_message(letter["Body"]) or ()
+            if named.key in by_key and _is_about(by_key[named.key], named, letter)
+        )
+
+    def _final_letters(self) -> list[Message]:
+        """An old letter's upload may be queued again, so it counts once the queue is empty."""
+        count = queues.depth(self._stack, self._stack.dead_letter_url).total
+        if min(count, _MOST_WATCHED) != min(len(self._letters), _MOST_WATCHED):
+            self._letters = peek(self._stack, _MOST_WATCHED) if count else []
+        if self._earlier_ids is None:
+            self._earlier_ids = {letter["MessageId"] for letter in self._letters}
+        if self._letters and queues.depth(self._stack, self._stack.queue_url).total:
+            return [each for each in self._letters if each["MessageId"] not in self._earlier_ids]
+        return self._letters
+
+
+def _is_about(current: ListedUpload, named: Upload, letter: Message) -> bool:
+    """A letter about an upload that has since been replaced says nothing of the new one."""
+    if named.version_hint and current.source.version_id and named.cause is not Cause.REMOVED:
+        return named.version_hint == current.source.version_id
+    sent_at = int(letter["Attributes"]["SentTimestamp"]) / 1000
+    return sent_at >= current.uploaded_at.timestamp()
 
 
 def keys_in(messages: list[Message]) -> list[str]:
@@ -92,6 +138,7 @@ def _take(stack: Stack) -> Iterator[list[Message]]:
             MaxNumberOfMessages=queues.BATCH,
             VisibilityTimeout=_HIDE_SECONDS,
             WaitTimeSeconds=1,
+            MessageSystemAttributeNames=["SentTimestamp"],
         )
         messages = reply.get("Messages", [])
         fresh = [message for message in messages if message["MessageId"] not in seen_ids]

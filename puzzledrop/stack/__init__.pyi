@@ -2,6 +2,7 @@ from .access import CONNECT_SECONDS as CONNECT_SECONDS
 from .access import Deadline as Deadline
 from .access import Stack as Stack
 from .access import Target as Target
+from .access import TimeIsUp as TimeIsUp
 from .access import ask_deployed_solver as ask_deployed_solver
 from .access import check_type_name as check_type_name
 from .access import connect as connect
@@ -12,7 +13,9 @@ from .access import local_stack as local_stack
 from .access import owners_secret as owners_secret
 from .access import require_type as require_type
 from .access import unless_denied as unless_denied
+from .access import within as within
 from .stored import Clash as Clash
+from .stored import WatchedBatch as WatchedBatch
 from .stored import buckets as buckets
 from .stored import stored_reports as stored_reports
 from .stored import wait_for_result as wait_for_result

@@ -105,3 +105,9 @@ def test_a_result_that_is_refused_is_not_awaited(paused, monkeypatch):
     intercept(monkeypatch, "HeadObject", denying("a.json"))
     with pytest.raises(StackError, match="Access was denied"):
         Client(endpoint_url=paused.url).wait("a", timeout=30)
+
+
+def test_it_waits_for_a_whole_bucket_but_not_for_drops(paused, become_submitter):
+    paused.solve("a/b.in", SUSHI)
+    paused.upload(PRIVATE_KEY, SUSHI)
+    assert [result.answer for result in become_submitter().wait_all("", 30)] == ["sushi"]

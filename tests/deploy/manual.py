@@ -14,6 +14,15 @@ def block(page, containing, **names):
     return re.sub(r"\b[A-Z_]+\b", lambda word: names.get(word[0], word[0]), found)
 
 
+def session_in_the_readme(containing):
+    """The commands of the console block that has this text, and what it shows that they print."""
+    text = (ROOT / "README.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"^```console\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+    lines = next(each for each in blocks if containing in each).splitlines(keepends=True)
+    commands = [line[2:].strip() for line in lines if line.startswith("$ ")]
+    return commands, "".join(line for line in lines if not line.startswith("$ "))
+
+
 def row_names(page):
     """What the page's tables have a row for."""
     return set(re.findall(r"^\| `(\w+)` \|", _text(page), re.MULTILINE))

@@ -51,6 +51,15 @@ def test_the_aws_cli_alone_gets_a_first_result(stack):
     assert json.loads(output[output.index("{") :])["answer"] == "cykel"
 
 
+def test_a_submitter_can_wait_for_a_batch_as_the_readme_shows(stack):
+    commands, table = manual.session_in_the_readme("aws s3 sync")
+    sync, wait = commands
+    names = ",".join(re.findall(r"week-1/(\S+)", table))
+    stack.submitter.run(f"mkdir week-1 && cp examples/{{{names}}} week-1")
+    stack.submitter.run(sync.replace("s3://puzzles/", f"s3://{stack.puzzles}/"))
+    assert stack.submitter.run(f"{wait} --stack puzzledrop") == table
+
+
 def test_the_client_works_under_the_submitters_policy(stack):
     stack.upload("mine/a.in", SAMURAI)
     stack.upload("mine/a.in", CYCLE)

@@ -1,7 +1,6 @@
 """The boto3 clients through which a stack is reached."""
 
 import os
-import random
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -11,6 +10,7 @@ from botocore.exceptions import ClientError
 
 from puzzledrop.errors import StackError
 from puzzledrop.stack.access.deadline import refuse_a_late_request
+from puzzledrop.stack.access.patience import pause_during_an_outage, pause_if_told_to_slow_down
 from puzzledrop.stack.access.threads import AT_ONCE
 from puzzledrop.store import BrokenDownload, error_code
 
@@ -18,7 +18,6 @@ Reply = TypeVar("Reply")
 
 TRIES = 8  # botocore's standard mode makes them, after a lost connection or a 5xx
 READ_SECONDS = 30
-_TRIES_WHEN_SLOWED = 12
 _CONNECT_SECONDS = 10
 # By process id. A forked child must share neither its parent's sockets nor a lock that was held.
 _LOCKS: dict[int, threading.Lock] = {}
@@ -29,9 +28,13 @@ def clients_of(
     endpoint_url: str | None,
     tries: int = TRIES,
     read_timeout: int = READ_SECONDS,
+    is_patient: bool = False,
     **config: Any,
 ) -> Callable[[str], Any]:
-    """Each is made once in a process: that is slow, and not safe for two threads at once."""
+    """Each is made once in a process: that is slow, and not safe for two threads at once.
+
+    Patient ones outlast an outage. They are for a stack that is known to have been there.
+    """
     from botocore.config import Config  # slow to import
 
     @cache
@@ -45,7 +48,10 @@ def clients_of(
         )
         made = session.client(service, endpoint_url=endpoint_url, config=settings)
         made.meta.events.register_first("before-send", refuse_a_late_request)
-        made.meta.events.register("needs-retry", _pause_if_told_to_slow_down)
+        made.meta.events.register("needs-retry", pause_if_told_to_slow_down)
+        if is_patient:  # it goes before botocore's own pauses, which grow to 20 seconds
+            event = f"needs-retry.{made.meta.service_model.service_id.hyphenize()}"
+            made.meta.events.register_first(event, pause_during_an_outage)
         return made
 
     def client(service: str) -> Any:
@@ -57,13 +63,6 @@ def clients_of(
             raise StackError(f"{error}. It should look like http://127.0.0.1:4566.") from error
 
     return client
-
-
-def _pause_if_told_to_slow_down(response: Any, attempts: int, **_: Any) -> float | None:
-    """botocore's own retries share one allowance, which so many requests use up in a moment."""
-    if response and response[0].status_code in (429, 503) and attempts < _TRIES_WHEN_SLOWED:
-        return random.uniform(0.5, 1) * min(0.1 * (1 << attempts), 10)
-    return None
 
 
 def unless_denied(read: Callable[[], Reply]) -> Reply | None:

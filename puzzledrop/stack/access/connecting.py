@@ -5,6 +5,7 @@ import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,12 +19,18 @@ from puzzledrop.stack.access.deadline import Deadline, TimeIsUp
 from puzzledrop.stack.access.local_stack import served_at
 from puzzledrop.stack.access.resources import Stack
 from puzzledrop.stack.access.threads import within
-from puzzledrop.store import error_code
+from puzzledrop.store import error_code, parse_times_quickly
 
 CONNECT_SECONDS = 60
 _KNOCK_SECONDS = 3  # Windows takes two to refuse
 _IS_IT_RUNNING = "Is the address right, and is `puzzledrop serve` running?"
 _OUTPUTS = ("PuzzleBucketName", "ResultsBucketName", "QueueUrl", "DeadLetterQueueUrl")
+
+
+class _Knock(Enum):
+    ANSWERED = auto()
+    SLOW = auto()  # that is left to the deadline of the call that needs the server
+    REFUSED = auto()
 
 
 @dataclass(frozen=True)
@@ -36,9 +43,12 @@ class Target:
 
 @contextmanager
 def connect(
-    target: Target, session: Any = None, deadline: Deadline | None = None
+    target: Target, session: Any = None, deadline: Deadline | None = None, may_return: bool = True
 ) -> Iterator[Stack]:
-    """With no stack and no address, it is the `serve` on the default port, and never AWS."""
+    """With no stack and no address, it is the `serve` on the default port, and never AWS.
+
+    Once found, a stack that falls silent is waited for, if it `may_return`. One in memory cannot.
+    """
     with explained_errors():
         if target.stack:
             find = partial(_deployed, target.stack, target, session)
@@ -46,7 +56,7 @@ def connect(
         elif target.stack is not None:
             raise StackError("The stack's name is empty.")
         elif target.endpoint_url is not None:
-            yield _served(target.endpoint_url, session)
+            yield _served(target.endpoint_url, session, may_return)
         elif target.region or target.profile:
             raise StackError("A region or a profile needs a stack's name (--stack).")
         else:
@@ -64,17 +74,18 @@ def explained_errors() -> Iterator[None]:
         raise ResultTimeout("The stack did not reply in time.") from None
 
 
-def _served(url: str, session: Any) -> Stack:
-    stack = served_at(url, session)
+def _served(url: str, session: Any, may_return: bool = True) -> Stack:
+    knock = _knock(url)
+    stack = served_at(url, session, may_return and knock is _Knock.ANSWERED)
     stack.client("s3")  # which checks the address's form, and takes a moment
-    if _refuses_connections(url):
+    if knock is _Knock.REFUSED:
         raise StackError(f"Nothing answers at {url}. {_IS_IT_RUNNING}")
     return stack
 
 
 def _served_by_default(session: Any) -> Stack:
     url = f"http://{local_stack.DEFAULT_HOST}:{local_stack.DEFAULT_PORT}"
-    if _refuses_connections(url):
+    if _knock(url) is _Knock.REFUSED:
         raise StackError(
             f"No `puzzledrop serve` is running at {url}. Start one, or name a deployed stack "
             "with --stack, or a `serve` at another address with --endpoint-url."
@@ -82,22 +93,23 @@ def _served_by_default(session: Any) -> Stack:
     return _served(url, session)
 
 
-def _refuses_connections(url: str) -> bool:
-    """A server that is merely slow is left to the deadline of the call that needs it."""
+def _knock(url: str) -> _Knock:
     try:
         address = urlsplit(url)
+        if not address.hostname:
+            return _Knock.REFUSED
         port = address.port or (443 if address.scheme == "https" else 80)
         socket.create_connection((address.hostname, port), _KNOCK_SECONDS).close()
     except TimeoutError:
-        return False
+        return _Knock.SLOW
     except (OSError, ValueError):
-        return True
-    return False
+        return _Knock.REFUSED
+    return _Knock.ANSWERED
 
 
 def _deployed(name: str, target: Target, session: Any) -> Stack:
-    client = _clients_for(target, session)
-    description = _describe(client("cloudformation"), name)
+    clients = _clients_for(target, session)
+    description = _describe(clients()("cloudformation"), name)
     outputs = {item["OutputKey"]: item["OutputValue"] for item in description.get("Outputs", [])}
     for output in _OUTPUTS:
         if output not in outputs:
@@ -107,7 +119,7 @@ def _deployed(name: str, target: Target, session: Any) -> Stack:
         for item in description.get("Parameters", [])
     }
     return Stack(
-        client=client,
+        client=clients(is_patient=True),
         puzzle_bucket=outputs["PuzzleBucketName"],
         results_bucket=outputs["ResultsBucketName"],
         link_bucket=outputs["ResultsBucketName"],
@@ -125,15 +137,20 @@ def _deployed(name: str, target: Target, session: Any) -> Stack:
     )
 
 
-def _clients_for(target: Target, session: Any) -> Callable[[str], Any]:
+def _clients_for(target: Target, session: Any) -> Callable[..., Callable[[str], Any]]:
     import boto3  # slow to import, and `solve` needs none of it
+    import botocore.session
 
     # The AWS CLI reads AWS_REGION, and boto3 does not.
     sessions_region = session.region_name if session else None
     region = target.region or sessions_region or os.environ.get("AWS_REGION") or None
     if not session:
-        session = boto3.Session(profile_name=target.profile, region_name=region)
-    return clients_of(session, target.endpoint_url, region_name=region)
+        own = botocore.session.get_session()
+        parse_times_quickly(own)
+        session = boto3.Session(
+            profile_name=target.profile, region_name=region, botocore_session=own
+        )
+    return partial(clients_of, session, target.endpoint_url, region_name=region)
 
 
 def _describe(cloudformation: Any, name: str) -> Any:

@@ -29,14 +29,16 @@ LOCAL_LINK_BUCKET = owners_secret.LINK_BUCKET
 LOCAL_PAGE = "/_drop/"  # no bucket can have this name
 
 
-def served_at(endpoint_url: str, session: Any = None, tries: int = TRIES) -> Stack:
+def served_at(
+    endpoint_url: str, session: Any = None, is_patient: bool = False, tries: int = TRIES
+) -> Stack:
     """Makes no request, since a local stack's names are always the same."""
 
     def url_of(queue: str) -> str:
         return f"{endpoint_url.rstrip('/')}/{LOCAL_ACCOUNT}/{LOCAL_NAMES[queue]}"
 
     return Stack(
-        client=local_clients(endpoint_url, session=session, tries=tries),
+        client=local_clients(endpoint_url, session=session, tries=tries, is_patient=is_patient),
         puzzle_bucket=LOCAL_NAMES["PuzzleBucket"],
         results_bucket=LOCAL_NAMES["ResultsBucket"],
         link_bucket=owners_secret.link_bucket_at(endpoint_url),
@@ -47,7 +49,11 @@ def served_at(endpoint_url: str, session: Any = None, tries: int = TRIES) -> Sta
 
 
 def local_clients(
-    endpoint_url: str, read_timeout: int = READ_SECONDS, session: Any = None, tries: int = 2
+    endpoint_url: str,
+    read_timeout: int = READ_SECONDS,
+    session: Any = None,
+    tries: int = 2,
+    is_patient: bool = False,
 ) -> Callable[[str], Any]:
     """Gives clients with dummy keys, which no profile, proxy or setting can send elsewhere."""
     return clients_of(
@@ -59,6 +65,7 @@ def local_clients(
         use_dualstack_endpoint=False,
         read_timeout=read_timeout,
         tries=tries,
+        is_patient=is_patient,
     )
 
 

@@ -48,7 +48,7 @@ def in_order(
     """Takes items until their sizes fill the room. Raises TimeIsUp if a reply is too late."""
     running: deque[_Task[Reply]] = deque()
     held = 0.0
-    with closing(_Workers(deadline)) as workers:
+    with closing(_Workers(deadline or CURRENT.get())) as workers:
         for item in items:
             task = _Task(partial(request, item), Future(), size(item))
             workers.take(task)

@@ -100,6 +100,7 @@ class ListedObject:
     key: str
     size: int
     written_at: datetime
+    etag: str
 
 
 def objects(stack: Stack, bucket: str, prefix: str) -> Iterator[ListedObject]:
@@ -110,7 +111,7 @@ def objects(stack: Stack, bucket: str, prefix: str) -> Iterator[ListedObject]:
         pages = stack.s3.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix)
     for page in pages:
         for item in page.get("Contents", []):
-            yield ListedObject(item["Key"], item["Size"], item["LastModified"])
+            yield ListedObject(item["Key"], item["Size"], item["LastModified"], item["ETag"])
 
 
 def keys(stack: Stack, bucket: str, prefix: str) -> dict[str, int]:
@@ -118,10 +119,11 @@ def keys(stack: Stack, bucket: str, prefix: str) -> dict[str, int]:
     return {item.key: item.size for item in objects(stack, bucket, prefix)}
 
 
-def content(stack: Stack, bucket: str, key: str) -> bytes | None:
+def content(stack: Stack, bucket: str, key: str, most: int | None = None) -> bytes | None:
     """Gives an object's bytes, or None if it is gone or archived."""
+    part = {"Range": f"bytes=0-{most - 1}"} if most else {}
     try:
-        return download(stack.s3, Bucket=bucket, Key=key)
+        return download(stack.s3, Bucket=bucket, Key=key, **part)
     except (stack.s3.exceptions.NoSuchKey, stack.s3.exceptions.InvalidObjectState):
         return None
 

@@ -1,12 +1,13 @@
 """What the two buckets' listings say of each key. `stored_results.py` reads the documents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from typing import Any
 
 from puzzledrop.console import Console
-from puzzledrop.stack.access import Stack
+from puzzledrop.stack.access import Stack, in_order
 from puzzledrop.stack.stored import buckets
 from puzzledrop.stack.stored.buckets import ListedObject
 from puzzledrop.store import ListedUpload, prefix_of_results, result_key
@@ -20,6 +21,14 @@ class StoredKey:
     upload: ListedUpload | None = None
     result: ListedObject | None = None
 
+    @property
+    def size(self) -> int:
+        return (self.upload.source.size or 0) if self.upload else 0
+
+    @property
+    def result_size(self) -> int:
+        return self.result.size if self.result else 0
+
     def has_changed_since(self, cutoff: datetime) -> bool:
         """A result counts too, or whoever polls would miss one that comes after its upload."""
         if self.upload and self.upload.uploaded_at >= cutoff:
@@ -29,18 +38,26 @@ class StoredKey:
 
 @dataclass(frozen=True)
 class Listing:
+    prefix: str
     keys: list[StoredKey]  # by name
     other_objects: list[str]  # in the results bucket, and named as no result is
 
 
 def list_keys(stack: Stack, prefix: str, console: Console) -> Listing:
+    uploads: Iterable[ListedUpload] = console.progress(
+        "Listing uploads", buckets.uploads(stack, prefix)
+    )
+    results: Iterable[ListedObject] = _objects_of_results(stack, prefix)
+    listings: list[Iterable[Any]] = [uploads, results]
+    uploads, results = in_order(list, listings)  # both at once
+
     by_result_key = {}
-    for upload in console.progress("Listing uploads", buckets.uploads(stack, prefix)):
+    for upload in uploads:
         if not stack.is_a_try(upload.key):
             by_result_key[result_key(upload.key)] = StoredKey(upload.key, upload)
 
     other_objects = []
-    for stored in _objects_of_results(stack, prefix):
+    for stored in results:
         known = by_result_key.get(stored.key)
         name = stored.key.removesuffix(".json")
         if known:
@@ -49,7 +66,7 @@ def list_keys(stack: Stack, prefix: str, console: Console) -> Listing:
             other_objects.append(stored.key)
         elif name.startswith(prefix):
             by_result_key[stored.key] = StoredKey(name, result=stored)
-    return Listing(sorted(by_result_key.values(), key=lambda key: key.name), other_objects)
+    return Listing(prefix, sorted(by_result_key.values(), key=lambda key: key.name), other_objects)
 
 
 def _objects_of_results(stack: Stack, prefix: str) -> Iterator[ListedObject]:

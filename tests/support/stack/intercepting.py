@@ -15,16 +15,21 @@ def intercept(monkeypatch, name, stand_in):
     monkeypatch.setattr(BaseClient, "_make_api_call", call)
 
 
-def record_keys(monkeypatch, name):
+def record_keys(monkeypatch, name, bucket=None):
     """Gives a list that grows by the key of each call of this operation."""
     keys = []
 
     def record(send, parameters):
-        keys.append(parameters["Key"])
+        if bucket in (None, parameters["Bucket"]):
+            keys.append(parameters["Key"])
         return send(parameters)
 
     intercept(monkeypatch, name, record)
     return keys
+
+
+def refusal(send, parameters):
+    raise ClientError({"Error": {"Code": "AccessDenied"}}, "AnyOperation")
 
 
 def denying(key):

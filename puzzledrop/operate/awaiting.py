@@ -1,0 +1,83 @@
+"""Waits until every upload below a prefix has its result, whichever tool has dropped them."""
+
+from dataclasses import dataclass
+
+from puzzledrop.console import Console
+from puzzledrop.errors import ResultTimeout
+from puzzledrop.operate.dead_letters import DEAD_LETTER, DeadLetterWatch
+from puzzledrop.stack import Deadline, Stack, TimeIsUp, WatchedBatch, within
+from solver.results import NoResult, Report
+
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Awaited:
+    batch: WatchedBatch
+    late: dict[str, str]  # why, for each key that had no result at the deadline
+    dead: frozenset[str]
+
+    def reports(self, deadline: Deadline, console: Console) -> list[Report]:
+        """Pairing the answers takes requests, which get a last look if the time is up."""
+        missing = self.late | dict.fromkeys(self.dead, DEAD_LETTER)
+        remarks = _Remarks()
+        try:
+            rest = Deadline.after(deadline.seconds_to_wait())
+            reports = within(rest, lambda: list(self.batch.reports(missing, remarks)))
+        except TimeIsUp:
+            if not missing:
+                raise
+            return [Report(no_result=tuple(NoResult(*entry) for entry in missing.items()))]
+        for text in remarks.texts:
+            console.warn(text)
+        return reports
+
+
+class _Remarks(Console):
+    """Keeps what another thread would show."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+
+    def warn(self, text: str) -> None:
+        self.texts.append(text)
+
+
+def await_batch(stack: Stack, prefix: str, deadline: Deadline, console: Console) -> Awaited:
+    """Ends when all is answered, and one more listing shows that nothing has come meanwhile."""
+    prefix = stack.below_prefix(prefix)
+    batch = WatchedBatch(stack, prefix)
+    dead_letters = DeadLetterWatch(stack)
+    dead: frozenset[str] = frozenset()
+    nothing_there = f"There is no upload below {prefix!r}"
+
+    with console.meter("Waiting for results") as show:
+        try:
+            for look, _ in enumerate(deadline.polls()):
+                has_changed = batch.list_again(deadline)
+                if not look and not batch.uploads and deadline.seconds_to_wait():
+                    console.warn(f"{nothing_there} yet. Waiting for one.")
+                for _ in batch.read_new_results(deadline):
+                    show(len(batch.uploads) - len(batch.awaited), len(batch.uploads))
+                show(len(batch.uploads) - len(batch.awaited), len(batch.uploads))
+
+                dead = frozenset()
+                if not has_changed and batch.uploads:
+                    awaited = [batch.uploads[key] for key in batch.awaited]
+                    dead = dead_letters.among(awaited, deadline)
+                    if dead == batch.awaited.keys():
+                        break
+        except TimeIsUp:
+            if not batch.awaited:  # nothing proves that the batch is whole
+                raise
+    if not batch.uploads:
+        raise ResultTimeout(f"{nothing_there} after {deadline.timeout:g} s.")
+    late = {key: why for key, why in batch.awaited.items() if key not in dead}
+    return Awaited(batch, late, dead)
+
+
+def some_of(keys: list[str]) -> str:
+    """Names the first keys, and counts the others."""
+    named = ", ".join(keys[:_MOST_NAMED])
+    others = len(keys) - _MOST_NAMED
+    return f"{named} and {others:,} more" if others > 0 else named

@@ -1,0 +1,180 @@
+"""`wait --prefix` and `Client.wait_all`. Each test says what happens between two polls."""
+
+import json
+import random
+import sys
+
+import pytest
+
+from puzzledrop import Client, ResultTimeout
+from puzzledrop.commands.terminal import TERMINAL
+from puzzledrop.operate import dead_letters
+from puzzledrop.store import Upload, message_for
+from tests.support.puzzles.generators import zip_of
+from tests.support.samples import CYCLE, SAMURAI, SUSHI, TYPO
+from tests.support.stack.intercepting import intercept, record_keys, refusal
+from tests.support.tables import answers_in
+
+ANSWERS = {SUSHI: "sushi", CYCLE: "cykel", SAMURAI: "samuraj"}
+
+
+@pytest.fixture
+def client(paused):
+    return Client(endpoint_url=paused.url)
+
+
+@pytest.mark.parametrize("options", [[], ["--json"], ["--csv=-"]], ids=str)
+def test_it_ends_as_report_does(paused, operate, between_polls, options):
+    files = {"a.in": SUSHI, "a.out": b"cykel", "b.in": TYPO, "c.zip": zip_of({"d.in": CYCLE})}
+    for name, data in files.items():
+        paused.upload(f"week/{name}", data)
+    between_polls(paused.drain, lambda: paused.upload("other/e.in", SUSHI))
+
+    waited = operate("wait", "--prefix=week/", *options)
+    reported = operate("report", "--prefix=week/", *options)
+    assert waited.stdout == reported.stdout
+    assert "sushi" in waited.stdout
+    assert waited.exit_code == 1
+
+
+def test_it_waits_for_what_arrives_while_it_reads(paused, client, between_polls):
+    paused.solve("a.in", SUSHI)
+    between_polls(lambda: paused.upload("b.in", CYCLE), lambda: None, paused.drain)
+    assert [result.answer for result in client.wait_all("", 30)] == ["sushi", "cykel"]
+
+
+@pytest.mark.parametrize(
+    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 20))]
+)
+def test_it_never_ends_with_a_stale_or_a_missing_result(paused, client, between_polls, seed):
+    chance = random.Random(seed)
+    held = {}
+
+    def put(key):
+        data = chance.choice(list(ANSWERS))
+        paused.upload(key, data)
+        held[key] = ANSWERS[data]
+
+    def change():
+        key = f"{chance.randrange(4)}.in"
+        if chance.random() < 0.3:
+            paused.s3.delete_object(Bucket="puzzles", Key=key)
+            held.pop(key, None)
+        else:
+            put(key)
+
+    def step():
+        for action in chance.choices([change, paused.poller.deliver_batch], k=3):
+            action()
+
+    put("kept.in")
+    between_polls(*[step] * 8, paused.drain)
+    results = client.wait_all("", 30)
+    assert {result.source.key: result.answer for result in results} == held
+    assert results.left_out == []
+
+
+def test_a_poll_makes_no_request_for_a_key_that_is_unchanged(
+    paused, client, between_polls, monkeypatch
+):
+    paused.solve("a.in", SUSHI)
+    paused.solve("b.dat", SUSHI)
+    paused.upload("late.in", SUSHI)
+    between_polls(lambda: None, lambda: None, lambda: paused.solve("a.in", CYCLE), paused.drain)
+    reads = record_keys(monkeypatch, "GetObject", bucket="results")
+    heads = record_keys(monkeypatch, "HeadObject")
+    client.wait_all("", 30)
+    # `solve` has read a.in's new result once too.
+    assert sorted(reads) == ["a.in.json"] * 3 + ["b.dat.json", "late.in.json"]
+    assert "late.in.json" not in heads
+
+
+def test_at_the_timeout_it_names_what_is_missing(paused, operate, client):
+    paused.solve("a.in", SUSHI)
+    paused.solve("stale.in", SUSHI)
+    paused.upload("stale.in", CYCLE)
+    paused.upload("late.in", CYCLE)
+    run = operate("wait", "--prefix=", "--timeout=0")
+    assert answers_in(run.stdout) == ["sushi"]
+    assert "No result for late.in: none yet" in run.stderr
+    assert "No result for stale.in: its result is of an older upload" in run.stderr
+    assert run.exit_code == 2
+    with pytest.raises(ResultTimeout, match=r"no result for late\.in, stale\.in"):
+        client.wait_all("", 0)
+
+
+def test_a_prefix_with_no_upload_is_no_success(paused, operate, client):
+    paused.solve("week/a.in", SUSHI)
+    paused.s3.delete_object(Bucket="puzzles", Key="week/a.in")
+    paused.upload("week/_SUCCESS", b"")
+    run = operate("wait", "--prefix=week/", "--timeout=0")
+    assert "There is no upload below 'week/'" in run.stderr
+    assert run.exit_code == 2
+    with pytest.raises(ResultTimeout, match="no upload"):
+        client.wait_all("week/", 0)
+
+
+def test_it_may_start_before_the_first_upload(paused, client, between_polls):
+    between_polls(lambda: None, lambda: paused.solve("a.in", SUSHI))
+    assert [result.answer for result in client.wait_all("", 30)] == ["sushi"]
+
+
+def test_it_does_not_wait_for_a_clash(paused, client):
+    paused.s3.put_object(Bucket="results", Key="a.json", Body=b"{}")
+    paused.upload("a", SUSHI)
+    results = client.wait_all("", 30)
+    assert list(results) == []
+    assert "is not this upload's result" in results.left_out[0].reason
+
+
+@pytest.fixture
+def dead_letter(paused, monkeypatch):
+    """The upload `a.in` has failed every try."""
+    monkeypatch.setattr(dead_letters, "_EMPTY_REPLIES_TO_BELIEVE", 1)
+    paused.mute()
+    upload = Upload("puzzles", "a.in", version_hint=paused.upload("a.in", SUSHI))
+    url = paused.stack.dead_letter_url
+    paused.stack.sqs.send_message(QueueUrl=url, MessageBody=message_for(upload))
+
+
+def test_it_does_not_wait_for_a_dead_letter(paused, operate, dead_letter):
+    run = operate("wait", "--prefix=", "--timeout=30")
+    assert "No result for a.in: it failed every try" in run.stderr
+    assert run.exit_code == 2
+    assert paused.dead() == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mend", ["upload again", "backfill"])
+def test_an_old_dead_letter_ends_no_wait(paused, operate, dead_letter, between_polls, mend):
+    if mend == "backfill":
+        operate("backfill")
+    else:
+        paused.upload("a.in", SUSHI)
+    between_polls(lambda: None, lambda: None, lambda: paused.notify("a.in"))
+    assert operate("wait", "--prefix=", "--timeout=30").exit_code == 0
+
+
+def test_it_needs_no_right_to_the_queues(paused, operate, between_polls, monkeypatch):
+    paused.upload("a.in", SUSHI)
+    intercept(monkeypatch, "GetQueueAttributes", refusal)
+    between_polls(lambda: None, lambda: None, paused.drain)
+    assert json.loads(operate("wait", "--prefix=", "--json").stdout)["answer"] == "sushi"
+
+
+@pytest.mark.parametrize("words", [[], ["a.in", "--prefix=a"]], ids=str)
+def test_it_takes_either_keys_or_a_prefix(puzzledrop, words):
+    run = puzzledrop("wait", *words)
+    assert "either keys or --prefix" in run.stderr
+    assert run.exit_code == 2
+
+
+def test_its_bar_shows_the_time_left_of_a_total_that_grows(capsys, monkeypatch):
+    clock = iter(range(1000))
+    monkeypatch.setattr("tqdm.std.time", lambda: next(clock))
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    with TERMINAL.meter("Waiting") as show:
+        show(1, 10)
+        show(5, 20)
+    last_bar = capsys.readouterr().err.partition("5/20")[2]
+    assert "<00:" in last_bar
