@@ -39,7 +39,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/python -m infra.lint_template
 
-bench: .venv/installed-dev
+bench: .venv/installed-dev .venv-lithops/installed
 	@$(BIN)/python -m benchmarks
 
 fuzz: .venv/installed-dev
@@ -73,6 +73,7 @@ pins:
 	$(COMPILE) --python-version 3.11 requirements/sam.in -o requirements/sam.txt
 	$(COMPILE) --python-version 3.11 requirements/lambda.in -c requirements/dev.txt -o requirements/lambda.txt
 	$(COMPILE) --python-version 3.13 requirements/ministack.in -o requirements/ministack.txt
+	$(COMPILE) --python-version 3.11 requirements/lithops.in -o requirements/lithops.txt
 
 # `sam build` calls this.
 build-SolverFunction build-SweepFunction build-DropFunction:
@@ -96,6 +97,14 @@ build-SolverFunction build-SweepFunction build-DropFunction:
 	@$(PYTHON) infra/check_python.py 3.11 ensurepip
 	@$(PYTHON) -m venv .venv-sam
 	@$(SAM_BIN)/pip install --quiet --requirement requirements/sam.txt
+	@touch $@
+
+# Only a benchmark uses Lithops.
+.venv-lithops/installed: requirements/lithops.txt
+	@echo "Setting up .venv-lithops" >&2
+	@$(PYTHON) infra/check_python.py 3.11 ensurepip
+	@$(PYTHON) -m venv .venv-lithops
+	@.venv-lithops/bin/pip install --quiet --requirement requirements/lithops.txt
 	@touch $@
 
 # MiniStack runs the function on its own Python, so that must be Lambda's.

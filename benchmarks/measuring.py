@@ -63,5 +63,12 @@ def process(*command: str | Path) -> Process:
     return Process(*json.loads(output))
 
 
+def unpack_release(commit: str, folder: Path) -> Path:
+    folder.mkdir(exist_ok=True)
+    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+    return folder
+
+
 def ms(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 1 else f"{seconds:.3g} s"

@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 import sys
 import tempfile
 import threading
@@ -17,7 +16,7 @@ from typing import Any
 import psutil
 import requests
 
-from benchmarks.measuring import ROOT, Row, ms
+from benchmarks.measuring import ROOT, Row, ms, unpack_release
 from puzzledrop.local.storage import bodies, sqlite_file
 from puzzledrop.stack.access.local_stack import local_clients
 from tests.support.files.packers import as_zip as _as_zip
@@ -36,9 +35,7 @@ _BURST = 400
 
 def burst_rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as release:
-        archive = subprocess.check_output(["git", "archive", _BASELINE_RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "-x"], input=archive, cwd=release, check=True)
-        theirs = _cpu_for_a_burst(Path(release))
+        theirs = _cpu_for_a_burst(unpack_release(_BASELINE_RELEASE, Path(release)))
     ours = _cpu_for_a_burst(ROOT)
     ratio = ours / theirs
     what = f"CPU for a burst of {_BURST} snakes"
