@@ -37,7 +37,8 @@ def read_upload(stream: Stream, size: int | None) -> bytes:
 
 
 def refusal_by_size(size: int | None, data: bytes) -> PuzzleError | None:
-    if max(size or 0, len(data)) <= _limit(data):
+    largest = max(size or 0, len(data))
+    if largest <= limits.MAX_PUZZLE_BYTES or largest <= _limit(data):
         return None
     if is_archive(data):
         return limits.packed_too_large()

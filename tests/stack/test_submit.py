@@ -11,6 +11,9 @@ from puzzledrop.stack.stored import buckets
 from puzzledrop.stack.submit import uploading
 from solver import solve
 from solver.files import limits
+from solver.judging import archive_uploads
+from solver.judging.single_puzzle import not_reached
+from solver.results import Report, Source
 from tests.support.puzzles.generators import snake, zip_of
 from tests.support.samples import CYCLE, SUSHI, snake_that_eats, write
 from tests.support.stack.driver import eventually
@@ -59,6 +62,21 @@ def test_a_folder_is_spread_over_zips_and_a_lost_one_costs_only_its_own_files(
     run = puzzledrop("submit", "--endpoint-url", paused.url, "--timeout=0.2", "--json", ".")
     assert len(run.stdout.splitlines()) == 201
     assert run.stderr.startswith("No result for 200 puzzles, 000.in to 199.in")
+
+
+def test_files_that_the_function_had_no_time_for_are_sent_again(
+    live, puzzledrop, tmp_path, monkeypatch
+):
+    def reach_only_four(cases, judge):
+        late = [Report((not_reached(case.puzzle, Source("")),)) for case in cases[4:]]
+        return [*map(judge, cases[:4]), *late]
+
+    monkeypatch.setattr(archive_uploads, "_judge_all", reach_only_four)
+    for count in range(1, 10):
+        write(tmp_path, {f"{count}.in": snake_that_eats(count), f"{count}.ans": b"%d" % count})
+    run = puzzledrop("submit", "--endpoint-url", live.url, ".")
+    assert run.stdout.endswith("9 puzzles: 9 solved, 9 correct\n")
+    assert len(live.result_keys()) == 1 + 3
 
 
 def test_a_changed_file_never_gets_its_older_result(live, puzzledrop, tmp_path):

@@ -84,6 +84,7 @@ def serving_http(
         cleanup_interval=1,
         max_request_header_size=32 << 10,
         max_request_body_size=largest_body,
+        recv_bytes=256 << 10,  # the default costs a turn of the loop for each 8 KiB
         log_socket_errors=False,
     )
     server.channel_class = _Channel

@@ -5,7 +5,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -91,6 +91,7 @@ class _Reader:
     def __init__(self, inputs: Iterable[Input], puzzle: str | None) -> None:
         self._inputs = inputs
         self._puzzle = puzzle
+        self._real_name_of = lru_cache(_real_name_of)  # most inputs share their folder
         self.unanswered: deque[File] = deque()
         self.error: Exception | None = None  # it waits for the results of the inputs before it
 
@@ -111,20 +112,23 @@ class _Reader:
     def _files(self) -> Iterator[tuple[int, File]]:
         try:
             for number, item in enumerate(self._inputs, 1):
-                choice = TypeChoice(self._puzzle, _folder_of(item))
+                choice = TypeChoice(self._puzzle, self._folder_of(item))
                 yield number, replace(_load(number, item), choice=choice)
         except Exception as error:
             self.error = error
+
+    def _folder_of(self, item: Input) -> tuple[str, ...]:
+        if not isinstance(item, os.PathLike):
+            return ()
+        return (self._real_name_of(Path(item).absolute().parent),)
 
 
 def _share_of(parcel: Parcel) -> float:
     return max(len(parcel.batch.cases) / _INPUTS_AHEAD, parcel.size / _BYTES_AHEAD)
 
 
-def _folder_of(item: Input) -> tuple[str, ...]:
-    if not isinstance(item, os.PathLike):
-        return ()
-    return (path_as_text(Path(item).parent.resolve().name),)
+def _real_name_of(folder: Path) -> str:
+    return path_as_text(folder.resolve().name)
 
 
 def _load(number: int, item: Input) -> File:

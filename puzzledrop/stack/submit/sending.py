@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from puzzledrop.batch import Inputs
 from puzzledrop.console import Console
@@ -11,7 +11,16 @@ from puzzledrop.stack.access import Deadline, Stack
 from puzzledrop.stack.submit.uploading import round_trips
 from puzzledrop.store import is_marker, naming_type
 from solver.files import limits
-from solver.judging import Batch, Case, Role, pack_batch, role_by_name, split_batch, without_verdict
+from solver.judging import (
+    NOT_REACHED,
+    Batch,
+    Case,
+    Role,
+    pack_batch,
+    role_by_name,
+    split_batch,
+    without_verdict,
+)
 from solver.results import (
     Archive,
     Document,
@@ -82,6 +91,7 @@ class Parcel:
 class Reply:
     parcel: Parcel
     document: Document | NoResult
+    later: Mapping[int, Result] = field(default_factory=dict)  # by the id of a case sent again
 
     def results(self) -> Iterator[tuple[Case, Result | NoResult]]:
         """Yields each case with its stored result. If the parcel has none, that is said once."""
@@ -97,9 +107,17 @@ class Reply:
                 by_name[member.source.name].append(member)
             for case in batch.cases:
                 members = by_name[batch.name_of(case.puzzle.path)]
-                yield case, _as_named_here(members.popleft() if members else None, case, batch)
+                stored = _as_named_here(members.popleft() if members else None, case, batch)
+                yield case, self.later.get(id(case), stored)
         else:
             yield batch.cases[0], _as_named_here(document, batch.cases[0], batch)
+
+    def unreached(self) -> tuple[Case, ...]:
+        """Lists the cases for which the function had no time left, because of the others."""
+        members = self.document.members if isinstance(self.document, Archive) else ()
+        if len(self.parcel.batch.cases) < 2 or not any(map(_was_not_reached, members)):
+            return ()
+        return tuple(case for case, result in self.results() if _was_not_reached(result))
 
     def unused_answers(self) -> list[Skipped]:
         """Lists the paired files that proved to be no answers, as a program called `1.out` does."""
@@ -113,7 +131,11 @@ def in_parcels(batch: Batch, number: int = 1) -> list[Parcel]:
     """A lone puzzle goes as it is, so that its result is a plain one. `number` names the folder."""
     if len(batch.cases) == 1 and not batch.skipped and _can_go_alone(batch.cases[0]):
         return [Parcel.of_one_file(number, batch.cases[0])]
-    parts = split_batch(batch, MOST_PUZZLES_IN_A_ZIP, MOST_BYTES_IN_A_ZIP)
+    return _in_zips(batch, MOST_PUZZLES_IN_A_ZIP, number)
+
+
+def _in_zips(batch: Batch, most_cases: int, number: int = 1) -> list[Parcel]:
+    parts = split_batch(batch, most_cases, MOST_BYTES_IN_A_ZIP)
     return [Parcel(f"{number}/part-{n}.zip", part) for n, part in enumerate(parts, 1)]
 
 
@@ -126,7 +148,23 @@ def send_parcels(
 ) -> Iterator[Reply]:
     """Yields the replies in order. `share` is a parcel's part of what may be under way at once."""
     for parcel, document in round_trips(stack, parcels, share, new_deadline, console):
-        yield Reply(parcel, document)
+        reply = Reply(parcel, document)
+        if unreached := reply.unreached():
+            # Half of what one invocation managed leaves room to spare.
+            most_cases = max((len(parcel.batch.cases) - len(unreached)) // 2, 1)
+            smaller = _in_zips(replace(parcel.batch, cases=unreached, skipped=()), most_cases)
+            again = send_parcels(stack, smaller, new_deadline, console, share)
+            reply = replace(reply, later=_results_by_id(again))
+        yield reply
+
+
+def _was_not_reached(result: Result | NoResult) -> bool:
+    return isinstance(result, Rejected) and result.error == NOT_REACHED
+
+
+def _results_by_id(replies: Iterable[Reply]) -> dict[int, Result]:
+    pairs = (pair for reply in replies for pair in reply.results())
+    return {id(case): result for case, result in pairs if not isinstance(result, NoResult)}
 
 
 def submit_inputs(
