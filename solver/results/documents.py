@@ -157,7 +157,8 @@ def converter() -> "Converter":
     import cattrs  # slow to import, and the solver's function reads no document
 
     made = cattrs.Converter(detailed_validation=False)
-    made.register_structure_hook_func(lambda kind: kind in (str, int, bool), _exactly)
+    for kind in (str, int, bool):
+        made.register_structure_hook(kind, _exactly)
     made.register_structure_hook(Result, _by_status)
     return made
 
