@@ -71,8 +71,9 @@ Parameters:
     Description: How often to look for uploads whose event was lost. Leave it empty for never.
     Type: String
     Default: rate(1 hour)
-    AllowedPattern: '(rate\([0-9]+ (minute|hour|day)s?\)|cron\(.+\))?'
-    ConstraintDescription: an EventBridge schedule, such as rate(6 hours) or cron(0 3 * * ? *)
+    # As in EventBridge: only 1 takes the singular, and a cron has six fields, with one day as `?`.
+    AllowedPattern: '(rate\((1 (minute|hour|day)|([2-9]|[1-9][0-9]+) (minutes|hours|days))\)|cron\((\S+ ){2}(\? \S+ [^\s?]+|[^\s?]+ \S+ \?) \S+\))?'
+    ConstraintDescription: an EventBridge schedule, such as rate(1 day), rate(6 hours) or cron(0 3 * * ? *)
 
 Rules:
   OwnResultsForEvents:
@@ -457,6 +458,16 @@ Resources:
           QUEUE_URL: !Ref UploadQueue
           AWS_ENDPOINT_URL_S3: ""
 
+  # A round raises to set off its alarm. A second run would overwrite what it found.
+  SweepRetries:
+    Type: AWS::Lambda::EventInvokeConfig
+    Condition: HasSweep
+    DependsOn: SweepPermission # Lambda refuses two changes to one function at the same time
+    Properties:
+      FunctionName: !Ref SweepFunction
+      Qualifier: $LATEST
+      MaximumRetryAttempts: 0
+
   # Spelled out, because `status` looks the rule up by this name.
   SweepRule:
     Type: AWS::Events::Rule
@@ -764,6 +775,11 @@ Resources:
             Resource:
               - !GetAtt SolverLogs.Arn
               - !Sub arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:${SolverLogs}
+              - !If [HasDropPage, !GetAtt DropLogs.Arn, !Ref AWS::NoValue]
+              - !If
+                - HasDropPage
+                - !Sub arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:${DropLogs}
+                - !Ref AWS::NoValue
           - Sid: SeeWhoHearsTheAlarms
             Effect: Allow
             Action: [sns:ListSubscriptionsByTopic]
@@ -827,7 +843,9 @@ Resources:
       Dimensions: [{ Name: FunctionName, Value: !Ref SolverFunction }]
       Statistic: Sum
       Period: 300
-      EvaluationPeriods: 1
+      # An error is dated at the invocation's start, so this looks back further than the timeout.
+      EvaluationPeriods: 3
+      DatapointsToAlarm: 1
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       TreatMissingData: notBreaching
@@ -890,14 +908,15 @@ Resources:
     Condition: HasSweep
     Properties:
       AlarmDescription: >-
-        A round of the sweep failed, so an upload whose event is lost may have no result. The
-        solver's log says why. Fix the cause, and the next round covers the same keys.
+        The sweep failed or has fallen behind, so an upload whose event is lost may have no
+        result. Run `puzzledrop status`, or read the solver's log, which says why.
       Namespace: AWS/Lambda
       MetricName: Errors
       Dimensions: [{ Name: FunctionName, Value: !Ref SweepFunction }]
       Statistic: Sum
       Period: 300
-      EvaluationPeriods: 1
+      EvaluationPeriods: 5 # further back than the timeout, as for the solver
+      DatapointsToAlarm: 1
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       TreatMissingData: notBreaching
@@ -970,6 +989,9 @@ Outputs:
     Condition: HasDropPage
     Description: "`puzzledrop invite` makes links to this page."
     Value: !GetAtt DropUrl.FunctionUrl
+  DropLogGroupName:
+    Condition: HasDropPage
+    Value: !Ref DropLogs
   ResultsTopicArn:
     Condition: HasResultEvents
     Description: Subscribe to this to hear of each result.

@@ -22,6 +22,7 @@ UNDERSTOOD = {
         Environment""",
     "Lambda::EventSourceMapping": """EventSourceArn FunctionName Enabled BatchSize ScalingConfig
         FunctionResponseTypes""",
+    "Lambda::EventInvokeConfig": "FunctionName Qualifier MaximumRetryAttempts",
     "Lambda::Url": "TargetFunctionArn AuthType",
     "Lambda::Permission": """FunctionName Action Principal SourceArn FunctionUrlAuthType
         InvokedViaFunctionUrl""",
@@ -56,6 +57,12 @@ def test_the_parameters_are_accepted_and_every_reference_and_setting_is_understo
         {"PuzzlePrefix": "*"},
         {"KmsKeyArn": "*"},
         {"SweepSchedule": "hourly"},
+        {"SweepSchedule": "rate(6 hour)"},
+        {"SweepSchedule": "rate(1 hours)"},
+        {"SweepSchedule": "rate(0 days)"},
+        {"SweepSchedule": "cron(0 3 * * *)"},
+        {"SweepSchedule": "cron(0 3 * * * *)"},
+        {"SweepSchedule": "cron(0 3 ? * ? *)"},
         {"SweepSchedule": "rate(1"},  # what SAM makes of a schedule without its quotes
         {"MaximumConcurrency": 1},  # Lambda's least is 2
         {"MemorySize": 512},  # less than a third of a core is too slow for the slowest archive
@@ -64,6 +71,14 @@ def test_the_parameters_are_accepted_and_every_reference_and_setting_is_understo
 )
 def test_parameters_that_cannot_work_are_refused(parameters):
     assert not Deployment(parameters).is_accepted()
+
+
+@pytest.mark.parametrize(
+    "schedule",
+    ["rate(1 day)", "rate(2 hours)", "rate(10 minutes)", "cron(0/15 8-17 ? * MON-FRI *)"],
+)
+def test_a_schedule_that_eventbridge_takes_is_accepted(schedule):
+    assert Deployment({"SweepSchedule": schedule}).is_accepted()
 
 
 @each_deployment()

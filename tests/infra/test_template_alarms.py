@@ -67,6 +67,23 @@ def test_one_crash_fires_an_alarm(stack):
     assert_tells_apart(alarm, healthy=[0] * 9, troubled=[0] * 9 + [1])
 
 
+@each_deployment_that_sweeps()
+def test_the_alarms_look_back_as_far_as_the_start_of_an_invocation_that_timed_out(stack):
+    for function in ("SolverFunction", "SweepFunction"):
+        alarm = alarm_on(stack, "AWS/Lambda", "Errors", FunctionName=stack.ref(function))
+        whole_periods = alarm["EvaluationPeriods"] - 1
+        assert whole_periods * alarm["Period"] > stack[function]["Timeout"]
+
+
+@each_deployment_that_sweeps()
+def test_a_round_that_raises_for_its_alarm_is_not_run_again(stack):
+    assert stack["SweepRetries"] == {
+        "FunctionName": stack.ref("SweepFunction"),
+        "Qualifier": "$LATEST",
+        "MaximumRetryAttempts": 0,
+    }
+
+
 @each_deployment(having="ExistingPuzzleBucket")
 def test_one_undelivered_event_fires_an_alarm(stack):
     alarm = alarm_on(stack, "AWS/Events", "FailedInvocations", RuleName=stack.ref("UploadRule"))

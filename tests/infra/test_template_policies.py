@@ -144,6 +144,16 @@ def test_an_operator_needs_no_other_policy_and_cannot_forge_a_result(stack):
     assert not decide(stack, "Operator", "sqs:PurgeQueue", stack.arn("UploadQueue"))
 
 
+@each_deployment(having="DropPage")
+def test_an_operator_can_read_the_pages_log(stack):
+    name = stack.outputs["DropLogGroupName"]
+    log = f"arn:aws:logs:{REGION}:{ACCOUNT}:log-group:{name}"
+    assert name == stack["DropFunction"]["LoggingConfig"]["LogGroup"]
+    assert decide(stack, "Operator", "logs:FilterLogEvents", log) == {"Allow"}
+    assert decide(stack, "Operator", "logs:FilterLogEvents", f"{log}:log-stream:a") == {"Allow"}
+    assert not decide(stack, "Submitter", "logs:FilterLogEvents", log)
+
+
 @each_deployment(having="PuzzlePrefix")
 def test_neither_policy_reaches_an_object_outside_the_prefix(stack):
     for who in ("Submitter", "Operator"):
