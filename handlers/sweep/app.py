@@ -10,14 +10,14 @@ AWS_ENDPOINT_URL_S3                           a local S3 and SQS; empty on AWS
 
 import os
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from handlers import clients
 from handlers.sweep.rounds import Pipeline, run_round
 from handlers.telemetry import logger
 from handlers.time_left import Context, TimeLeft
-from puzzledrop.store import ResultStore, SweepState, read_sweep_record
+from puzzledrop.store import ResultStore, read_sweep_record
 
 
 def handler(event: object, context: Context | None) -> dict[str, Any]:
@@ -29,12 +29,13 @@ def handler(event: object, context: Context | None) -> dict[str, Any]:
         queue_url=os.environ["QUEUE_URL"],
     )
     record = read_sweep_record(pipeline.results, pipeline.prefix)
-    state = run_round(pipeline, SweepState.of(record), time.time(), TimeLeft.of(context))
-    if not record.replace_with(state.as_fields()):
+    state = run_round(pipeline, record.content, time.time(), TimeLeft.of(context))
+    state = replace(state, follows_damage=record.is_damaged)
+    if not record.replace_with(state):
         logger.warning("Another round ran at the same time, and its progress is the one kept.")
 
     findings = asdict(state.last_round) if state.last_round else {}
     logger.info("sweep", extra=findings)
-    if findings.get("put_off"):  # the error is for the alarm, and the round's progress is kept
-        raise RuntimeError("The sweep has queued too many to go on. Run `puzzledrop backfill`.")
+    if state.trouble:  # the error is for the alarm, and the round's progress is kept
+        raise RuntimeError(state.trouble)
     return findings

@@ -75,6 +75,11 @@ def _examine_buckets(stack: Stack) -> Finding:
 
 def _examine_clashes(stack: Stack) -> Finding:
     keys = latest_clashes(stack.results, stack.prefix)
+    if keys is None:
+        return _CLASHES.notice(
+            "The list of clashes is damaged, and the next clash begins it afresh. "
+            "Run `puzzledrop backfill`, which names any that there are."
+        )
     states = dict(zip(keys, in_order(partial(_state_of, stack), keys), strict=True))
     clashing = [key for key in keys if states[key] is Freshness.CLASH]
     cleared = [key for key in keys if states[key] is Freshness.MISSING]

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from puzzledrop.operate.findings import Check, Finding
 from puzzledrop.operate.stack_resources import disabled_rule
 from puzzledrop.stack import Stack
-from puzzledrop.store import RoundFindings, SweepState, read_sweep_record
+from puzzledrop.store import RoundFindings, read_sweep_record
 
 SWEEP = Check("sweep", "the sweep is running", "its record and its rule")
 
@@ -30,16 +30,21 @@ def examine_sweep(stack: Stack) -> Finding:
         advice = f"Run `aws events enable-rule --name {rule}`."
         return SWEEP.attention(f"The sweep's schedule is disabled. {advice}")
 
-    state = SweepState.of(read_sweep_record(stack.results, stack.prefix))
+    record = read_sweep_record(stack.results, stack.prefix)
+    if record.is_damaged:
+        return SWEEP.attention(
+            "The sweep's record is damaged, so its next round begins afresh. "
+            "Run `puzzledrop backfill`."
+        )
+    state = record.content
     last_round = state.last_round if state else None
     facts = _describe(last_round) if last_round else "The sweep has not finished a round yet."
     if state and state.cursor:
         facts += " The bucket takes several rounds."
     if _is_overdue(stack, last_round):
         return SWEEP.attention(f"{facts} It is overdue. The runbook says what to do.")
-    if last_round and last_round.put_off:
-        left = f"It left {last_round.put_off:,} more unanswered, as it has queued too many."
-        return SWEEP.attention(f"{facts} {left} Run `puzzledrop backfill`.")
+    if state and state.trouble:
+        return SWEEP.attention(f"{facts} {state.trouble}")
     return SWEEP.ok(facts)
 
 

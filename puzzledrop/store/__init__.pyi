@@ -11,6 +11,7 @@ from .freshness import Stamp as Stamp
 from .freshness import freshness_of as freshness_of
 from .freshness import naming_type as naming_type
 from .freshness import source_of as source_of
+from .listings import DeletedKey as DeletedKey
 from .listings import ListedResult as ListedResult
 from .listings import ListedUpload as ListedUpload
 from .listings import ResultListing as ResultListing
@@ -48,6 +49,7 @@ from .s3 import errors_of_a_broken_download as errors_of_a_broken_download
 from .s3 import is_locked as is_locked
 from .s3 import parse_times_quickly as parse_times_quickly
 from .s3 import put_if_unchanged as put_if_unchanged
+from .sweep_state import PassProgress as PassProgress
 from .sweep_state import RoundFindings as RoundFindings
 from .sweep_state import SweepState as SweepState
 from .sweep_state import read_sweep_record as read_sweep_record

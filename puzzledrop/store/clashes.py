@@ -1,5 +1,7 @@
 """Keeps the latest uploads whose result's key was taken, so that `status` can name them."""
 
+from dataclasses import dataclass
+
 from botocore.exceptions import BotoCoreError, ClientError
 
 from puzzledrop.store.records import ForeignRecord, PipelineRecord
@@ -10,9 +12,17 @@ _MOST_KEYS = 100
 _TRIES = 3
 
 
-def latest_clashes(results: ResultStore, prefix: str) -> list[str]:
-    """Lists the uploads' keys. A clash may have been mended since."""
-    return list(PipelineRecord.read(results, prefix, _RECORD).fields.get("keys", []))
+@dataclass(frozen=True)
+class _Clashes:
+    keys: list[str]
+
+
+def latest_clashes(results: ResultStore, prefix: str) -> list[str] | None:
+    """Lists the uploads' keys, unless the list is damaged. A clash may have been mended since."""
+    record = PipelineRecord.read(results, prefix, _RECORD, _Clashes)
+    if record.is_damaged:
+        return None
+    return record.content.keys if record.content else []
 
 
 def remember_clashes(keys: list[str], results: ResultStore, prefix: str) -> str | None:
@@ -27,6 +37,7 @@ def remember_clashes(keys: list[str], results: ResultStore, prefix: str) -> str 
 
 
 def _add(keys: list[str], results: ResultStore, prefix: str) -> bool:
-    record = PipelineRecord.read(results, prefix, _RECORD)
-    earlier = [key for key in record.fields.get("keys", []) if key not in keys]
-    return record.replace_with({"keys": [*earlier, *keys][-_MOST_KEYS:]})
+    record = PipelineRecord.read(results, prefix, _RECORD, _Clashes)
+    known = record.content.keys if record.content else []
+    earlier = [key for key in known if key not in keys]
+    return record.replace_with(_Clashes([*earlier, *keys][-_MOST_KEYS:]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from puzzledrop.store.freshness import Freshness
-from puzzledrop.store.listings import ListedUpload
+from puzzledrop.store.listings import ListedResult, ListedUpload
 from puzzledrop.store.messages import Cause, Upload
 from puzzledrop.store.result_store import ResultHead
 
@@ -16,6 +16,15 @@ class Pair:
 
     upload: ListedUpload
     result_written_at: datetime | None
+    result_etag: str | None = None
+
+    @classmethod
+    def of(cls, upload: ListedUpload, result: ListedResult | None) -> "Pair":
+        return cls(upload, result.written_at, result.etag) if result else cls(upload, None)
+
+    @property
+    def has_older_result(self) -> bool:
+        return bool(self.result_written_at and self.result_written_at < self.upload.uploaded_at)
 
     @property
     def looks_answered(self) -> bool:

@@ -34,9 +34,19 @@ class ListedUpload:
         return self.source.name
 
 
+@dataclass(frozen=True, slots=True)
+class DeletedKey:
+    """A key behind a delete marker. Its upload comes back if that is removed."""
+
+    key: str
+    deleted_at: datetime
+
+
 @dataclass(frozen=True)
 class UploadPage:
     uploads: list[ListedUpload]
+    deleted: list[DeletedKey]
+    dates: list[datetime]  # of all its versions and delete markers
     more_after: str | None  # the last key that the page covers, unless it is the last page
 
 
@@ -47,7 +57,10 @@ def upload_pages(s3: "S3Client", bucket: str, prefix: str, after: str = "") -> I
     paginator = s3.get_paginator("list_object_versions")
     for page in paginator.paginate(**request, PaginationConfig={"PageSize": PAGE_SIZE}):
         more_after = page["NextKeyMarker"] if page.get("IsTruncated") else None
-        yield UploadPage(current_uploads(bucket, page), more_after)
+        markers = page.get("DeleteMarkers", [])
+        deleted = [DeletedKey(m["Key"], m["LastModified"]) for m in markers if m["IsLatest"]]
+        dates = [item["LastModified"] for item in [*page.get("Versions", []), *markers]]
+        yield UploadPage(current_uploads(bucket, page), deleted, dates, more_after)
 
 
 def list_uploads(s3: "S3Client", bucket: str, prefix: str) -> Iterator[ListedUpload]:

@@ -135,3 +135,14 @@ def test_status_names_it_until_the_upload_has_its_result(paused, puzzledrop):
     paused.drain()
     assert finding()["state"] == "ok"
     assert run("report").stderr == ""
+
+
+def test_a_damaged_list_of_clashes_is_reported_and_begun_afresh(paused, puzzledrop):
+    record = {"Bucket": "results", "Key": ".puzzledrop/clashes"}
+    paused.s3.put_object(**record, Body=b'{"keys": ["a', Metadata={"puzzledrop-record": "1"})
+    assert "damaged" in puzzledrop("status", "--endpoint-url", paused.url).stdout
+
+    owners_file(paused)
+    paused.upload("invoice-7", CYCLE)
+    paused.drain()
+    assert json.load(paused.s3.get_object(**record)["Body"]) == {"keys": ["invoice-7"]}

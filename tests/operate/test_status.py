@@ -18,7 +18,7 @@ from moto import mock_aws
 import solver
 from handlers.app import handler
 from handlers.sweep import app as sweep
-from handlers.sweep import rounds
+from handlers.sweep import selection
 from puzzledrop.local.runner import Poller, delivering
 from puzzledrop.stack.access import connecting
 from puzzledrop.store import Upload
@@ -214,7 +214,7 @@ def test_it_says_what_the_sweep_last_found_or_why_it_does_not_run(account, monke
 
     account.s3.put_object(Bucket="old", Key="inbox/lost.in", Body=b"1")
     variables = {"PUZZLE_BUCKET": "old", "RESULTS_BUCKET": "results", "PUZZLE_PREFIX": "inbox/"}
-    monkeypatch.setattr(rounds, "GRACE_SECONDS", -5)
+    monkeypatch.setattr(selection, "GRACE_SECONDS", -5)
     with patch.dict(os.environ, variables, QUEUE_URL=account.queue):
         sweep.handler({}, None)
     sentence = troubles(account, "ok")["sweep"]

@@ -9,6 +9,7 @@ import inspect
 import json
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -56,18 +57,19 @@ def test_the_sweep_goes_on_where_its_record_says(paused, monkeypatch):
     store_the_sweeps_record(paused)
     for key in ("a.in", "c.in", "d.in"):
         paused.upload(key, SUSHI)
+    before = json.loads(SWEEP["Body"])
+    an_hour_later = before["until"] + 3600
 
     with monkeypatch.context() as variables:  # they must go before the stack's own do
         variables.setenv("QUEUE_URL", paused.stack.queue_url)
+        variables.setattr("handlers.sweep.app.time", SimpleNamespace(time=lambda: an_hour_later))
         findings = sweep({}, None)
 
-    before = json.loads(SWEEP["Body"])
     after = json.load(paused.s3.get_object(Bucket="results", Key=SWEEP["Key"])["Body"])
     assert findings["checked"] == 1
     assert after["passes"] == before["passes"] + 1
     assert after["since"] == before["until"]
-    assert after["results_in_a_round"] == before["results_so_far"]
-    assert after["queued"] == before["queued"]
+    assert after["queued"].items() >= before["queued"].items()
 
 
 def test_report_passes_over_the_sweeps_record(paused, puzzledrop):

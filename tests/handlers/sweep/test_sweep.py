@@ -2,7 +2,7 @@
 
 import pytest
 
-from handlers.sweep import app, rounds
+from handlers.sweep import app, selection
 from puzzledrop.store import ForeignRecord
 from tests.support.samples import CYCLE, SUSHI
 from tests.support.stack.intercepting import intercept, refusing
@@ -14,7 +14,7 @@ RECORD = {"Bucket": "results", "Key": ".puzzledrop/sweep"}
 def sweep(paused, monkeypatch):
     """Runs a round on a bucket whose events are lost."""
     paused.mute()
-    monkeypatch.setattr(rounds, "GRACE_SECONDS", -5)
+    monkeypatch.setattr(selection, "GRACE_SECONDS", -5)
     with monkeypatch.context() as variables:  # they must go before the stack's own do
         variables.setenv("QUEUE_URL", paused.stack.queue_url)
         yield lambda: app.handler({}, None)
