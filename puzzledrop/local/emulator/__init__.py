@@ -6,7 +6,7 @@ moto moves one, the patch fails at the start. If it changes one, a test in `test
 
 from puzzledrop.local.emulator.backends import MOTO_LOCK
 from puzzledrop.local.emulator.changes import Changes, recording_changes
-from puzzledrop.local.emulator.direct_bucket import DirectBucket
+from puzzledrop.local.emulator.direct_bucket import DirectBucket, versioning_by_bucket
 from puzzledrop.local.emulator.direct_queue import DirectQueue, ReceivedMessage
 from puzzledrop.local.emulator.gateway import Gateway
 from puzzledrop.local.emulator.http_server import bind_port, serving_http
@@ -30,4 +30,5 @@ __all__ = [
     "moto_services",
     "recording_changes",
     "serving_http",
+    "versioning_by_bucket",
 ]

@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -156,8 +157,9 @@ def _changes_for_moto(request: Request, service: str) -> WSGIEnvironment:
 
 def _without_long_poll(request: Request) -> WSGIEnvironment:
     """A long poll would hold moto's lock, and keep everyone else waiting."""
-    parameters = json.loads(request.get_data()) | {"WaitTimeSeconds": 0}
-    body = json.dumps(parameters).encode()
+    body = request.get_data()
+    with suppress(ValueError, TypeError):  # moto refuses what cannot be read
+        body = json.dumps(json.loads(body) | {"WaitTimeSeconds": 0}).encode()
     return {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
 
 

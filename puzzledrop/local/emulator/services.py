@@ -15,7 +15,7 @@ from moto.sqs.models import Queue, SQSBackend
 from puzzledrop.local.emulator.backends import MOTO_LOCK, sqs_backend
 from puzzledrop.local.emulator.direct_bucket import forget_all_objects
 from puzzledrop.local.emulator.direct_queue import count_waiting, is_retained, queue_notification
-from puzzledrop.local.emulator.s3_patches import patched_s3
+from puzzledrop.local.emulator.s3 import patched_s3, refuse_bad_requests
 
 
 @contextmanager
@@ -43,4 +43,5 @@ def _application(service: Literal["s3", "sqs"]) -> WSGIApplication:
     with patch.object(werkzeug_app, "DISABLE_GLOBAL_CORS", True):  # browsers never get this far
         application = werkzeug_app.create_backend_app(service)
     application.debug = False  # in debug mode, Flask defines a new class for each request
+    refuse_bad_requests(application)
     return application

@@ -26,7 +26,7 @@ _PROPERTIES = {
     "lock_until": "lock_until",
     "legal_hold": "lock_legal_status",
 }
-_motos_value: Any = FakeKey.value  # taken before `s3_patches.py` replaces it
+_motos_value: Any = FakeKey.value  # taken before `s3/patches.py` replaces it
 
 
 @dataclass(frozen=True)
@@ -138,6 +138,8 @@ def as_motos_version(version: StoredVersion) -> Any:
 def _properties_of(stored: Any) -> dict[str, Any]:
     properties = {name: getattr(stored, attribute) for name, attribute in _PROPERTIES.items()}
     properties["tags"] = s3_backend().tagger.get_tag_dict_for_resource(stored.arn)
+    is_unverified = getattr(stored, "has_unverified_checksum", False)
+    properties["checksum_verified"] = bool(stored.checksum_value) and not is_unverified
     if stored.acl:
         properties["grants"] = [_as_plain_grant(grant) for grant in stored.acl.grants]
     if stored._expiry:
@@ -168,6 +170,7 @@ def _describe(stored: Any, version: StoredVersion) -> None:
     for name, attribute in _PROPERTIES.items():
         if name in properties:
             setattr(stored, attribute, properties[name])
+    stored.has_unverified_checksum = not properties.get("checksum_verified")  # up to release 0.4.0
     if "grants" in properties:
         stored.acl = models.FakeAcl([_as_motos_grant(grant) for grant in properties["grants"]])
     if "restored_until" in properties:

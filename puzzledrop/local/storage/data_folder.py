@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from puzzledrop.errors import CommandError
-from puzzledrop.local.emulator import Changes, DirectBucket, Version
+from puzzledrop.local.emulator import Changes, DirectBucket, Version, versioning_by_bucket
 from puzzledrop.local.storage import bodies, rebuilding, reserve, sqlite_file
 from puzzledrop.local.storage.bodies import Bodies
 from puzzledrop.local.storage.reserve import Reserve
@@ -44,12 +44,14 @@ class DataFolder:
         self._warn = warn
         self._reserve = Reserve(path / reserve.FILE_NAME, path / sqlite_file.FILE_NAME)
         self._last_number = 0
+        self._buckets: dict[str, str | None] | None = None  # as last saved, once it is loaded
         self._damaged: dict[tuple[str, str], list[int]] = {}  # numbers, by bucket and key
         self._smallest_refused_result: int | None = None
         self._is_refusing = False
 
     def load(self) -> Holdings:
         """Tells moto of all that the folder holds, and reads no body."""
+        self._load_buckets()
         sizes = self._bodies.sizes()
         numbers = set()
         newest: dict[tuple[str, str], int] = {}
@@ -66,18 +68,21 @@ class DataFolder:
                 DirectBucket(bucket).forget(key)  # or an older one would pass for the current one
         self._set_aside(sizes.keys() - numbers)
         self._last_number = max([*numbers, *sizes, time.time_ns() // 1000])
+        self._buckets = versioning_by_bucket()
         self._reserve.fill_what_fits()
         size = sum(sizes.get(number, 0) for number in numbers)
         return Holdings(_count("PuzzleBucket"), _count("ResultsBucket"), size)
 
     def save(self, changes: Changes) -> bool:
         """Writes the changes. If it cannot, it takes them back from moto."""
+        if self._buckets is None:  # the template's buckets are being made
+            return True
         try:
             if any(not version.is_marker for version in changes.added):
                 self._reserve.fill()
                 self._write(changes)
                 self._is_refusing = False
-            elif changes.places or changes.looked_up:
+            elif changes.places or changes.looked_up or versioning_by_bucket() != self._buckets:
                 self._write_with_the_reserve(changes)
         except _CANNOT_WRITE as error:
             self._refuse(changes, error)
@@ -91,6 +96,16 @@ class DataFolder:
             return False
         self._smallest_refused_result = None
         return True
+
+    def _load_buckets(self) -> None:
+        for name, versioning in sqlite_file.buckets(self._database).items():
+            try:
+                DirectBucket(name).create()
+            except ValueError as error:
+                self._warn(f"The record of the bucket {name} is damaged and left out: {error}.")
+                continue
+            if versioning:  # or else the template's holds
+                DirectBucket(name).set_versioning(versioning)
 
     def _load(self, number: int, row: list[Any], size_on_disk: int) -> None:
         stored = sqlite_file.version_in(row)
@@ -141,6 +156,7 @@ class DataFolder:
             self._delete_bodies(added)
             raise
 
+        self._buckets = versioning_by_bucket()
         self._delete_bodies(removed)
         for number, version in added.items():
             version.move_to_disk(number, self._bodies.path(number))
@@ -162,6 +178,7 @@ class DataFolder:
         self, added: dict[int, Version], removed: list[int], looked_up: list[Version]
     ) -> None:
         with self._database:
+            sqlite_file.keep_buckets(self._database, versioning_by_bucket())
             for number in removed:
                 self._database.execute("DELETE FROM versions WHERE number = ?", (number,))
             for number, version in added.items():
@@ -181,9 +198,17 @@ class DataFolder:
             if version.bucket == local_stack.LOCAL_NAMES["ResultsBucket"]:
                 smallest = self._smallest_refused_result or version.size
                 self._smallest_refused_result = min(smallest, version.size)
+        self._take_back_buckets(self._buckets or {})
         looked_up = {(version.bucket, version.key) for version in changes.looked_up}
         for bucket, key in changes.places | looked_up:
             self._load_again(bucket, key)
+
+    def _take_back_buckets(self, saved: dict[str, str | None]) -> None:
+        for name in versioning_by_bucket().keys() - saved.keys():
+            DirectBucket(name).delete()
+        for name, versioning in saved.items():
+            DirectBucket(name).create()
+            DirectBucket(name).set_versioning(versioning)
 
     def _load_again(self, bucket: str, key: str) -> None:
         DirectBucket(bucket).forget(key)

@@ -65,6 +65,7 @@ def _copy(
         elif is_upgrade:
             row = _upgraded(row, number, bodies)
         new.execute(sqlite_file.INSERT, (number, *row))
+    sqlite_file.keep_buckets(new, sqlite_file.buckets(old))
     new.execute("INSERT INTO upgrade VALUES (?)", (_upgraded_at(old).isoformat(),))
 
 

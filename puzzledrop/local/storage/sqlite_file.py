@@ -1,4 +1,4 @@
-"""A data folder's SQLite file, which has a record for each version of each object."""
+"""A data folder's SQLite file, which has a record for each bucket and each version of an object."""
 
 import json
 import sqlite3
@@ -25,6 +25,7 @@ PRAGMA synchronous = FULL;
 PRAGMA fullfsync = ON;
 PRAGMA secure_delete = ON;  -- what is deleted may be personal data
 """
+_BUCKETS_TABLE = "CREATE TABLE IF NOT EXISTS buckets (name TEXT, versioning TEXT)"
 _TABLES = f"""
 PRAGMA auto_vacuum = FULL;
 BEGIN;
@@ -35,6 +36,7 @@ CREATE TABLE versions (
     headers TEXT, size INTEGER, properties TEXT
 );
 CREATE INDEX by_key ON versions (bucket, key);
+{_BUCKETS_TABLE};
 CREATE TABLE upgrade (at TEXT);  -- when it left format 1, in which nothing expired
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
@@ -138,6 +140,24 @@ def upgraded_at(database: sqlite3.Connection) -> datetime:
         return _time_in(str(row[0]))
     except ValueError:
         return datetime(9000, 1, 1)  # in doubt, nothing expires
+
+
+def buckets(database: sqlite3.Connection) -> dict[str, str | None]:
+    """Gives each bucket's versioning. Its versions bring back a bucket whose record is lost."""
+    try:
+        stored = database.execute("SELECT name, versioning FROM buckets").fetchall()
+    except sqlite3.DatabaseError:
+        return {}
+    states = (None, "Enabled", "Suspended")
+    return {name: state for name, state in stored if isinstance(name, str) and state in states}
+
+
+def keep_buckets(database: sqlite3.Connection, versioning: dict[str, str | None]) -> None:
+    """A folder of release 0.4.0 gets the table with its first write, and needs no migration."""
+    if buckets(database) != versioning:
+        database.execute(_BUCKETS_TABLE)
+        database.execute("DELETE FROM buckets")
+        database.executemany("INSERT INTO buckets VALUES (?, ?)", versioning.items())
 
 
 def rows(database: sqlite3.Connection, where: str = "true", *values: str) -> Iterator[Any]:

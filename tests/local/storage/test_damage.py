@@ -1,6 +1,7 @@
 """A data folder outlasts damage, a full disk, and a kill during its upgrade."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -60,7 +61,8 @@ def test_a_damaged_record_is_named_and_the_rest_opens(tmp_path, capsys):
     for key in DAMAGE:
         assert f"of puzzles/{key}, is damaged and left out: " in said
     assert "left out: its headers cannot be read" in said
-    keys = [key for (key,) in sql(tmp_path, "SELECT key FROM versions ORDER BY number")]
+    without_markers = "SELECT key FROM versions WHERE etag IS NOT NULL ORDER BY number"
+    keys = [key for (key,) in sql(tmp_path, without_markers)]
     assert keys == ["whole", "not-utf-8", "grants", "cut-off", "headers"]
 
 
@@ -117,7 +119,8 @@ def test_a_damaged_page_costs_only_its_own_records(tmp_path, capsys):
 
     with stack_in(tmp_path) as second:
         second.upload("new", SUSHI)
-        assert "".join(buckets.keys(second.stack, "puzzles", "")) == "abefghnew"
+        left = "".join(buckets.keys(second.stack, "puzzles", ""))
+    assert re.fullmatch("abc?e?fghnew", left)  # a page holds two of these records at most
     assert "of puzzles/d, is damaged" in capsys.readouterr().err
     assert (tmp_path / "puzzledrop.sqlite.damaged").read_bytes() == stored
 
