@@ -34,6 +34,7 @@ GROUPS = {
     "lithops": many_files.lithops_rows,
     "grid": many_files.grid_rows,
     "storage": storage.rows,
+    "listing": storage.listing_rows,
     "exercises": exercises.rows,
     "sweep": sweep.rows,
     "backfill": whole_bucket.backfill_rows,

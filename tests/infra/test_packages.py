@@ -194,6 +194,18 @@ def test_a_plain_install_works_from_any_folder(tmp_path, installed, install):
             typed(*verb)
 
 
+def test_the_local_bucket_works_on_the_oldest_moto(tmp_path):
+    (oldest,) = [pin.replace("[s3]", "") for pin in lowest_versions() if pin.startswith("moto")]
+    run(
+        sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", tmp_path, oldest
+    )
+    variables = os.environ | {"PYTHONPATH": f"{tmp_path}{os.pathsep}{ROOT}"}
+    says_version = [sys.executable, "-c", "import moto; print(moto.__version__)"]
+    assert subprocess.check_output(says_version, env=variables, text=True).strip() in oldest
+    tests = ["tests/local/emulator/s3", "tests/local/storage/test_buckets.py"]
+    subprocess.run([sys.executable, "-m", "pytest", *tests], cwd=ROOT, env=variables, check=True)
+
+
 @pytest.fixture
 def author(installed, tmp_path):
     """Someone who has installed the wheel, and is in an empty folder."""

@@ -116,7 +116,8 @@ def test_a_multipart_upload_has_its_checksum_and_type(s3, options, kind, expecte
     ):
         assert reply[field] == expected
         assert reply["ChecksumType"] == kind
-    attributes = s3.get_object_attributes(**A, ObjectAttributes=["Checksum"])
+    attributes = s3.get_object_attributes(**A, ObjectAttributes=["Checksum", "ObjectParts"])
+    assert [part["Size"] for part in attributes["ObjectParts"]["Parts"]] == [len(DIGITS)]
     assert attributes["Checksum"]["ChecksumType"] == kind
     assert downloaded(s3, A) == DIGITS
 

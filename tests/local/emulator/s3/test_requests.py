@@ -22,6 +22,7 @@ BAD_REQUESTS = [
     ("POST", "puzzles/a", ""),
     ("POST", "puzzles?delete", "<Delete"),
     ("POST", "puzzles?delete", "<Delete><Object/></Delete>"),
+    ("POST", "puzzles?delete", "<Delete><Object><Key/></Object></Delete>"),
     ("PUT", "puzzles/a?uploadId={upload}", "part"),
     ("PUT", "puzzles/a?uploadId={upload}&partNumber=x", "part"),
     ("PUT", "puzzles/b?uploadId={upload}&partNumber=1", "part"),
@@ -42,6 +43,31 @@ def test_a_bad_request_gets_a_4xx_and_changes_nothing(paused, s3):
         assert "<Code>" in reply.text
     assert version_ids(s3, "puzzles") == [version]
     assert s3.get_bucket_versioning(Bucket="puzzles")["Status"] == "Enabled"
+
+
+def test_a_bad_request_to_the_queue_gets_a_4xx(paused):
+    for action in ("ReceiveMessage", "SendMessage"):
+        headers = {
+            "X-Amz-Target": f"AmazonSQS.{action}",
+            "Content-Type": "application/x-amz-json-1.0",
+        }
+        assert requests.post(paused.url, "{", headers=headers, timeout=30).status_code == 400
+
+
+def test_grants_go_to_the_version_that_is_named(paused, s3):
+    older = paused.upload("a", b"")
+    paused.upload("a", b"")
+    s3.put_object_acl(**A, VersionId=older, ACL="public-read")
+    assert len(s3.get_object_acl(**A, VersionId=older)["Grants"]) == 2
+    assert len(s3.get_object_acl(**A)["Grants"]) == 1
+
+
+def test_a_delete_of_many_says_which_were_delete_markers(s3):
+    def delete(**named):
+        return s3.delete_objects(Bucket="puzzles", Delete={"Objects": [named]})["Deleted"][0]
+
+    marker = delete(Key="a")["DeleteMarkerVersionId"]
+    assert delete(Key="a", VersionId=marker)["DeleteMarker"]
 
 
 def test_a_multipart_upload_has_the_default_grants_and_one_event(paused, s3):
