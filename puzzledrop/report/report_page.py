@@ -64,7 +64,7 @@ def render(report: Report, listed: Report, cases: Sequence[Case] | None, title: 
         causes=_causes(rows),
         most_cards=_MOST_CARDS,
         rows=rows,
-        has_verdicts=any(row.file_says or row.remark for row in rows),
+        has_verdicts=any(row.file_says for row in rows),
         cut_off=wording.cut_off(report, listed),
         skipped=wording.group_by_remark(skipped),
         unchecked=wording.group_by_remark(unchecked),

@@ -10,7 +10,7 @@ from tests.support.files import class_export
 from tests.support.files.packers import as_zip
 from tests.support.page.browser import needs_chromium
 from tests.support.puzzles.generators import zip_of
-from tests.support.samples import CYCLE, TYPO, snake_that_eats
+from tests.support.samples import CYCLE, SUSHI, TYPO, snake_that_eats
 from tests.support.stack.serving import PUZZLEDROP
 
 TAG = "<img src=x onerror=alert(1)>.in"
@@ -122,3 +122,18 @@ def test_a_class_gets_its_counts_and_its_most_common_mistake(browser, puzzledrop
     )
     expect(page.get_by_text("30 files: not named as")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+@pytest.mark.parametrize("width", [1200, 360])
+def test_a_reason_has_a_line_of_its_own_across_the_table(browser, puzzledrop, tmp_path, width):
+    (tmp_path / "a.in").write_bytes(SUSHI)
+    (tmp_path / "a.ans").write_text("I think that it is sushi, or else it may be cykel")
+    puzzledrop("solve", "a.in", "a.ans", "--html=r.html")
+    page = browser.new_page(viewport={"width": width, "height": 700})
+    page.goto((tmp_path / "r.html").as_uri())
+    reason = page.locator(".reason td").bounding_box()
+    answer = page.locator("[data-label=answer]").bounding_box()
+    assert reason["width"] == pytest.approx(page.locator("#all").bounding_box()["width"], abs=2)
+    assert reason["y"] >= answer["y"] + answer["height"] - 1
+    header = page.evaluate("getComputedStyle(document.querySelector('#all tr'), ':before').content")
+    assert ("Sort by" in header) == (width == 360)

@@ -10,7 +10,8 @@ const shown = document.getElementById("shown");
 const more = document.getElementById("more");
 const rows = [...table.tBodies].map((body) => {
   const cells = [...body.rows[0].cells].map((cell) => cell.textContent.replace(/^[✓•✗!?] /, ""));
-  return { body, cells, text: cells.join(" ").toLowerCase() };
+  const reason = body.querySelector(".reason")?.textContent;
+  return { body, cells, text: [...cells, reason].join(" ").toLowerCase() };
 });
 const inOrder = new Intl.Collator(undefined, { numeric: true }).compare;
 let limit = PAGE;
@@ -41,7 +42,7 @@ function sortBy(header) {
 
 function setOpen(body, open) {
   body.querySelector("button").ariaExpanded = String(open);
-  body.rows[1].hidden = !open;
+  body.querySelector(".opened").hidden = !open;
   const place = body.querySelector("[data-picture]");
   if (!place) return; // it has no picture, or its player is there already
   const drawing = JSON.parse(document.getElementById(place.dataset.picture).textContent);
@@ -53,9 +54,9 @@ outcome.addEventListener("change", () => update(PAGE));
 more.addEventListener("click", () => update(limit + 5 * PAGE));
 table.addEventListener("click", ({ target }) => {
   const header = target.closest("thead th");
-  const body = target.closest("tbody tr:first-child")?.parentElement;
+  const body = target.closest("tbody tr:not(.opened)")?.parentElement;
   if (header) sortBy(header);
-  if (body) setOpen(body, body.rows[1].hidden);
+  if (body) setOpen(body, body.querySelector(".opened").hidden);
 });
 document.getElementById("failures")?.addEventListener("click", (event) => {
   const link = event.target.closest("a");

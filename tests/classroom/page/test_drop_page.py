@@ -333,3 +333,12 @@ def test_clearing_the_list_holds_in_every_tab_and_a_new_link_starts_empty(
     expect(second.locator(".answer")).to_have_text("sushi")
     first.get_by_text("Clear this list").click()
     expect(second.locator(".drop")).to_have_count(0)
+
+
+def test_only_the_newest_of_several_replays_is_open(page):
+    cards = list(choose(page, {f"{name}.in": SNAKE for name in "wxyz"}).values())
+    expect(page.locator(".drawing")).to_have_count(4)
+    expect(cards[-1].locator(".replay")).to_be_visible()
+    expect(page.locator(".replay:visible")).to_have_count(1)
+    cards[0].get_by_text("Picture").click()
+    expect(cards[0].locator(".replay")).to_be_visible()

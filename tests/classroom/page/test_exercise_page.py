@@ -190,16 +190,18 @@ def test_on_plain_http_a_pupil_gets_ten_maps_and_the_hard_cases_as_texts(
     page.get_by_text("Download the hard cases").click()
     cases = zipfile.ZipFile(io.BytesIO(ann.download("cases")))
     expect(page.locator("#cases-files button")).to_have_count(len(cases.namelist()))
+    expect(page.locator("#cases-files button:visible")).to_have_count(0)
+    page.locator("#cases-files summary").click()
     for name in ("one-row.in", "one-row.ans"):
         assert saved(page, f"{name}.txt", f"{name}.txt") == cases.read(name)
     assert "11 solved, 1 correct" in puzzledrop("solve", "downloads").output
 
 
 def test_a_corrected_name_a_latecomer_of_that_name_and_a_restart(new_page, puzzledrop):
-    def enrol(server, roster):
+    def enrol(server, roster, *options):
         Path("roster.csv").write_text(f"name,email\n{roster}\n", "utf-8")
         coach = Coach(puzzledrop, server.url)
-        run = coach.run("exercise", "w1", "pet_snake", "--roster", "roster.csv")
+        run = coach.run("exercise", "w1", "pet_snake", "--roster", "roster.csv", *options)
         assert run.exit_code == 0, run.output
         rows = csv.DictReader(io.StringIO(run.stdout))
         return {row["email"]: row["link"].partition("#")[2] for row in rows}
@@ -218,7 +220,7 @@ def test_a_corrected_name_a_latecomer_of_that_name_and_a_restart(new_page, puzzl
         answer(page, answers_to(her_input)[:1], ["correct", "", ""])
 
         corrected = "Ann Lee,ann@example.org\nBob,bob@example.org"
-        enrol(server, corrected)
+        enrol(server, corrected, "--yes")
         visit(server, first, "Ann Lee", ["correct", "", ""])
 
         late = enrol(server, f"{corrected}\nAnn Lee,late@example.org")["late@example.org"]

@@ -44,6 +44,7 @@ class Card {
 function addCard(name) {
   const card = new Card(name);
   card.show("waiting", card.bar);
+  for (const drawing of document.querySelectorAll(".drawing[open]")) drawing.open = false;
   byId("drops").prepend(card.element);
   byId("forget").hidden = false;
   return card;

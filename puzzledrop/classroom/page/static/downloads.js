@@ -16,7 +16,9 @@ export async function download(action) {
   }
   if (reply.files) {
     const items = reply.files.map((file) => make("li", "", button(file.name, () => save(file))));
-    place.replaceChildren(make("p", "quiet", WHY_SINGLY), make("ul", "", ...items));
+    const list = make("details", "", make("summary", "", `${items.length} files`), make("ul", "", ...items));
+    list.open = action === "input";
+    place.replaceChildren(make("p", "quiet", WHY_SINGLY), list);
   } else {
     place.replaceChildren();
     save(reply);

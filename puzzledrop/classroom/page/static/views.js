@@ -85,8 +85,16 @@ async function drawInto(place, loadDrawing, part) {
     return;
   }
   if (reply.excerpt) place.append(excerpt(reply.excerpt));
-  if (reply.drawing) place.append(player(boards, reply.drawing, part));
+  if (reply.drawing) place.append(foldedPlayer(reply.drawing, part, place));
   if (reply.no_drawing) place.append(make("p", "quiet", reply.no_drawing));
+}
+
+// It starts open only on the newest card, or in a row that the visitor has opened.
+function foldedPlayer(drawing, part, place) {
+  const details = make("details", "drawing", make("summary", "", "Picture"));
+  details.addEventListener("toggle", () => details.append(player(boards, drawing, part)), { once: true });
+  details.open = Boolean(place.closest(".drop:first-child, .rows"));
+  return details;
 }
 
 function excerpt({ line, before, marked, after }) {
