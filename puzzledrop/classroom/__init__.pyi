@@ -1,9 +1,11 @@
 from .commands import board_command as board_command
 from .commands import exercise_command as exercise_command
 from .commands import invite_command as invite_command
+from .exercises import Exercise as Exercise
 from .exercises import exercise_names as exercise_names
 from .invitations import create_invitation as create_invitation
 from .invitations import live_invitation as live_invitation
+from .invitations import live_invitations as live_invitations
 from .links import END_WITH_SERVE as END_WITH_SERVE
 from .links import invitation_key as invitation_key
 from .links import usage_key as usage_key

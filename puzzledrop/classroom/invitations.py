@@ -10,12 +10,16 @@ from puzzledrop.stack import Stack, buckets, in_order
 
 
 def create_invitation(
-    stack: Stack, name: str, days: float, quota: Quota = links.DEFAULT_QUOTA
+    stack: Stack,
+    name: str,
+    days: float,
+    quota: Quota = links.DEFAULT_QUOTA,
+    page_url: str | None = None,
 ) -> str:
     """Gives a new link's token. Only its hash is stored, so it cannot be shown again."""
     token = links.new_token(name)
     key = links.invitation_key(stack.prefix, token)
-    invitation = Invitation(name, links.expiry_after(days), quota)
+    invitation = Invitation(name, links.expiry_after(days), quota, page_url=page_url)
     stack.s3.put_object(Bucket=stack.link_bucket, Key=key, Body=invitation.encode())
     return token
 
@@ -29,7 +33,7 @@ def live_invitation(stack: Stack, key: str) -> Invitation | None:
     return None
 
 
-def live(stack: Stack) -> list[Invitation]:
+def live_invitations(stack: Stack) -> list[Invitation]:
     """Lists the live invitations by name, and then by when they expire."""
     keys = buckets.keys(stack, stack.link_bucket, links.folder(stack.prefix))
     found = in_order(partial(live_invitation, stack), keys)

@@ -53,6 +53,7 @@ class Invitation:
     quota: Quota = DEFAULT_QUOTA
     pupil: str | None = None  # an id, in the exercise `name`
     puzzle: str = ""  # that exercise's
+    page_url: str | None = None  # where it leads. For a pupil, the roster says that
 
     def is_live(self) -> bool:
         return datetime.now(UTC) < self.expires
@@ -66,6 +67,7 @@ class Invitation:
             "quota": quota,
             "pupil": self.pupil,
             "puzzle": self.puzzle,
+            "page_url": self.page_url,
         }
         return json.dumps(fields).encode()
 

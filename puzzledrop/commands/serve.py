@@ -10,7 +10,8 @@ from pathlib import Path
 import click
 
 from puzzledrop.commands.help import described_command
-from puzzledrop.local import choose_data_location, describe_storage, welcome_text
+from puzzledrop.commands.terminal import TERMINAL
+from puzzledrop.local import address_warnings, choose_data_location, describe_storage, welcome_text
 from puzzledrop.report import document_line
 from puzzledrop.stack import local_stack
 from solver.results import documents
@@ -61,7 +62,12 @@ def serve_command(
         from puzzledrop.local import Workers  # it would slow every other command
 
         workers = exits.enter_context(closing(Workers()))  # the first one loads while moto does
-        from puzzledrop.local import count_exercises, prepare_owners_link, start_stack
+        from puzzledrop.local import (
+            addresses_of_links,
+            count_exercises,
+            prepare_owners_link,
+            start_stack,
+        )
 
         location = exits.enter_context(choose_data_location(data, port, temporary))
         starting = start_stack(
@@ -80,6 +86,9 @@ def serve_command(
         class_url = local.page_url if page_address else None
         storage = describe_storage(location, local.holdings, count_exercises(local.stack))
         click.echo(welcome_text(link, local.url, storage, class_url))
+        links = addresses_of_links(local.stack)
+        for warning in address_warnings(host, page_host, local.url, local.page_url, links):
+            TERMINAL.warn(warning)
         welcomed.set()
         gc.freeze()  # so that no later collection walks all of moto and boto3
         while True:

@@ -1,4 +1,5 @@
 from .child_process import target_or_new_stack as target_or_new_stack
+from .drop_page import addresses_of_links as addresses_of_links
 from .drop_page import count_exercises as count_exercises
 from .drop_page import prepare_owners_link as prepare_owners_link
 from .embedded import start_stack as start_stack
@@ -7,5 +8,6 @@ from .runner import dummy_environment as dummy_environment
 from .storage import choose_data_location as choose_data_location
 from .template import load_template as load_template
 from .template import local_resources as local_resources
+from .welcome import address_warnings as address_warnings
 from .welcome import describe_storage as describe_storage
 from .welcome import welcome_text as welcome_text

@@ -6,6 +6,7 @@ No other module of the local stack imports an add-on, and a stack without the pa
 import base64
 import hmac
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -15,6 +16,7 @@ from werkzeug.utils import redirect
 from puzzledrop.classroom import (
     END_WITH_SERVE,
     LARGEST_REQUEST,
+    Exercise,
     PageRequest,
     Refusal,
     create_invitation,
@@ -22,9 +24,11 @@ from puzzledrop.classroom import (
     invitation_key,
     json_reply,
     live_invitation,
+    live_invitations,
     signing_s3,
     usage_key,
 )
+from puzzledrop.errors import CommandError
 from puzzledrop.local import signed_form
 from puzzledrop.local.runner import Invoke, invoke_in_process
 from puzzledrop.stack import Stack, buckets, local_stack
@@ -92,6 +96,20 @@ def prepare_owners_link(stack: Stack, page_url: str) -> str:
 
 def count_exercises(stack: Stack) -> int:
     return len(exercise_names(stack))
+
+
+def addresses_of_links(stack: Stack) -> dict[str, list[str]]:
+    """Gives the names of the exercises and invitations, by the page that their links lead to."""
+    pairs = []
+    for name in exercise_names(stack):
+        with suppress(CommandError, ValueError):  # a broken roster must not keep `serve` down
+            pairs.append((name, Exercise(stack, name).roster().page_url))
+    pairs += [(each.name, each.page_url) for each in live_invitations(stack)]
+    names: dict[str, list[str]] = {}
+    for name, url in dict.fromkeys(pairs):
+        if url:
+            names.setdefault(url, []).append(name)
+    return names
 
 
 def _is_owners_token(stack: Stack, token: str) -> bool:

@@ -16,7 +16,9 @@ import boto3
 import pytest
 import requests
 
+from puzzledrop.local import address_warnings
 from puzzledrop.local.storage import locations
+from tests.support.page.classroom import Coach
 from tests.support.page.visitor import Visitor
 from tests.support.samples import SNAKE, SUSHI, snake_that_eats, write
 from tests.support.stack.driver import eventually
@@ -206,3 +208,36 @@ def test_a_crowd_at_the_page_leaves_the_buckets_their_port():
             crowd.enter_context(socket.create_connection(("127.0.0.1", port)))
         assert requests.put(f"{server.url}/puzzles/a", SUSHI, timeout=30).ok
         assert server.stdout.readline().startswith("solved")
+
+
+@pytest.mark.parametrize(
+    ("host", "is_open"), [("0.0.0.0", True), ("192.0.2.7", True), ("::1", False)]
+)
+def test_it_says_who_can_reach_the_buckets(host, is_open):
+    url = "http://127.0.0.1:4566"
+    said = " ".join(address_warnings(host, None, url, f"{url}/_drop/", {}))
+    assert ("Anyone who can reach port 4566" in said) == is_open
+
+
+@pytest.mark.parametrize(
+    ("page_host", "is_dead"),
+    [(None, True), ("192.0.2.8", True), ("192.0.2.7", False), ("0.0.0.0", False)],
+)
+def test_links_are_dead_only_if_their_address_is_not_served(page_host, is_dead):
+    links = {"http://192.0.2.7:8080/_drop/": ["w1"]}
+    page_url = f"http://{page_host}:8080/_drop/"
+    said = " ".join(
+        address_warnings("127.0.0.1", page_host, "http://127.0.0.1:4566", page_url, links)
+    )
+    assert ("--page-host 192.0.2.7 --page-port 8080" in said) == is_dead
+
+
+@pytest.mark.slow
+def test_it_says_that_stored_links_are_dead_without_their_page_host(puzzledrop):
+    with serve_a_class("--data=data") as server:
+        coach = Coach(puzzledrop, server.url)
+        coach.enrol("Ann")
+        coach.run("invite", "guests")
+    with serve("--data=data", stderr=subprocess.STDOUT) as again:
+        said = again.stdout.readline()
+    assert f"The links of w1, guests are dead: they lead to {server.class_url}" in said

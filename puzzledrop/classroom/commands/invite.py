@@ -56,7 +56,7 @@ def invite_command(
 
 
 def _list(stack: Stack) -> None:
-    live = invitations.live(stack)
+    live = invitations.live_invitations(stack)
     for each in live:
         click.echo(printable(f"{each.name}  until {each.expires:%Y-%m-%d %H:%M} UTC"))
     if not live:
@@ -72,6 +72,6 @@ def _revoke(stack: Stack, name: str) -> None:
 
 def _create(stack: Stack, name: str, days: float, quota: Quota) -> None:
     page = invitations.page_url(stack, TERMINAL)
-    token = invitations.create_invitation(stack, name, days, quota)
+    token = invitations.create_invitation(stack, name, days, quota, page)
     click.echo(f"{page}#{token}")
     TERMINAL.warn("Anyone who has this link can drop files until it expires. It is shown only now.")

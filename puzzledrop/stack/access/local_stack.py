@@ -1,5 +1,6 @@
 """What things are called in a local stack, and how a client reaches them."""
 
+import ipaddress
 import os
 from collections.abc import Callable
 from functools import cache
@@ -27,6 +28,13 @@ LOCAL_FUNCTION = "SolverFunction"
 # On AWS, links are kept in the results bucket. `serve` makes one unasked, so it keeps them apart.
 LOCAL_LINK_BUCKET = owners_secret.LINK_BUCKET
 LOCAL_PAGE = "/_drop/"  # no bucket can have this name
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def served_at(

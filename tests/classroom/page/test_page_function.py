@@ -128,7 +128,7 @@ def test_a_wrong_expired_or_revoked_link_can_do_nothing(paused, invite, ann):
 
 
 def test_a_link_lasts_a_week_and_is_not_stored_in_the_clear(paused, ann):
-    (expires,) = (invitation.expires for invitation in invitations.live(paused.stack))
+    (expires,) = (invitation.expires for invitation in invitations.live_invitations(paused.stack))
     assert abs(expires - datetime.now(UTC) - timedelta(days=7)) < timedelta(minutes=5)
     (key,) = buckets.keys(paused.stack, paused.stack.link_bucket, "")
     assert ann.token.partition(".")[2] not in key + str(
