@@ -87,7 +87,7 @@ _enrolling: Callable[[Command], Command] = option_group(
 @click.option("--rename", nargs=2, multiple=True, metavar="OLD NEW", help="Correct a name.")
 @click.option("--remove", multiple=True, metavar="PUPIL", help="Delete a pupil and their tries.")
 @click.option("--delete", is_flag=True, help="Delete the exercise with all that it stored.")
-@click.option("--yes", is_flag=True, help="Delete without asking.")
+@click.option("--yes", is_flag=True, help="Delete, or take corrected names, without asking.")
 @click.option("--list", "lists", is_flag=True, help="List the exercises.")
 @target_options
 def exercise_command(
@@ -109,7 +109,7 @@ def exercise_command(
             _list(stack)
         return
     if enrolling.roster:
-        _enrol(target, name, enrolling, enrolling.roster, revoked)
+        _enrol(target, name, enrolling, enrolling.roster, revoked, yes)
         return
 
     with connect(target) as stack:
@@ -158,7 +158,12 @@ def _given_options() -> list[str]:
 
 
 def _enrol(
-    target: Target, name: str, enrolling: _Enrolling, roster: BinaryIO, revoked: list[str]
+    target: Target,
+    name: str,
+    enrolling: _Enrolling,
+    roster: BinaryIO,
+    revoked: list[str],
+    yes: bool,
 ) -> None:
     puzzle = str(enrolling.puzzle)
     PupilInput.new(puzzle)  # a type that has no exercises says so before anything is stored
@@ -179,6 +184,7 @@ def _enrol(
             days=enrolling.days,
             console=TERMINAL,
             revoked=revoked,
+            may_rename=lambda: yes or (sys.stdin.isatty() and _agrees("Are they the same people?")),
         )
     text = links_sheet(invited)
     if enrolling.csv:
@@ -186,6 +192,8 @@ def _enrol(
     else:
         # Only a spreadsheet needs the byte-order mark.
         write_output(STDOUT, text.removeprefix("\ufeff"))
+    if found.may_lack_a_pupil:
+        sys.exit(1)
 
 
 def _list(stack: Stack) -> None:
@@ -230,8 +238,10 @@ def _remove(chosen: Exercise, names_or_ids: list[str], yes: bool) -> None:
 
 def _confirm(what: str, yes: bool) -> None:
     TERMINAL.warn(f"This deletes {what}. It cannot be undone.")
-    if yes:
-        return
-    click.echo("Delete? [y/N]: ", nl=False, err=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    if not (yes or _agrees("Delete?")):
         raise CommandError("Nothing was deleted. To delete without being asked, add --yes.")
+
+
+def _agrees(question: str) -> bool:
+    click.echo(f"{question} [y/N]: ", nl=False, err=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

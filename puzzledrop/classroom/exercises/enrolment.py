@@ -1,8 +1,7 @@
 """Changes who takes part in an exercise. Nothing here deletes a pupil's try."""
 
-import ipaddress
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -22,10 +21,14 @@ from puzzledrop.classroom.rosters import (
 from puzzledrop.classroom.stored_rosters import Pupil, Roster
 from puzzledrop.console import Console
 from puzzledrop.errors import CommandError
-from puzzledrop.stack import in_order
-from puzzledrop.text import some_of
+from puzzledrop.stack import in_order, local_stack
+from puzzledrop.text import counted, some_of
 
 _MOST_NAMED = 5
+_IF_NOT_RENAMED = (
+    "Nothing was changed. If they are the same people, add --yes, or first correct each name with "
+    "--rename OLD NEW. If they are not, give the column of names as --id-column."
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ def enrol(
     days: float,
     console: Console,
     revoked: Sequence[str] = (),
+    may_rename: Callable[[], bool] = lambda: False,
 ) -> list[Invited]:
     """Makes a new link for each entry, and an input for each who is new.
 
@@ -53,13 +57,19 @@ def enrol(
     matches = match_people(entries, roster.pupils)
     if matches.doubts:
         raise CommandError(matches.doubts[0])
+    for here, there in matches.renamed.items():
+        known_as = describe_person(roster.pupils[there])
+        console.warn(f"{describe_person(entries[here])} has the id or address of {known_as}.")
+    if matches.renamed and not may_rename():
+        raise CommandError(_IF_NOT_RENAMED)
+    places = {**matches.places, **matches.renamed}
     roster = _without_links(exercise, roster, revoked)
 
     mark = secrets.token_hex(4)
     pupils = []
     for place, entry in enumerate(entries):
-        if place in matches.places:
-            known = roster.pupils[matches.places[place]]
+        if place in places:
+            known = roster.pupils[places[place]]
             pupil = known.updated(entry.name, entry.ids, entry.columns)
         else:
             pupil = Pupil(entry.name, secrets.token_hex(8), (), entry.ids, entry.columns)
@@ -168,12 +178,12 @@ def _merge(exercise: Exercise, roster: Roster, pupil: Pupil, double: Pupil) -> s
 
 
 def _changes(exercise: Exercise, before: Roster, present: Sequence[Pupil]) -> list[str]:
-    """Says who has a new name, and who is no longer in the roster."""
-    remarks = []
-    now = {pupil.id: pupil for pupil in present}
-    for pupil in before.pupils:
-        if pupil.id in now and now[pupil.id].name != pupil.name:
-            remarks.append(f"{describe_person(pupil)} is now {now[pupil.id].name}.")
+    """Says how many are new, who was known already, and who is no longer in the roster."""
+    now = {pupil.id for pupil in present}
+    known = [describe_person(pupil) for pupil in present if before.with_id(pupil.id)]
+    remarks = [f"{counted(len(present) - len(known), 'pupil is', 'pupils are')} new."]
+    if known:
+        remarks.append(f"Known already, with the same input and tries: {'; '.join(known)}.")
 
     absent = sorted(describe_person(pupil) for pupil in before.pupils if pupil.id not in now)
     if absent:
@@ -187,7 +197,7 @@ def _changes(exercise: Exercise, before: Roster, present: Sequence[Pupil]) -> li
 def _dead_links(before: Roster, page_url: str) -> list[str]:
     """Says why a link, new or earlier, would not open on a pupil's device."""
     remarks = []
-    if _is_loopback(page_url):
+    if local_stack.is_loopback(urlsplit(page_url).hostname or ""):
         remarks.append(
             "These links work only on this computer. For other devices, start `serve` with "
             "--page-host 0.0.0.0, and run this again."
@@ -198,11 +208,3 @@ def _dead_links(before: Roster, page_url: str) -> list[str]:
             "longer open. Give every pupil a new link, which keeps their input and tries."
         )
     return remarks
-
-
-def _is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

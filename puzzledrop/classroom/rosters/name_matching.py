@@ -1,18 +1,14 @@
 """Decides who is who: between a roster and an exercise, or between two exercises.
 
 Two people are told apart by the first kind of id that both have. Only if they share no kind does
-the name decide.
+the name decide. A known id with another name is no match, until the user says that it is.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Protocol
-
-_ROW_NUMBER = re.compile(r"\d{1,3}")
-_LEAST_LIKENESS = 0.5  # between a word of a name and its correction, from 0 to 1
 
 
 class Person(Protocol):
@@ -26,31 +22,33 @@ class Person(Protocol):
 @dataclass(frozen=True)
 class Matches:
     places: Mapping[int, int]  # from a person's place in their list to that among the known
-    doubts: tuple[str, ...]  # a sentence for each one who is left out, and may not be new
+    renamed: Mapping[int, int]  # the same, for those who have a known id and another name
+    doubts: tuple[str, ...]  # a sentence for each one who is in neither, and may not be new
 
 
 def match_people(people: Sequence[Person], known: Sequence[Person]) -> Matches:
     """Throughout, `here` is a place among the people, and `there` is one among the known."""
-    by_id = _match_by_id(people, known)
-    by_name = _match_by_name(people, known, by_id)
-
-    places = {**by_id, **by_name.places}
-    doubts = list(by_name.doubts)
-
-    renamed = {}
-    for here, there in by_id.items():
-        if _name(people[here]) != _name(known[there]):
-            renamed[here] = there
-    settled = set(places.values()) - set(renamed.values())
-    unsettled_names = {_name(each) for there, each in enumerate(known) if there not in settled}
-    for here, there in renamed.items():
-        if _may_be_another(people[here], known[there], unsettled_names):
-            del places[here]
-            doubts.append(
-                f"{describe_person(people[here])} has the id of {known[there].name}, "
-                "but may be someone else. Correct the id, or use --rename if they are one pupil."
-            )
-    return Matches(places, tuple(doubts))
+    places: dict[int, int] = {}
+    renamed: dict[int, int] = {}
+    doubts = []
+    alike = _sharing_an_id_or_name(people, known)
+    for fits, matched in ((_is_same, places), (_has_same_id, renamed), (_is_namesake, places)):
+        taken = {*places.values(), *renamed.values()}
+        candidates = {}
+        for here in sorted(alike.keys() - places.keys() - renamed.keys()):
+            free = sorted(alike[here] - taken)
+            candidates[here] = [there for there in free if fits(people[here], known[there])]
+        claims = Counter(there for found in candidates.values() for there in found)
+        for here, found in candidates.items():
+            if not found:
+                continue
+            doubt = _doubt(people[here], [known[there] for there in found], claims[found[0]])
+            if doubt:
+                doubts.append(doubt)
+                del alike[here]
+            else:
+                matched[here] = found[0]
+    return Matches(places, renamed, tuple(doubts))
 
 
 def is_known_as(person: Person, text: str) -> bool:
@@ -81,79 +79,47 @@ def person_labels(people: Sequence[Person]) -> list[str]:
     ]
 
 
-def _match_by_id(people: Sequence[Person], known: Sequence[Person]) -> dict[int, int]:
-    places_by_id = defaultdict(list)
+def _sharing_an_id_or_name(
+    people: Sequence[Person], known: Sequence[Person]
+) -> dict[int, set[int]]:
+    """Narrows the search, so that two long rosters are not compared pair by pair."""
+    places = defaultdict(list)
     for there, person in enumerate(known):
-        for kind_and_value in _ids(person).items():
-            places_by_id[kind_and_value].append(there)
-
-    places: dict[int, int] = {}
-    taken: set[int] = set()
-    for here, person in enumerate(people):
-        for kind, value in _ids(person).items():
-            candidates = [there for there in places_by_id[kind, value] if there not in taken]
-            same = [there for there in candidates if _shared_kinds(person, known[there])[0] == kind]
-            if len(same) == 1:
-                places[here] = same[0]
-                taken.add(same[0])
-                break
-    return places
+        for mark in (_name(person), *_ids(person).values()):
+            places[mark].append(there)
+    return {
+        here: {there for mark in (_name(person), *_ids(person).values()) for there in places[mark]}
+        for here, person in enumerate(people)
+    }
 
 
-def _match_by_name(
-    people: Sequence[Person], known: Sequence[Person], by_id: Mapping[int, int]
-) -> Matches:
-    taken = set(by_id.values())
-    places_by_name = defaultdict(list)
-    for there, person in enumerate(known):
-        if there not in taken:
-            places_by_name[_name(person)].append(there)
-
-    candidates: dict[int, list[int]] = {}
-    for here, person in enumerate(people):
-        if here not in by_id:
-            namesakes = places_by_name[_name(person)]
-            candidates[here] = [
-                each for each in namesakes if not _shared_kinds(person, known[each])
-            ]
-    claims = Counter(there for found in candidates.values() for there in found)
-
-    places = {}
-    doubts = []
-    for here, found in candidates.items():
-        name = people[here].name
-        if len(found) > 1:
-            doubts.append(f"Several pupils are named {name}. Give the roster their ids.")
-        elif found and claims[found[0]] > 1:
-            doubts.append(
-                f"It is not clear which {name} is the one who is enrolled already. "
-                "Run this first with a roster that has only that one."
-            )
-        elif found and _have_other_ids(people[here], known[found[0]]):
-            doubts.append(
-                f"{describe_person(people[here])} may or may not be "
-                f"{describe_person(known[found[0]])}, whose id had another header. "
-                "Give the roster the earlier column of ids too."
-            )
-        elif found:
-            places[here] = found[0]
-    return Matches(places, tuple(doubts))
+def _is_same(person: Person, other: Person) -> bool:
+    is_same_name = _name(person).replace(" ", "") == _name(other).replace(" ", "")
+    return is_same_name and _has_same_id(person, other)
 
 
-def _may_be_another(person: Person, holder: Person, unsettled_names: set[str]) -> bool:
-    """Tells a corrected name from an id that has passed to someone else, as a row's number does."""
-    kinds = _shared_kinds(person, holder)
-    if any(_ids(person)[kind] != _ids(holder)[kind] for kind in kinds):
-        return True
-    if not all(_ROW_NUMBER.fullmatch(person.ids[kind]) for kind in kinds):
-        return False
-    return not _is_correction(_name(person), _name(holder)) or _name(person) in unsettled_names
+def _has_same_id(person: Person, other: Person) -> bool:
+    kinds = _shared_kinds(person, other)
+    return bool(kinds) and _ids(person)[kinds[0]] == _ids(other)[kinds[0]]
 
 
-def _is_correction(name: str, other: str) -> bool:
-    """Compares word by word, since `Bob Lee` is no correction of `Ann Lee`."""
-    fewer, more = sorted([re.findall(r"\w+", name), re.findall(r"\w+", other)], key=len)
-    return all(get_close_matches(word, more, cutoff=_LEAST_LIKENESS) for word in fewer)
+def _is_namesake(person: Person, other: Person) -> bool:
+    return _name(person) == _name(other) and not _shared_kinds(person, other)
+
+
+def _doubt(person: Person, candidates: Sequence[Person], claims_on_first: int) -> str | None:
+    who = describe_person(person)
+    whom = " or ".join(map(describe_person, candidates))
+    if len(candidates) > 1:
+        return f"{who} may be {whom}. Give the roster their ids."
+    if claims_on_first > 1:
+        return f"Several rows may be {whom}. Run this first with only the row that is."
+    if _have_other_ids(person, candidates[0]):
+        return (
+            f"{who} may or may not be {whom}, whose id had another header. "
+            "Give the roster the earlier column of ids too."
+        )
+    return None
 
 
 def _have_other_ids(person: Person, other: Person) -> bool:

@@ -1,11 +1,10 @@
 """Reads a class's pupils from a list of names, or from a CSV as a school's system exports it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from puzzledrop.classroom.rosters import name_matching, roster_columns, roster_table
+from puzzledrop.classroom.rosters import left_out, name_matching, roster_columns, roster_table
 from puzzledrop.classroom.rosters.roster_columns import IdColumn
-from puzzledrop.classroom.rosters.roster_headers import meaning
 from puzzledrop.classroom.rosters.roster_table import Row, Table, listed, quoted, tidied_cell
 from puzzledrop.errors import CommandError
 from solver import PuzzleError
@@ -14,7 +13,7 @@ from solver.reading import decode_text, without_surrogates
 MOST_PUPILS = 1000
 _MOST_ROWS = 2 * MOST_PUPILS  # some rows are not pupils
 _LONGEST_CELL = 200
-_CANVAS_TEST_STUDENT = {"Student, Test", "Test Student"}
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx, ods or Numbers; and xls
 _SAVE_AS_UTF8 = 'Save it in UTF-8, which in Excel is "CSV UTF-8".'
 
 
@@ -29,6 +28,7 @@ class RosterEntry:
 class RosterFile:
     entries: tuple[RosterEntry, ...]
     remarks: tuple[str, ...]  # the rows that were left out, and the columns that were used
+    may_lack_a_pupil: bool
 
 
 def read_roster(
@@ -39,20 +39,24 @@ def read_roster(
     if len(table.rows) > _MOST_ROWS:
         raise _wrong_size(len(table.rows))
 
-    offered_ids = roster_columns.id_columns(_only_pupils(table, ()), id_column)
+    omitted = left_out.rows_of_no_pupil(table)
+    table = table.without(omitted)
+    offered_ids = roster_columns.id_columns(table, id_column)
     required_ids = offered_ids if id_column is None else offered_ids[:1]
-    left_out = _left_out(table, required_ids)
-    table = _only_pupils(table, required_ids)
+    omitted |= left_out.rows_with_no_id(table, required_ids)
+    table = table.without(omitted)
     if not 0 < len(table.rows) <= MOST_PUPILS:
         raise _wrong_size(len(table.rows))
 
     names = roster_columns.name_columns(table, name_columns)
-    ids = _telling_apart(table, offered_ids)
+    is_by_name = id_column is not None and offered_ids[0].index in names
+    ids = [] if is_by_name else _telling_apart(table, offered_ids)
     described = roster_columns.described_columns(table)
     passed_on = sorted({*names, *described, *(each.index for each in offered_ids)})
     entries = tuple(_entry(table, row, names, ids, passed_on) for row in table.rows)
     _refuse_namesakes(table.rows, entries)
-    return RosterFile(entries, (*left_out, *_columns_used(table, names, ids)))
+    remarks = (*left_out.remarks(omitted), *_columns_used(table, names, ids))
+    return RosterFile(entries, remarks, any(reason.remedy for reason in omitted.values()))
 
 
 def checked_name(text: str) -> str:
@@ -64,6 +68,8 @@ def checked_name(text: str) -> str:
 
 
 def _text(data: bytes) -> str:
+    if data.startswith(_WORKBOOK_STARTS):
+        raise CommandError(f"The roster is a workbook. Its sheet must be a CSV. {_SAVE_AS_UTF8}")
     try:
         text = decode_text(data)
     except PuzzleError as error:
@@ -80,40 +86,6 @@ def _text(data: bytes) -> str:
 
 def _wrong_size(count: int) -> CommandError:
     return CommandError(f"A roster has 1 to {MOST_PUPILS} names, and this has {count}.")
-
-
-def _reasons_to_leave_out(table: Table, ids: Sequence[IdColumn]) -> dict[Row, str]:
-    header = [cell.casefold() for cell in table.header if cell]
-    is_canvas = "sis login id" in header
-    reasons = {}
-    for row in table.rows:
-        if [cell.casefold() for cell in row.filled] == header:
-            reasons[row] = "it repeats the header"
-        elif len(row.filled) > 1 and all(map(meaning, row.filled)):
-            reasons[row] = "it is a second header"
-        elif is_canvas and _CANVAS_TEST_STUDENT.intersection(row.cells):
-            reasons[row] = "it is Canvas's test student"
-
-    others = [row for row in table.rows if row not in reasons]
-    unidentified = [row for row in others if not any(column.value(row) for column in ids)]
-    if len(unidentified) < len(others):
-        reasons |= dict.fromkeys(unidentified, "it has no id or e-mail address, and other rows do")
-    return reasons
-
-
-def _only_pupils(table: Table, ids: Sequence[IdColumn]) -> Table:
-    reasons = _reasons_to_leave_out(table, ids)
-    return replace(table, rows=[row for row in table.rows if row not in reasons])
-
-
-def _left_out(table: Table, ids: Sequence[IdColumn]) -> list[str]:
-    """Names each row that is no pupil."""
-    reasons = dict.fromkeys(table.titles, "it is above the header")
-    reasons |= _reasons_to_leave_out(table, ids)
-    return [
-        f"Line {row.line}, {quoted(row.filled[0])}, is left out, because {reason}."
-        for row, reason in reasons.items()
-    ]
 
 
 def _telling_apart(table: Table, ids: Sequence[IdColumn]) -> list[IdColumn]:

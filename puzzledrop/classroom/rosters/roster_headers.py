@@ -73,6 +73,13 @@ _OTHER_TOPICS = """
     note, notes, comment, comments, remark, remarks, house, role, status, level, grade, gender, sex,
     language, school, club, room, link, teacher, tutor, coach, mentor, parent, parents, guardian,
     contact, Bemerkung, Geschlecht, Lehrer, Lehrkraft, Eltern, remarque, professeur, profesor"""
+# The words of a row of totals. The second lot are people's names too.
+_TOTALS = """
+    total totals subtotal average averages avg median count students pupils summe gesamt insgesamt
+    anzahl durchschnitt mittelwert moyenne totaux somme promedio totale totaal gemiddelde totalt
+    antal medelvarde yhteensa razem итого всего 合计 总计 合計 平均 합계"""
+_TOTALS_OR_NAMES = "sum mean summa suma media"
+_BESIDE_A_TOTAL = "grand class overall number no of in all score grade points"
 _ENDINGS = ("name", "namen", "namn", "naam", "navn", "姓名", "氏名")
 
 
@@ -95,6 +102,7 @@ def _meanings() -> dict[str, Meaning]:
 
 
 _MEANINGS = _meanings()
+_TOTAL_WORDS = set(_words(f"{_TOTALS} {_TOTALS_OR_NAMES}"))
 _HINT_KEYS = {_key(hint) for hint in _HINTS.split(",")}
 _OTHER_TOPIC_KEYS = {_key(topic) for topic in _OTHER_TOPICS.split(",")}
 
@@ -105,6 +113,26 @@ def meaning(header: str) -> Meaning | None:
 
 def is_other_topic(header: str) -> bool:
     return not _OTHER_TOPIC_KEYS.isdisjoint(_words(header))
+
+
+def is_total(text: str) -> bool:
+    """Says whether the text is such as `Total: 6`, `Class average` or `6 pupils`."""
+    words = _letters(text) - set(_BESIDE_A_TOTAL.split())
+    return bool(words) and words <= _TOTAL_WORDS
+
+
+def is_also_a_name(total: str) -> bool:
+    return _letters(total) <= set(_TOTALS_OR_NAMES.split())
+
+
+def is_a_label(text: str) -> bool:
+    return (
+        has_header_word(text) or is_other_topic(text) or text.endswith(":") or _key(text) == "date"
+    )
+
+
+def _letters(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d]+", " ".join(_words(text))))
 
 
 def has_header_word(text: str) -> bool:

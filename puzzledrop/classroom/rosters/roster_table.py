@@ -4,11 +4,11 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
-from puzzledrop.classroom.rosters.roster_headers import NAMES, has_header_word, meaning
+from puzzledrop.classroom.rosters.roster_headers import NAMES, has_header_word, is_total, meaning
 from puzzledrop.errors import CommandError
 from puzzledrop.text import clipped, printable
 
@@ -31,6 +31,11 @@ class Row:
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
+    @property
+    def label(self) -> str:
+        """Gives the first cell with a letter, since a row may start with its number."""
+        return next((cell for cell in self.cells if any(map(str.isalpha, cell))), self.filled[0])
+
 
 @dataclass(frozen=True)
 class Table:
@@ -41,6 +46,9 @@ class Table:
     def values(self, column: int) -> list[str]:
         """Lists the column's cells that are not empty."""
         return [row.cell(column) for row in self.rows if row.cell(column)]
+
+    def without(self, rows: Container[Row]) -> "Table":
+        return replace(self, rows=[row for row in self.rows if row not in rows])
 
 
 @dataclass(frozen=True)
@@ -135,7 +143,7 @@ def _table(rows: Sequence[Row], header_index: int) -> Table:
         raise CommandError(f"The roster has over {_MOST_COLUMNS} columns. Keep the names and ids.")
     body = rows[header_index + 1 :]
     for row in body:
-        if any(row.cells[len(header) :]):
+        if any(row.cells[len(header) :]) and not is_total(row.label):
             raise CommandError(
                 f"Line {row.line} of the roster has more columns than the header. "
                 "Put quotes around a name that has a comma."
@@ -159,7 +167,8 @@ def _one_column(text: str, wanted: set[str]) -> Table:
                 "If the names start below it, give it as --name-column. If it is a pupil, put a "
                 "line that says `name` at the top."
             )
-    if _stands_out(rows[0].cell(0), [row.cell(0) for row in rows[1:]]):
+    others = [row.cell(0) for row in rows[1:] if not is_total(row.cell(0))]
+    if _stands_out(rows[0].cell(0), others):
         raise CommandError(
             f"Line {rows[0].line} of the roster, {quoted(rows[0].cell(0))}, may be a header or a "
             "pupil. If it is a header, give it as --name-column. If it is a pupil, put a line "
@@ -199,7 +208,7 @@ def _lines(text: str) -> list[Row]:
         in_quotes = re.fullmatch(r'"((?:[^"]|"")*)"', cell)
         if in_quotes:
             cell = in_quotes[1].replace('""', '"')
-        elif re.search(r'[\t;]|,[^\s,]|", ', cell):
+        elif re.search(r'[\t;]|,[^\s,]|", ', cell) and not is_total(cell):
             raise _unknown_header(text)
         if tidied_cell(cell):
             rows.append(Row(number, (tidied_cell(cell),)))

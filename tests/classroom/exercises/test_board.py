@@ -54,6 +54,9 @@ def test_several_exercises_make_one_grade_sheet(coach):
     ann, _ = coach.enrol("name,id\nAnn,4711\nBob,4713", name="w2").values()
     ann.check(answers_to(ann.download())[0])
 
+    assert [row["name"] for row in coach.board("w2")] == ["An", "Bob", "Ann", "Bob"]
+    coach.run("exercise", "w1", "--rename", "An", "Ann")
+
     table = coach.run("board", "w1", "w2", "w1", "--csv=grades.csv").stdout
     assert table.splitlines() == [
         "name        solved  w1      w2",

@@ -4,11 +4,15 @@ import csv
 import io
 import json
 from pathlib import Path
+from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from puzzledrop.classroom import invitations
+from puzzledrop.classroom.commands import exercise
 from tests.support.page.classroom import Pupil, answers_to, sheet, stored
+from tests.support.properties import random_cases
 from tests.support.samples import SUSHI
 
 
@@ -51,9 +55,8 @@ def test_revoking_ends_links_and_keeps_the_results(coach, with_roster):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("name,id\nAn Lee,1", "name,id\nAnn Lee,1"),
-        ("name,id\nBo Roe,S81734", "name,id\nAnn Lee,S81734"),
-        ("name,email\nAn,ann@example.org", "E-mail;Name\nANN@example.org;Ann Lee"),
+        ("name,id\nANN  LEE,1", "name,id\nAnn Lee,1"),
+        ("name,email\nAnnLee,ann@example.org", "E-mail;Name\nANN@example.org;Ann Lee"),
         ("name,id,email\nAnn Lee,7,a@example.org", "name,id,email\nAnn Lee,7,b@example.org"),
         ("name,id\nAnn Lee,004711", "name,id\nAnn Lee,4711"),
         ("name,id\nAnn Lee,4711", "name,student id\nAnn Lee,4711"),
@@ -85,13 +88,29 @@ def test_a_latecomer_of_the_same_name_is_a_pupil_of_their_own(coach):
 @pytest.mark.parametrize(
     ("before", "after", "cause"),
     [
-        ("name,id\nAnn,1\nBob,2", "name,id\nZed,1", "Zed (1) has the id of Ann"),
-        ("name,id\nAnn Alder,1", "name,id\nBob Alder,1", "Bob Alder (1) has the id of Ann"),
+        ("name,id\nAnn,1\nBob,2", "name,id\nZed,1", "Zed (1) has the id or address of Ann"),
+        (
+            "name,id\nAnn Alder,1",
+            "name,id\nBob Alder,1",
+            "Bob Alder (1) has the id or address of Ann",
+        ),
         ("name,id\nAnn,17", "name,student id\nAnn,42", "Ann (42) may or may not be Ann (17)"),
-        ("name,id\nAnna,1\nAnne,2", "name,id\nAnne,1\nAnna,2", "Anne (1) has the id of Anna"),
-        ("name,id,email\nAnn,8173,a@b.se", "name,id,email\nAnna,8173,c@b.se", "has the id of Ann"),
-        ("name,id\nAnn,1\nAnn,2", "Ann", "Several pupils are named Ann"),
-        ("Ann", "name,id\nAnn,1\nAnn,2", "not clear which Ann"),
+        (
+            "name,id\nAnna,1\nAnne,2",
+            "name,id\nAnne,1\nAnna,2",
+            "Anne (1) has the id or address of Anna",
+        ),
+        (
+            "name,id,email\nAnn,8173,a@b.se",
+            "name,id,email\nAnna,8173,c@b.se",
+            "has the id or address of Ann",
+        ),
+        ("name,id\nEmma,1", "name,id\nElla,1", "Ella (1) has the id or address of Emma (1)"),
+        ("name,id\nAnn,7B01\nBo,7B02", "name,id\nAl,7B01\nAnn,7B02", "Ann (7B02) has the id"),
+        ("name,email\nAnn Lee,lee@x.se", "name,email\nBo Lee,lee@x.se", "add --yes, or first"),
+        ("name,email\nAnn,lee@x.se", "name,id,email\nBo,7,lee@x.se", "--rename OLD NEW"),
+        ("name,id\nAnn,1\nAnn,2", "Ann", "Ann may be Ann (1) or Ann (2)"),
+        ("Ann", "name,id\nAnn,1\nAnn,2", "Several rows may be Ann"),
     ],
 )
 def test_a_record_never_passes_to_someone_who_may_be_another(paused, coach, before, after, cause):
@@ -101,6 +120,78 @@ def test_a_record_never_passes_to_someone_who_may_be_another(paused, coach, befo
     assert cause in run.stderr
     assert run.exit_code == 2
     assert stored(paused) == kept
+
+
+@pytest.mark.parametrize(
+    ("is_terminal", "typed", "options", "name"),
+    [
+        (True, "y\n", [], "Ann Lee"),
+        (True, "\n", [], "An Lee"),
+        (False, "y\n", [], "An Lee"),
+        (False, "", ["--yes"], "Ann Lee"),
+    ],
+)
+def test_a_name_is_corrected_only_if_the_user_says_so(
+    coach, monkeypatch, is_terminal, typed, options, name
+):
+    (ann,) = coach.enrol("name,id\nAn Lee,1").values()
+    solve(ann)
+    Path("roster.csv").write_text("name,id\nAnn Lee,1")
+    keyboard = SimpleNamespace(isatty=lambda: is_terminal, readline=lambda: typed)
+    monkeypatch.setattr(exercise, "sys", SimpleNamespace(stdin=keyboard))
+    run = coach.run("exercise", "w1", "pet_snake", "--roster=roster.csv", *options)
+    assert ("Are they the same people?" in run.stderr) == is_terminal
+    assert grades(coach) == [(name, 3)]
+
+
+def test_the_remedy_gives_a_sibling_a_record_of_their_own(coach):
+    (ann,) = coach.enrol("name,email\nAnn,lee@x.se").values()
+    solve(ann)
+    coach.enrol("name,email\nBo,lee@x.se", "--id-column=name")
+    assert grades(coach) == [("Ann", 3), ("Bo", 0)]
+
+
+def test_it_says_how_many_are_new_and_who_was_known(coach):
+    coach.enrol("Emma\nBob")
+    said = coach.exercise("Emma\nCy\nDi").stderr
+    assert "2 pupils are new." in said
+    assert "Known already, with the same input and tries: Emma." in said
+
+
+def test_a_pupil_who_is_left_out_gives_status_1_and_the_remedy(coach):
+    run = coach.exercise("name,id\nAnn,1\nBob,")
+    assert 'Line 3, "Bob", is left out' in run.stderr
+    assert "If it is a pupil, give them one" in run.stderr
+    assert run.exit_code == 1
+    assert "Ann" in run.stdout
+
+
+def random_roster(random):
+    """Names, ids and addresses are drawn from so few that they often change hands."""
+    titles = ["name", *random.sample(["id", "email", "student id"], random.randint(0, 2))]
+    names = random.sample(["Emma", "Ella", "Emma Lee", "Emmy", "Bo"], random.randint(1, 3))
+    numbers = {title: random.sample("1234", len(names)) for title in titles}
+    forms = {"id": "{}", "student id": "7B0{}", "email": "home{}@example.org"}
+    lines = [",".join(titles)]
+    for place, name in enumerate(names):
+        ids = [forms[title].format(numbers[title][place]) for title in titles[1:]]
+        lines.append(",".join([random.choice([name, name.upper()]), *ids]))
+    return "\n".join(lines)
+
+
+@random_cases(11)
+def test_no_pupils_tries_ever_show_under_another_name(coach, wait, cases):
+    for seed in range(cases):
+        random = Random(seed)
+        name_by_try = {}
+        for _ in range(5):
+            for name, pupil in coach.enrol(random_roster(random), name=f"s{seed}").items():
+                guess = str(100_000 + len(name_by_try))
+                if pupil.check(guess).ok:  # one who has tried already must pause
+                    name_by_try[guess] = name.casefold()
+            rows = map(json.loads, coach.run("board", f"s{seed}", "--json").stdout.splitlines())
+            shown = {row["parts"][0]["last_wrong"]: row["name"].casefold() for row in rows}
+            assert shown == name_by_try, seed
 
 
 def test_renaming_keeps_the_record_and_the_link(coach):
@@ -249,6 +340,7 @@ def test_a_grade_sheet_for_canvas_starts_with_its_columns(coach):
     header = "Student,ID,SIS User ID,SIS Login ID,Section"
     run = coach.exercise(f'{header},Quiz\nPoints Possible,,,,,10\n"Lee, Ann",11,s11,ann,7b,9')
     assert '"Points Possible", is left out' in run.stderr
+    assert run.exit_code == 0
     for _ in range(2):
         assert coach.run("board", "w1", "--csv=grades.csv").exit_code == 0
     assert list(sheet("grades.csv")[0])[:6] == [*header.split(","), "name"]

@@ -94,6 +94,7 @@ def test_a_roster_is_read_as_it_was_saved(roster, expected):
         ("name,email\nAnn,A@x.org\nBob,a@x.org", "Lines 2 and 3 both"),
         ("id,name\n7,Lee, Ann", "Line 2 of the roster has more columns"),
         ('name,note\nAnn,"late\nBob,', "broken CSV"),
+        (b"PK\x03\x04\x14\x00[Content_Types].xml", 'workbook.*"CSV UTF-8"'),
         ("A" * 201, "over 200 characters"),
     ],
 )
@@ -118,6 +119,38 @@ def test_canvas_keeps_what_its_import_needs_and_names_the_rows_left_out():
     assert 'Names are taken from "Student".' in remarks
 
 
+@pytest.mark.parametrize(
+    "top", ["Ann\nBob", "name\nAnn\nBob", "name,id\nAnn,1\nBob,2", "id,name\n1,Ann\n2,Bob"]
+)
+@pytest.mark.parametrize(
+    "last", ["Total,6", "Total: 6", "Average", "Sum,6", "GESAMT (6)", "6 pupils", "7,Class average"]
+)
+def test_a_row_of_totals_is_left_out_and_named(top, last):
+    roster = read(f"{top}\n{last}")
+    assert names(roster) == ["Ann", "Bob"]
+    assert "is a row of totals" in roster.remarks[0]
+    assert not roster.may_lack_a_pupil
+
+
+def test_a_pupil_whose_name_has_a_word_for_a_total_stays():
+    assert names(read("name\nMean Sok\nCount Basie")) == ["Mean Sok", "Count Basie"]
+    assert names(read("last name,first name\nSum,Amy")) == ["Amy Sum"]
+
+
+@pytest.mark.parametrize(
+    "roster", ["name,id\nAnn,1\nBob,-", "name\nMean\nBob", "Ann,1\nname,id\nBob,2"]
+)
+def test_a_row_that_may_be_a_pupil_gets_a_remedy(roster):
+    assert read(roster).may_lack_a_pupil
+    assert "If it is a pupil" in read(roster).remarks[0]
+
+
+@pytest.mark.parametrize("roster", [EXPORTS / "canvas.csv", "Class,7b\nname,id\nAnn,1"])
+@pytest.mark.parametrize("id_column", [None, "id"])
+def test_titles_and_the_rows_that_canvas_adds_need_no_remedy(roster, id_column):
+    assert not read(roster, id_column=id_column).may_lack_a_pupil
+
+
 def test_a_plain_list_has_no_ids_or_columns():
     assert read("Ann").entries == (reading.RosterEntry("Ann", {}, {}),)
 
@@ -134,7 +167,8 @@ def test_a_teachers_address_is_no_id():
 
 def test_siblings_who_share_an_address_may_be_told_apart_by_name():
     roster = read("name,email\nAnn,a@x.org\nBob,a@x.org", id_column="name")
-    assert ids(roster) == [[("name", "Ann")], [("name", "Bob")]]
+    assert names(roster) == ["Ann", "Bob"]
+    assert ids(roster) == [[], []]
 
 
 def test_siblings_may_share_an_address_if_they_have_ids():
