@@ -61,14 +61,7 @@ class Invitation:
     def encode(self) -> bytes:
         # A pupil's link can upload nothing.
         quota = None if self.pupil else self.quota
-        fields = {
-            "name": self.name,
-            "expires": self.expires.isoformat(),
-            "quota": quota,
-            "pupil": self.pupil,
-            "puzzle": self.puzzle,
-            "page_url": self.page_url,
-        }
+        fields = vars(self) | {"expires": self.expires.isoformat(), "quota": quota}
         return json.dumps(fields).encode()
 
     @classmethod

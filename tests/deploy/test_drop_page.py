@@ -29,8 +29,10 @@ def test_a_link_lets_a_visitor_drop_files_until_it_is_revoked(admin, page):
         drop(page, {name: data})
     await_state(page, "typo.in", "rejected")
     await_state(page, "many.zip", "solved")
-    expect(await_state(page, "my snake+1.txt", "solved").locator(".answer")).to_contain_text("7")
-    expect(await_state(page, "my snake+1.txt", "solved").locator(".replay")).to_be_visible()
+    snake = await_state(page, "my snake+1.txt", "solved")
+    expect(snake.locator(".answer")).to_contain_text("7")
+    snake.get_by_text("Picture").click()
+    expect(snake.locator(".replay")).to_be_visible()
 
     assert "functions at once" in stack.operator.run("puzzledrop status --stack puzzledrop")
     report = "puzzledrop report --stack puzzledrop --prefix drops/class-7b/ --json 2>/dev/null"

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from puzzledrop.classroom.rosters import roster_headers
 from puzzledrop.classroom.rosters.roster_columns import IdColumn
-from puzzledrop.classroom.rosters.roster_headers import meaning
+from puzzledrop.classroom.rosters.roster_headers import NAMES, Meaning, meaning
 from puzzledrop.classroom.rosters.roster_table import Row, Table, quoted
 
 _CANVAS_TEST_STUDENT = {"Student, Test", "Test Student"}
-_ABOUT_ASSIGNMENTS = {"points possible", "points", "date", "manual posting", "muted"}
+_ABOUT_ASSIGNMENTS = {"points possible", "manual posting", "automatic posting", "muted"}
+_GOOGLES_LABELS = {"points", "date"}  # a pupil of that name has an id
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,9 @@ def rows_of_no_pupil(table: Table) -> dict[Row, Reason]:
             reasons[row] = Reason("it is a second header")
         elif "sis login id" in header and _CANVAS_TEST_STUDENT.intersection(row.cells):
             reasons[row] = Reason("it is Canvas's test student")
-        elif row.filled[0].casefold() in _ABOUT_ASSIGNMENTS:
+        elif row.label.casefold() in _ABOUT_ASSIGNMENTS:
             reasons[row] = Reason("it describes assignments")
-        elif roster_headers.is_total(row.label) and not _is_named_so(row):
+        elif _is_a_total(row, table):
             may_be_a_pupil = is_above_a_pupil and roster_headers.is_also_a_name(row.label)
             remedy = "add an initial to the name" if may_be_a_pupil else ""
             reasons[row] = Reason("it is a row of totals", remedy)
@@ -44,8 +45,11 @@ def rows_with_no_id(table: Table, ids: Sequence[IdColumn]) -> dict[Row, Reason]:
     rows = [row for row in table.rows if not any(column.value(row) for column in ids)]
     if len(rows) == len(table.rows):
         return {}
+    why = "it has no id or e-mail address, and other rows do"
     remedy = "give them one, or give the column of names as --id-column"
-    return dict.fromkeys(rows, Reason("it has no id or e-mail address, and other rows do", remedy))
+    return {
+        row: Reason(why, "" if row.label.casefold() in _GOOGLES_LABELS else remedy) for row in rows
+    }
 
 
 def remarks(reasons: Mapping[Row, Reason]) -> list[str]:
@@ -58,10 +62,14 @@ def remarks(reasons: Mapping[Row, Reason]) -> list[str]:
     return lines
 
 
-def _is_named_so(row: Row) -> bool:
-    """`Sum` is a pupil if another cell has a word too, such as a given name or an address."""
-    worded = [cell for cell in row.cells if any(map(str.isalpha, cell))]
-    return roster_headers.is_also_a_name(row.label) and len(worded) > 1
+def _is_a_total(row: Row, table: Table) -> bool:
+    """Beside other words, the word must stand where a pupil's name or id would, and be no name."""
+    if roster_headers.is_total(" ".join(row.cells)):
+        return True
+    if not roster_headers.is_total(row.label) or roster_headers.is_also_a_name(row.label):
+        return False
+    title = dict(zip(row.cells, table.header, strict=False)).get(row.label, "")
+    return meaning(title) in (*NAMES, Meaning.ID)
 
 
 def _above_the_header(row: Row, table: Table) -> Reason:

@@ -75,10 +75,10 @@ _OTHER_TOPICS = """
     contact, Bemerkung, Geschlecht, Lehrer, Lehrkraft, Eltern, remarque, professeur, profesor"""
 # The words of a row of totals. The second lot are people's names too.
 _TOTALS = """
-    total totals subtotal average averages avg median count students pupils summe gesamt insgesamt
+    total totals subtotal average averages avg median students pupils summe gesamt insgesamt
     anzahl durchschnitt mittelwert moyenne totaux somme promedio totale totaal gemiddelde totalt
     antal medelvarde yhteensa razem итого всего 合计 总计 合計 平均 합계"""
-_TOTALS_OR_NAMES = "sum mean summa suma media"
+_TOTALS_OR_NAMES = "count sum mean summa suma media"
 _BESIDE_A_TOTAL = "grand class overall number no of in all score grade points"
 _ENDINGS = ("name", "namen", "namn", "naam", "navn", "姓名", "氏名")
 

@@ -135,6 +135,12 @@ def test_a_row_of_totals_is_left_out_and_named(top, last):
 def test_a_pupil_whose_name_has_a_word_for_a_total_stays():
     assert names(read("name\nMean Sok\nCount Basie")) == ["Mean Sok", "Count Basie"]
     assert names(read("last name,first name\nSum,Amy")) == ["Amy Sum"]
+    assert names(read("last name,first name,id\nDate,Kei,7")) == ["Kei Date"]
+    assert names(read("group,name\nPupils,Ann\nAverage,Bob")) == ["Ann", "Bob"]
+
+
+def test_an_average_may_be_a_letter():
+    assert names(read("name,grade\nAnn,A\nAverage,B")) == ["Ann"]
 
 
 @pytest.mark.parametrize(
