@@ -75,6 +75,7 @@ def test_files_get_their_answers_which_survive_a_reload_and_can_be_downloaded(
     for _ in range(2):
         expect(snake.locator(".answer")).to_have_text("7")
         expect(snake).to_contain_text('"<img src=x> title"')
+        snake.get_by_text("Picture").click()
         expect(snake.get_by_role("slider")).to_have_value("20")
         expect(typo.locator("pre")).to_have_text("4 | B?A")
         expect(typo.locator("mark")).to_have_text("?")
