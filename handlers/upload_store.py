@@ -50,7 +50,8 @@ def open_upload(s3: "S3Client", upload: Upload) -> Iterator[S3Object | Absent]:
     with closing(response["Body"]) as body:
         version_id = response.get("VersionId")
         size = response["ContentLength"]
-        source = source_of(upload.bucket, upload.key, version_id, response["ETag"], size)
+        modified = response.get("LastModified")
+        source = source_of(upload.bucket, upload.key, version_id, response["ETag"], size, modified)
         is_a_folder = is_marker(upload.key, size, response.get("ContentType", ""))
         puzzle = response.get("Metadata", {}).get(TYPE_METADATA) or None
         yield S3Object(source, body, MARKED_AS_A_FOLDER if is_a_folder else None, puzzle)

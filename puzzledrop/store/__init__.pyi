@@ -8,6 +8,7 @@ from .freshness import TYPE_METADATA as TYPE_METADATA
 from .freshness import UNREADABLE as UNREADABLE
 from .freshness import Freshness as Freshness
 from .freshness import Stamp as Stamp
+from .freshness import as_upload_time as as_upload_time
 from .freshness import freshness_of as freshness_of
 from .freshness import naming_type as naming_type
 from .freshness import source_of as source_of

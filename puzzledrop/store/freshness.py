@@ -1,7 +1,8 @@
 """Whether a result is current. The function, the commands and the client all ask here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from enum import Enum, auto
 
 from solver.puzzles import registry
@@ -44,6 +45,7 @@ class Stamp:
         version_id = metadata.get("source-version-id")
         etag = metadata.get("source-etag", "")
         upload = source_of("", "", version_id, etag, size=None)
+        upload = replace(upload, uploaded_at=metadata.get("source-time"))
         return cls(upload, metadata.get("solver-version"), UNREADABLE in metadata)
 
     def as_metadata(self) -> dict[str, str]:
@@ -53,6 +55,8 @@ class Stamp:
         }
         if self.upload.etag:
             metadata["source-etag"] = self.upload.etag
+        if self.upload.uploaded_at:
+            metadata["source-time"] = self.upload.uploaded_at
         if self.is_unreadable:
             metadata[UNREADABLE] = "true"
         return metadata
@@ -63,11 +67,25 @@ def naming_type(puzzle: str | None) -> dict[str, str]:
     return {TYPE_METADATA: puzzle} if puzzle else {}
 
 
-def source_of(bucket: str, key: str, version_id: str | None, etag: str, size: int | None) -> Source:
-    """An upload is known by its version id or, where it has none, by its ETag."""
+def source_of(
+    bucket: str,
+    key: str,
+    version_id: str | None,
+    etag: str,
+    size: int | None,
+    modified: datetime | None = None,
+) -> Source:
+    """An upload is known by its version id or, where it has none, by its ETag and its time."""
     if version_id in (None, "", "null"):
-        return Source(key, bucket=bucket, key=key, size=size, etag=etag.strip('"'))
+        when = as_upload_time(modified) if modified else None
+        return Source(
+            key, bucket=bucket, key=key, size=size, etag=etag.strip('"'), uploaded_at=when
+        )
     return Source(key, bucket=bucket, key=key, size=size, version_id=version_id)
+
+
+def as_upload_time(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def freshness_of(
@@ -82,6 +100,9 @@ def freshness_of(
         if not result.upload.etag:
             return Freshness.UNPROVEN if result.upload.size == upload.size else Freshness.STALE
         if result.upload.etag != upload.etag:
+            return Freshness.STALE
+        # The same bytes may have come again, with metadata that names another type.
+        if result.upload.uploaded_at and result.upload.uploaded_at < (upload.uploaded_at or ""):
             return Freshness.STALE
 
     if result.solver_version != (solver_version or registry.version()):

@@ -95,7 +95,9 @@ def current_uploads(bucket: str, page: Any) -> list[ListedUpload]:
         key = item["Key"]
         if is_marker(key, item["Size"]) or not item["IsLatest"]:
             continue
-        source = source_of(bucket, key, item["VersionId"], item["ETag"], item["Size"])
+        source = source_of(
+            bucket, key, item["VersionId"], item["ETag"], item["Size"], item["LastModified"]
+        )
         upload = ListedUpload(
             source,
             uploaded_at=item["LastModified"],

@@ -8,7 +8,7 @@ from functools import partial
 from posixpath import commonprefix
 
 from solver import PuzzleError
-from solver.files.limits import largest_puzzle
+from solver.files.limits import largest_file, largest_puzzle
 from solver.puzzles import TypeChoice
 from solver.reading import ENOUGH_TO_TELL_A_FORMAT, too_large
 from solver.results import Error, Skipped
@@ -57,13 +57,20 @@ def in_memory(data: bytes, most: int) -> bytes:
     return data[:most]
 
 
+def start_in_memory(start: bytes, size: int, most: int) -> bytes:
+    """Serves a file of which only the start may be kept. That must not pass for all of it."""
+    if size > largest_file() and min(most, size) > len(start):
+        raise too_large(largest_file(), start)
+    return start[:most]
+
+
 def loaded_file(file: File) -> File:
     """Reads the file now, and gives a copy that can be sent to another process."""
     try:
-        data = file.load(file.size if file.size <= largest_puzzle() else ENOUGH_TO_TELL_A_FORMAT)
+        data = file.load(file.size if file.size <= largest_file() else ENOUGH_TO_TELL_A_FORMAT)
     except PuzzleError as error:
         return replace(file, loader=bytes, error=Error.of(error))
-    return replace(file, loader=partial(in_memory, data))
+    return replace(file, loader=partial(start_in_memory, data, file.size))
 
 
 def refused_file(name: str, size: int, error: PuzzleError) -> File:

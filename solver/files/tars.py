@@ -10,8 +10,8 @@ from typing import Any
 
 from solver import PuzzleError
 from solver.files import limits, symlinks
-from solver.files.entries import File, empty_folder, name_as_text, tidy_name
-from solver.reading import GZIP, too_large
+from solver.files.entries import File, empty_folder, name_as_text, start_in_memory, tidy_name
+from solver.reading import GZIP
 from solver.results import Skipped
 
 BLOCK = tarfile.BLOCKSIZE
@@ -95,14 +95,7 @@ def _member(tar: tarfile.TarFile, info: tarfile.TarInfo, budget: limits.Budget) 
     if data.startswith((GZIP, b"PK")) or is_tar(data):
         data += content.read()
     budget.spend(kept=len(data))
-    return File(name, info.size, partial(_from_the_start, data, info.size))
-
-
-def _from_the_start(start: bytes, size: int, most: int) -> bytes:
-    """What was not kept must not pass for the end of the file."""
-    if len(start) < min(most, size):
-        raise too_large(len(start), start)
-    return start[:most]
+    return File(name, info.size, partial(start_in_memory, data, info.size))
 
 
 def _text_of(name: str) -> str:

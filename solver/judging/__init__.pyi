@@ -22,6 +22,7 @@ from .pairing import Role as Role
 from .pairing import as_chosen as as_chosen
 from .pairing import case_name as case_name
 from .pairing import grouped as grouped
+from .pairing import is_clutter as is_clutter
 from .pairing import last_name as last_name
 from .pairing import may_be_stray_answer as may_be_stray_answer
 from .pairing import pair_batch as pair_batch

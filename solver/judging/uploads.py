@@ -72,12 +72,12 @@ def judge_upload(
 
 
 def _choice_for(key: str, puzzle: str | None) -> TypeChoice:
-    """A folder that was synced holds answers and notes too, which no type should be given."""
-    if puzzle is None and not registry.added():
-        return TypeChoice()
+    """A folder that was synced holds answers and notes too, which its type should not be given."""
+    if puzzle or not registry.added():
+        return TypeChoice(puzzle)
     from solver.judging.pairing import is_named_as_no_puzzle  # slow to load, as above
 
-    return TypeChoice() if is_named_as_no_puzzle(key) else TypeChoice(puzzle, folders_around(key))
+    return TypeChoice() if is_named_as_no_puzzle(key) else TypeChoice(folders=folders_around(key))
 
 
 def encode_result(document: Document, write_id: str) -> Encoded:

@@ -26,7 +26,7 @@ class Source:
     size: int | None = None
     sha256: str | None = None
     etag: str | None = None  # only for an upload that has no version id
-    uploaded_at: str | None = None  # only in a report, from the bucket's listing
+    uploaded_at: str | None = None  # in a report, and for an upload that has no version id
 
     @property
     def path(self) -> str:

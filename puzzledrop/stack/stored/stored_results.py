@@ -6,7 +6,7 @@ answer goes with which puzzle, and whether a file that is no puzzle is rejected 
 
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 
 from puzzledrop.console import Console
 from puzzledrop.stack.access import Stack, in_order
@@ -14,9 +14,9 @@ from puzzledrop.stack.stored import loose_files, stored_keys
 from puzzledrop.stack.stored.loose_files import NamedAs
 from puzzledrop.stack.stored.result_reader import Lack, ResultReader, Why
 from puzzledrop.stack.stored.stored_keys import Listing, StoredKey
-from puzzledrop.store import result_key
+from puzzledrop.store import as_upload_time, result_key
 from solver.files import loaded_file
-from solver.judging import Case, judge_case
+from solver.judging import Case, is_clutter, judge_case
 from solver.results import Archive, Document, NoResult, Report, Skipped
 
 NEXT_STEP = "See `puzzledrop status`, or run `backfill`."
@@ -89,7 +89,7 @@ def _is_news(name: str, named_as: NamedAs | None, recent: Container[str]) -> boo
 
 
 def _with_time(report: Report, uploaded_at: datetime) -> Report:
-    when = f"{uploaded_at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    when = as_upload_time(uploaded_at)
     timed = []
     for result in report.results:
         timed.append(replace(result, source=replace(result.source, uploaded_at=when)))
@@ -122,9 +122,9 @@ def _judged(document: Document, named_as: NamedAs | None) -> Report:
     if isinstance(named_as, Case):
         answers = tuple(map(loaded_file, named_as.answers))  # so that each is read once
         return judge_case(document, replace(named_as, answers=answers))
-    if named_as is None and loose_files.may_be_a_types_mistake(document):
-        return Report()
-    if loose_files.holds_a_puzzle(document):
+    is_no_input = named_as is None or is_clutter(named_as.name)
+    is_a_mistake = is_no_input and loose_files.may_be_a_types_mistake(document)
+    if loose_files.holds_a_puzzle(document) and not is_a_mistake:
         return Report((document,))
     return Report(skipped=(named_as,)) if named_as else Report()
 

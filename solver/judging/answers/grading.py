@@ -94,10 +94,15 @@ def is_same(value: str, answer: str, tolerance: float | None = None) -> bool:
     """
     if _LEADING_ZERO.match(answer):
         return value.casefold() == answer.casefold()
-    if tolerance is not None and _REAL.fullmatch(value) and _REAL.fullmatch(answer):
-        error = abs(Decimal(value) - Decimal(answer))
-        return error <= Decimal(str(tolerance)) * max(abs(Decimal(answer)), Decimal(1))
-    return _normal_form(value) == _normal_form(answer)
+    return _normal_form(value) == _normal_form(answer) or is_within(value, answer, tolerance)
+
+
+def is_within(value: str, answer: str, tolerance: float | None) -> bool:
+    """Says whether both are numbers, with at most this absolute or relative error."""
+    if tolerance is None or not (_REAL.fullmatch(value) and _REAL.fullmatch(answer)):
+        return False
+    error = abs(Decimal(value) - Decimal(answer))
+    return error <= Decimal(str(tolerance)) * max(abs(Decimal(answer)), Decimal(1))
 
 
 def describe_value(form: AnswerForm) -> str:

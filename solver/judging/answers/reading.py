@@ -92,6 +92,12 @@ def is_a_program(file: File) -> bool:
     return start.startswith(_STARTS_OF_PROGRAMS) and b"\0" in start
 
 
+def is_only_a_labelled_answer(text: str) -> bool:
+    """Says whether it is a word for "answer" and one more token, as `Answer: 7` is."""
+    label, *rest = text.split()
+    return len(rest) == 1 and _WORD_FOR_ANSWER.fullmatch(label.rstrip(":=")) is not None
+
+
 def _is_given_as_the_answer(line: Line) -> bool:
     """`238` and `Answer: 238` are, and `Class: 7` is not."""
     if line.form is Form.LABELLED:

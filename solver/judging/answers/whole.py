@@ -6,8 +6,8 @@ from itertools import islice, zip_longest
 
 from solver import NotOffered, PuzzleError
 from solver.files import File, limits
-from solver.judging.answers.grading import Judgement, can_be_checked, is_same, judge_answer
-from solver.judging.answers.reading import plain_answer
+from solver.judging.answers.grading import Judgement, can_be_checked, is_within, judge_answer
+from solver.judging.answers.reading import is_only_a_labelled_answer, plain_answer
 from solver.puzzles import AnswerForm
 from solver.reading import decode_text, without_surrogates
 
@@ -21,18 +21,14 @@ def judge_whole_answer(
     """Judges the one answer of a type with no parts. Raises PuzzleError if it cannot be read."""
     text = without_surrogates(decode_text(whole_answer(file), limits.MAX_WHOLE_ANSWER_BYTES))
     said = (_start_of(text),) if text.strip() else ()
-    difference = _first_difference(text, right, form.tolerance)
+    difference = _first_difference(text, right, form.tolerance, ignore_case=not form.has_checker)
     if not difference:
         return Judgement("correct", said)
+    worded = _as_one_value(text, form, right.strip())
+    if worded:
+        return worded
 
-    # One value may be worded as any other answer, as in `Answer: 7`.
-    by_value = None
-    if can_be_checked(form, [right.strip()]) and len(text) <= limits.MAX_ANSWER_BYTES:
-        by_value = judge_answer(plain_answer(text), form, [right.strip()])
-    if by_value and (by_value.verdict == "correct" or not form.has_checker):
-        return by_value
-
-    if form.has_checker and said:
+    if form.has_checker:
         try:
             if checker(text):
                 return Judgement("correct", said)
@@ -40,6 +36,19 @@ def judge_whole_answer(
             reason = f"It differs from the solver's answer, and the checker could not run. {error}"
             return Judgement("unchecked", reason=reason)
     return Judgement("wrong", said, wrong_parts=(1,) if said else (), reason=difference)
+
+
+def _as_one_value(text: str, form: AnswerForm, right: str) -> Judgement | None:
+    """`7.0` and `Answer: 7` are the answer 7. `Case 1: 7` may be, but has tokens of its own."""
+    if form.has_checker or len(text) > limits.MAX_ANSWER_BYTES or not can_be_checked(form, [right]):
+        return None
+    plain = plain_answer(text)
+    found = judge_answer(plain, form, [right])
+    if found.verdict != "correct":
+        return None
+    if len(plain.split()) == 1 or is_only_a_labelled_answer(plain):
+        return found
+    return Judgement("unchecked", reason="It has the right value, but more besides.")
 
 
 def whole_answer(file: File) -> bytes:
@@ -55,7 +64,9 @@ def _start_of(text: str) -> str:
     return start if len(start) <= limits.MAX_ANSWER_BYTES else f"{start[:-1]}…"
 
 
-def _first_difference(theirs: str, ours: str, tolerance: float | None) -> str | None:
+def _first_difference(
+    theirs: str, ours: str, tolerance: float | None, ignore_case: bool
+) -> str | None:
     """Gives a sentence on the first line that differs. White space makes no difference."""
     if theirs.strip() == ours.strip():
         return None
@@ -64,7 +75,9 @@ def _first_difference(theirs: str, ours: str, tolerance: float | None) -> str | 
             return f"It ends before line {_line_of(ours, index):,} of the answer, {_quote(answer)}."
         if answer is None:
             return f"Line {_line_of(theirs, index):,} has {_quote(token)}, past the answer's end."
-        if token != answer and not is_same(token, answer, tolerance):
+        if token == answer or (ignore_case and token.lower() == answer.lower()):
+            continue
+        if not is_within(token, answer, tolerance):
             line = _line_of(theirs, index)
             return f"Line {line:,} has {_quote(token)}, where the answer has {_quote(answer)}."
     return None

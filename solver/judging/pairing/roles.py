@@ -93,17 +93,26 @@ def role_of(file: File) -> Role:
     if named is Role.PUZZLE_OR_ANSWER:
         return Role.PUZZLE if holds_a_puzzle(file) else Role.ANSWER
     if named is Role.PUZZLE_OR_OTHER:
+        # Only its name can tell that `task.in.3` is the input of a type with no detector.
+        is_named_as_input = _ANY_INPUT.search(_plain(file.name).rpartition("/")[2])
+        if is_named_as_input and _has_no_detector(registry.added()):
+            return Role.PUZZLE
         return Role.PUZZLE if holds_a_puzzle(file, registry.types()) else Role.OTHER
     owners = registry.owners_of(file.name) if named is Role.OTHER else []
-    is_undetectable = any(kind.confidence is None for kind in owners)
-    return Role.PUZZLE if is_undetectable or (owners and holds_a_puzzle(file, owners)) else named
+    if owners and (_has_no_detector(owners) or holds_a_puzzle(file, owners)):
+        return Role.PUZZLE
+    return named
+
+
+def _has_no_detector(types: Sequence[PuzzleType]) -> bool:
+    return any(kind.confidence is None for kind in types)
 
 
 def as_chosen(entry: Entry) -> Entry:
     """A file that was chosen among several is judged, unless it is an answer, a note or source."""
     if not isinstance(entry, File) or role_of(entry) is not Role.OTHER:
         return entry
-    if _is_clutter(entry.name) or is_answer_in_another_format(entry.name):
+    if is_clutter(entry.name) or is_answer_in_another_format(entry.name):
         return replace(entry, always_judged=holds_a_puzzle(entry))
     return replace(entry, always_judged=not is_stray_answer(entry))
 
@@ -138,11 +147,15 @@ def _outside_answer_folders(twins: list[File], names: Mapping[File, str]) -> set
 
 
 def is_named_as_no_puzzle(path: str) -> bool:
-    """Says whether it has the name of an answer, a note, source code or settings."""
-    return role_by_name(path) in (Role.ANSWER, Role.PUZZLE_OR_ANSWER) or _is_clutter(path)
+    """Says whether it has the name of an answer, a note, or anything else but an input."""
+    role = role_by_name(path)
+    if role is Role.OTHER:
+        return not registry.owners_of(path)
+    return role in (Role.ANSWER, Role.PUZZLE_OR_ANSWER) or is_clutter(path)
 
 
-def _is_clutter(path: str) -> bool:
+def is_clutter(path: str) -> bool:
+    """Says whether it has the name of a note, source code or settings."""
     is_a_note = _NOTE.fullmatch(_plain(path).rpartition("/")[2]) is not None
     return is_a_note or _is_source_code(path)
 

@@ -22,7 +22,7 @@ def confidence(value: Any) -> Confidence:
 def solution(value: Any, parts: Sequence[str]) -> tuple[str, Details, list[str]]:
     _require(_is_tuple(value, 3), "`solve` must return an answer, details and notes")
     answer, details, notes = value
-    _require(is_text(answer) and answer.strip(), "the answer must be a string that is not empty")
+    _require(is_text(answer), "the answer must be a string that UTF-8 can hold")
     _require(_all_are(notes, str), "the notes must be a list of strings")
     _require(isinstance(details, dict), "the details must be a dict")
     try:

@@ -5,13 +5,14 @@ import json
 import re
 import shutil
 import sys
+import time
 import zipfile
 from pathlib import Path
 
 import pytest
 
 import solver
-from puzzledrop import Client, InputError
+from puzzledrop import Client, InputError, ResultTimeout
 from solver.puzzles import registry
 from tests.support.files.packers import as_tar, as_zip
 from tests.support.page.classroom import Coach
@@ -79,9 +80,11 @@ def test_a_contest_is_all_correct_until_an_answer_of_each_problem_is_spoilt(
     assert run.exit_code == 1
 
 
-def test_a_synced_contest_gets_the_same_verdicts(problems, paused, puzzledrop):
+@pytest.mark.parametrize("with_metadata", [False, True])
+def test_a_synced_contest_gets_the_same_verdicts(problems, paused, puzzledrop, with_metadata):
     for name, data in OWN_CONTEST.items():
-        paused.upload(name, data)
+        metadata = {"puzzle": name.partition("/")[0]} if with_metadata else {}
+        paused.s3.put_object(Bucket="puzzles", Key=name, Body=data, Metadata=metadata)
     paused.drain()
     run = puzzledrop("report", "--json", "--endpoint-url", paused.url)
     assert {each["puzzle"]: each["verdict"] for each in documents(run)} == dict.fromkeys(
@@ -96,6 +99,7 @@ def test_a_synced_contest_gets_the_same_verdicts(problems, paused, puzzledrop):
         ("largest/1.in", None, "largest"),
         ("largest/mean/week-1/1.in", None, "mean"),
         ("largest/1.in", "mean", "mean"),
+        ("output.txt", "mean", "mean"),
         ("Any-Order/1.in", None, "any_order"),
     ],
 )
@@ -165,6 +169,28 @@ def test_new_metadata_on_the_same_bytes_is_solved_again_without_versions(problem
         assert result.get("members", [result])[0]["puzzle"] == name
 
 
+def test_until_then_the_old_types_result_is_not_taken_for_current(problems, paused):
+    suspended = {"Status": "Suspended"}
+    paused.s3.put_bucket_versioning(Bucket="puzzles", VersioningConfiguration=suspended)
+    with Client(endpoint_url=paused.url) as client:
+        client.upload("a", NUMBERS, puzzle="largest")
+        paused.drain()
+        time.sleep(1)  # S3's times have whole seconds
+        client.upload("a", NUMBERS, puzzle="mean")
+        assert list(client.pending()) == ["a"]
+        with pytest.raises(ResultTimeout, match="older upload"):
+            client.wait("a", timeout=0)
+
+
+def test_a_loose_answer_may_be_larger_than_any_input(packages, paused, puzzledrop):
+    source = problem("largest").replace("str(max(numbers(text)))", "'word ' * 300_000")
+    packages.install("largest", source)
+    paused.solve("largest/1.in", NUMBERS)
+    paused.upload("largest/1.ans", b"word " * 300_000)
+    (document,) = documents(puzzledrop("report", "--json", "--endpoint-url", paused.url))
+    assert document["verdict"] == "correct"
+
+
 def test_a_tie_is_ambiguous_and_says_how_to_choose(packages):
     packages.install("largest", problem("largest", DETECTOR))
     packages.install("mean", problem("mean", DETECTOR))
@@ -185,12 +211,16 @@ def test_a_tie_is_ambiguous_and_says_how_to_choose(packages):
         ("call", b"sum(4, 1, 5)", "correct", ""),
         ("call", b"sum(4, 1, 5))", "wrong", "Line 1"),
         ("largest", b"Answer: 5", "correct", ""),
-        ("largest", b"5 5", "unchecked", "more values"),
+        ("largest", b"5.0", "correct", ""),
+        ("largest", b"NO: 5", "unchecked", "more besides"),
+        ("largest", b"5 5", "wrong", "past the answer's end"),
+        ("largest", b"IMPOSSIBLE", "wrong", "Line 1"),
+        ("totals", b"4 05 10", "wrong", "Line 1"),
         ("largest", b"6", "wrong", ""),
         ("mean", b"3.3336", "correct", ""),
         ("mean", b"0.33333e1", "correct", ""),
         ("mean", b"3.334", "wrong", ""),
-        ("mean", b"nan", "unchecked", "nan"),
+        ("mean", b"nan", "wrong", "nan"),
         ("any_order", b"5 4 1", "correct", ""),
         ("any_order", b"5 4", "wrong", "Line 1"),
         ("any_order", b"five", "unchecked", "any_order has a bug: ValueError"),
@@ -200,6 +230,18 @@ def test_an_answer_is_compared_whole(judged, name, answer, verdict, reason):
     document = judged(name, answer)
     assert document["verdict"] == verdict
     assert reason in document.get("reason", "")
+
+
+@pytest.mark.parametrize(("answer", "verdict"), [(b"\n", "correct"), (b"0", "wrong")])
+def test_an_answer_may_be_empty(judged, answer, verdict):
+    assert judged("totals", answer, puzzle=b"0\n")["verdict"] == verdict
+
+
+def test_numbered_endings_pair_and_other_files_are_not_given_to_the_type(problems, paused):
+    files = {"a.in.1": b"1\n5\n", "a.out.1": b"5", "a.desc": b"one small case"}
+    (member,) = paused.solve("largest.zip", as_zip(files))["members"]
+    assert member["verdict"] == "correct"
+    assert paused.solve("largest/a.desc", files["a.desc"])["error"]["code"] == "unknown_puzzle"
 
 
 def test_a_string_of_digits_is_no_number(judged):
