@@ -28,7 +28,7 @@ from solver.judging import (
 )
 from solver.model import SOLVERS_FAULTS
 from solver.puzzles import registry
-from solver.results import Archive, Document, Rejected, Result, Skipped
+from solver.results import Document, Rejected, Result, Skipped, Solved
 
 # What a key's name makes of it: a puzzle with its answers, or a file to skip.
 NamedAs = Case | Skipped
@@ -110,14 +110,14 @@ class _Pairing:
         return File(key.name, key.size, partial(self._load, key), always_judged=is_judged)
 
     def _fetch(self, name: str) -> File | None:
-        """A result is read anyway. If it holds a puzzle, that spares the read of its upload."""
+        """A result is read anyway. If it is solved, that spares the read of its upload."""
         file = self._files[name]
         found = self._results.read_and_keep(self._keys[name])
         if isinstance(found, Lack) or not holds_a_puzzle(found):
             return loaded_file(file)
         if role_by_name(name) is Role.OTHER and not registry.owners_of(name):
             return None
-        if isinstance(found, Archive) or role_by_name(name) is Role.ANSWER:
+        if not isinstance(found, Solved) or role_by_name(name) is Role.ANSWER:
             return loaded_file(file)
         if may_be_a_types_mistake(found) and may_be_stray_answer(file):
             return loaded_file(file)
