@@ -1,6 +1,6 @@
 """What all who talk to S3 share: its errors, downloads, the conditional write, quick listings."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -38,11 +38,17 @@ def error_code(error: ClientError) -> str:
 
 def parse_times_quickly(session: "Session") -> None:
     """botocore's own way to read a time takes half of the processor time of a listing."""
-    from botocore.utils import parse_timestamp  # slow to import, and `solve` needs none of it
+    from email.utils import parsedate_to_datetime  # slow to import, and `solve` needs neither
+
+    from botocore.utils import parse_timestamp
 
     def parse(text: Any) -> datetime:
-        is_from_a_listing = isinstance(text, str) and text.endswith("Z")
-        return datetime.fromisoformat(text) if is_from_a_listing else parse_timestamp(text)
+        if isinstance(text, str) and text.endswith("Z"):  # in a listing
+            return datetime.fromisoformat(text)
+        if isinstance(text, str) and text.endswith(" GMT"):  # in a header
+            with suppress(ValueError):
+                return parsedate_to_datetime(text)
+        return parse_timestamp(text)
 
     session.get_component("response_parser_factory").set_parser_defaults(timestamp_parser=parse)
 

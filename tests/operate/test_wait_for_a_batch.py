@@ -64,11 +64,15 @@ def test_it_never_ends_with_a_stale_or_a_missing_result(paused, client, between_
             put(key)
 
     def step():
-        for action in chance.choices([change, paused.poller.deliver_batch], k=3):
+        """It ends with an upload, so there is always something left to wait for."""
+        for action in chance.choices([change, paused.drain], k=3):
             action()
+        put(chance.choice([*held, "new.in"]))
 
-    put("kept.in")
-    between_polls(*[step] * 8, paused.drain)
+    for number in range(4):
+        put(f"{number}.in")
+    steps = [step, lambda: None] * 4 + [paused.drain]
+    between_polls(*steps)
     results = client.wait_all("", 30)
     assert {result.source.key: result.answer for result in results} == held
     assert results.left_out == []

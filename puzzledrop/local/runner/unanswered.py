@@ -9,6 +9,7 @@ from puzzledrop.store import (
     ResultHead,
     Stamp,
     Upload,
+    is_marker,
     message_for,
     result_key,
     source_of,
@@ -26,7 +27,10 @@ _DEAD_LETTERS = DirectQueue(local_stack.LOCAL_NAMES["DeadLetterQueue"])
 
 def unanswered_uploads() -> list[Upload]:
     with MOTO_LOCK:
-        comparisons = map(_compare_with_result, _PUZZLES.current_versions())
+        uploads = [
+            each for each in _PUZZLES.current_versions() if not is_marker(each.key, each.size)
+        ]
+        comparisons = map(_compare_with_result, uploads)
         return [compared.as_work() for compared in comparisons if _needs_work(compared)]
 
 

@@ -20,7 +20,9 @@ from puzzledrop.stack.access.deadline import CURRENT, Deadline, TimeIsUp
 Item = TypeVar("Item")
 Reply = TypeVar("Reply")
 
-AT_ONCE = 64
+# At 100 ms a request, fewer leave the processor idle. With more, the connections to S3 and SQS
+# would not fit in the 256 open files that macOS allows.
+AT_ONCE = 96
 READ_AHEAD = 4 * AT_ONCE  # so that one slow reply leaves no thread idle
 _MOST_BYTES = 128 << 20
 
