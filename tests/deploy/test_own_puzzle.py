@@ -11,7 +11,8 @@ from tests.deploy import manual
 from tests.deploy.account import Stack
 from tests.deploy.pages import await_state, drop, link_in
 from tests.support.puzzles import authors_page
-from tests.support.samples import PENGUIN_PACKAGE
+from tests.support.puzzles.packages import UNRULY_MODULE, changed
+from tests.support.samples import PENGUIN_PACKAGE, SUSHI
 from tests.support.stack.driver import eventually
 
 pytestmark = pytest.mark.deploy
@@ -57,3 +58,18 @@ def test_backfill_answers_a_file_that_was_unrecognised_before_its_type_was_added
     page.goto(link_in(stack.operator.run("puzzledrop invite guest --stack puzzledrop")))
     drop(page, {"later.ice": PUZZLE.example.encode()})
     expect(await_state(page, "later.ice", "solved").locator(".replay")).to_be_visible()
+
+
+def test_a_type_that_hangs_costs_only_its_own_file(admin):
+    package = shutil.copytree(PENGUIN_PACKAGE, admin.checkout.with_name("hanging-penguin"))
+    module = changed(UNRULY_MODULE, "time_limit=2")
+    (package / "hungry_penguin" / "__init__.py").write_text(f'"""It hangs."""\n{module}')
+    admin.run("echo ../hanging-penguin >> requirements/puzzles.txt && sam build && sam deploy")
+    stack = Stack(admin)
+    stack.upload("hangs", b"do hang")
+    stack.upload("map", SUSHI)
+    stack.upload("works", b"do nothing")
+
+    stack.await_answer("map", "sushi")
+    stack.await_answer("works", "7")
+    assert eventually(lambda: stack.result("hangs"))["error"]["code"] == "time_limit"
