@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from solver.model import PuzzleError, Solution
+from solver.model import TIME_LIMIT, PuzzleError, Solution
 from solver.puzzles import registry
 from solver.puzzles.bugs import bugs_as_errors
 from solver.puzzles.puzzle_type import Confidence, PuzzleType
@@ -50,6 +50,10 @@ class Attempt:
     @property
     def is_solved(self) -> bool:
         return isinstance(self.outcome, Solution)
+
+    @property
+    def ran_too_long(self) -> bool:
+        return isinstance(self.outcome, PuzzleError) and self.outcome.code == TIME_LIMIT
 
 
 @dataclass(frozen=True)
@@ -133,6 +137,10 @@ def _detect(text: Text) -> Attempt:
             raise _ambiguous(able)
         if able:
             return next(each for each in attempts if each.is_solved)
+        # Given more time it might be solved, so a less confident type must not answer instead.
+        too_slow = [each for each in attempts if each.ran_too_long]
+        if too_slow and too_slow[0].confidence > Confidence.NONE:
+            return too_slow[0]
         if best is built_in:
             best = attempts[0]
     if best:

@@ -120,15 +120,21 @@ def test_an_archive_is_solved_once(paused, monkeypatch, is_versioned, second):
     assert solved == ([CYCLE, CYCLE] if is_new else [])
 
 
-def test_a_map_is_answered_while_an_added_type_hangs_on_its_batch_mates(queue, packages):
+def test_a_map_is_answered_while_an_added_type_hangs_on_its_batch_mates(queue, packages, capfd):
+    def map_comes_late(Bucket, Key, get=queue.get_object):
+        if Key == "map":
+            eventually(lambda: "hanging" in capfd.readouterr().err)
+        return get(Bucket, Key)
+
+    queue.get_object = map_comes_late
     packages.install("unruly", changed(UNRULY_MODULE, "time_limit=1000"))
     queue.upload("1.order", b"do hang")
     queue.upload("2.order", b"look hang")
-    queue.upload("map", SUSHI + b"\n" * 100)  # the largest starts last
+    queue.upload("map", SUSHI)
     draining = threading.Thread(target=queue.drain, args=(1,))
     draining.start()
     try:
-        eventually(lambda: "map" in queue.results)
+        eventually(lambda: "map" in queue.results, seconds=30)
         assert list(queue.results) == ["map"]
     finally:
         while draining.is_alive():

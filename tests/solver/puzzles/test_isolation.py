@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -42,6 +43,13 @@ def test_solve_gives_a_file_that_hangs_the_error_time_limit(packages, puzzledrop
     assert run.exit_code == 2
 
 
+def test_a_less_confident_type_does_not_answer_for_one_that_ran_too_long(packages):
+    packages.install("unruly", IMPATIENT_MODULE)
+    fields = "confidence=lambda text: Confidence.FAINT, solve=lambda text: ('1', {}, [])"
+    packages.install("other", changed(UNRULY_MODULE, f"name='other', {fields}"))
+    assert outcomes(judge(as_zip({"1.in": b"do hang"}))) == {"1.in": "time_limit"}
+
+
 def test_solver_solve_is_a_plain_call(packages):
     packages.install("unruly", UNRULY_MODULE)
     assert solver.solve("do nothing").details["pid"] == os.getpid()
@@ -63,23 +71,36 @@ def test_a_type_with_an_unfit_time_limit_is_left_out(packages, limit):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, a call into C must end first")
-def test_a_worker_that_hangs_ends_when_its_parent_is_killed(packages, tmp_path):
+@pytest.mark.parametrize(
+    ("ending", "padding"),
+    [
+        pytest.param("SIGKILL", 0, id="killed"),
+        pytest.param("SIGINT", 0, id="Ctrl-C", marks=pytest.mark.slow),
+        pytest.param("SIGINT", 800_000, id="Ctrl-C, on every core", marks=pytest.mark.slow),
+    ],
+)
+def test_a_worker_that_hangs_ends_with_the_command(packages, tmp_path, ending, padding):
     packages.install("unruly", UNRULY_MODULE)
-    write(tmp_path, {"1.in": b"do hang"})
+    write(tmp_path, {f"{number}.in": b"do hang " + b"x" * padding for number in range(3)})
     environment = os.environ | {"PYTHONPATH": f"{ROOT}{os.pathsep}{packages.folder}"}
-    command = [sys.executable, "-m", "puzzledrop", "solve", "1.in"]
+    command = [sys.executable, "-m", "puzzledrop", "solve", "."]
     with subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE) as parent:
-        assert parent.stderr.readline() == b"hanging\n"
-        (worker,) = psutil.Process(parent.pid).children()
-        parent.kill()
+        assert parent.stderr.readline().startswith(b"hanging")
+        workers = psutil.Process(parent.pid).children(recursive=True)
+        parent.send_signal(getattr(signal, ending))
+        try:
+            parent.wait(timeout=30)
+        finally:
+            parent.kill()
 
-    def has_ended():
+    def has_ended(worker):
         try:
             return worker.status() == psutil.STATUS_ZOMBIE
         except psutil.NoSuchProcess:
             return True
 
-    eventually(has_ended, seconds=10)
+    assert workers
+    eventually(lambda: all(map(has_ended, workers)), seconds=10)
 
 
 def test_a_file_on_which_detection_fails_gets_a_result_and_costs_its_limit_once(packages, capfd):
