@@ -18,7 +18,7 @@ function drop(chosen) {
     lastPuzzle = null;
     send(chosen);
   } else if (lastPuzzle && ANSWER_NAME.test(path)) {
-    send(named([lastPuzzle, file]));
+    send(named([lastPuzzle, answerTo(lastPuzzle, file)]));
   } else {
     lastPuzzle = file;
     sendWithTypedAnswer(file);
@@ -29,11 +29,14 @@ function sendWithTypedAnswer(puzzle) {
   const files = [puzzle];
   const answer = byId("answer").value.trim();
   if (answer) {
-    files.push(new File([answer], `${puzzle.name}.ans`));
+    files.push(answerTo(puzzle, answer));
     byId("answer").value = "";
   }
   send(named(files));
 }
+
+// Under any other name, the judge would take the pairing for a guess, and call nothing wrong.
+const answerTo = (puzzle, content) => new File([content], `${puzzle.name}.ans`);
 
 // Gives null for a blank text.
 function asFile(text, name = "pasted.txt") {
