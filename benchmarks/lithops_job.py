@@ -26,8 +26,14 @@ if __name__ == "__main__":
     cores = len(os.sched_getaffinity(0))
     step = -(-len(inputs) // cores)
     chunks = [(inputs[start : start + step], solution) for start in range(0, len(inputs), step)]
+    # The cleaner would run on after the job, and slow whatever is timed next.
     config = {
-        "lithops": {"backend": "localhost", "storage": "localhost", "data_limit": False},
+        "lithops": {
+            "backend": "localhost",
+            "storage": "localhost",
+            "data_limit": False,
+            "data_cleaner": False,
+        },
         "localhost": {"runtime": sys.executable, "worker_processes": cores},
     }
     with lithops.FunctionExecutor(config=config, log_level=None) as executor:
