@@ -37,6 +37,10 @@ class DirectQueue:
 
     name: str
 
+    def create(self, attributes: dict[str, str]) -> None:
+        with MOTO_LOCK:
+            sqs_backend().create_queue(self.name, None, **attributes)
+
     def length(self) -> int:
         """Counts the messages that nobody has received. moto's own count walks the queue."""
         with MOTO_LOCK:

@@ -17,9 +17,8 @@ def create_buckets_and_queues(
     links: str = local_stack.LOCAL_LINK_BUCKET,
 ) -> None:
     s3 = client("s3")
-    sqs = client("sqs")
-    _create_queue(sqs, local_stack.LOCAL_NAMES["DeadLetterQueue"], resources["DeadLetterQueue"])
-    _create_queue(sqs, local_stack.LOCAL_NAMES["UploadQueue"], resources["UploadQueue"])
+    _create_queue(local_stack.LOCAL_NAMES["DeadLetterQueue"], resources["DeadLetterQueue"])
+    _create_queue(local_stack.LOCAL_NAMES["UploadQueue"], resources["UploadQueue"])
     s3.create_bucket(Bucket=links)
     for bucket in ("ResultsBucket", "PuzzleBucket"):
         _create_bucket(s3, local_stack.LOCAL_NAMES[bucket], resources[bucket])
@@ -30,9 +29,9 @@ def create_buckets_and_queues(
         uploads.delete(test_event)
 
 
-def _create_queue(sqs: Any, name: str, properties: dict[str, Any]) -> None:
+def _create_queue(name: str, properties: dict[str, Any]) -> None:
     attributes = {attribute: json.dumps(value) for attribute, value in properties.items()}
-    sqs.create_queue(QueueName=name, Attributes=attributes)
+    DirectQueue(name).create(attributes)
 
 
 def _create_bucket(s3: Any, name: str, properties: dict[str, Any]) -> None:

@@ -70,9 +70,7 @@ def function_environment(variables: dict[str, str]) -> Iterator[None]:
         log.stream = sys.stderr
         log.setLevel(logging.ERROR)
 
-        # The clients are made now, as threads must not make them.
-        _skip_formalities(clients.s3())
-        clients.sqs()
+        _skip_formalities(clients.s3())  # the client is made now, as threads must not make it
         yield
 
 

@@ -65,8 +65,7 @@ def _warm_up() -> None:
     bind_our_handlers()
     import handlers.app  # noqa: F401
 
-    for service in ("s3", "sqs"):
-        local_stack.local_clients("http://127.0.0.1")(service)
+    local_stack.local_clients("http://127.0.0.1")("s3")
     gc.freeze()
     gc.enable()
 
