@@ -1,8 +1,9 @@
 """Shares between tests what is slow to set up and holds none of their data."""
 
 import threading
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import cache, partial
 from unittest.mock import patch
 
 from botocore import loaders
@@ -45,11 +46,31 @@ class InThisProcess:
     The function shares the environment that the stack gives the drop page's.
     """
 
+    def __init__(self):
+        self._changed = threading.Condition()
+        self._running = 0
+        self._is_closed = False
+
     def invoker(self, properties, variables):
-        return invoke_in_process(properties)
+        return partial(self._invoke, invoke_in_process(properties))
 
     def close(self):
-        pass
+        """No invocation may outlive that environment, which alone keeps it away from AWS."""
+        with self._changed:
+            self._is_closed = True
+            self._changed.wait_for(lambda: not self._running)
+
+    def _invoke(self, invoke, event):
+        with self._changed:
+            if self._is_closed:
+                raise CancelledError
+            self._running += 1
+        try:
+            return invoke(event)
+        finally:
+            with self._changed:
+                self._running -= 1
+                self._changed.notify_all()
 
 
 @contextmanager
