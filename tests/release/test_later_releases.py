@@ -48,7 +48,7 @@ def test_stored_results_open_whole_in_report(paused, puzzledrop, release):
             archive = result["source"]["archive"]
             result["unpaired"] = [f"{archive}/{name}" for name in result["unpaired"]]
 
-    run = puzzledrop("report", "--json", "--endpoint-url", paused.url)
+    run = puzzledrop("report", "--deleted", "--json", "--endpoint-url", paused.url)
     printed = {each["source"]["name"]: each for each in map(json.loads, run.stdout.splitlines())}
     assert printed.keys() == expected.keys()
     assert released_fields(printed, expected) == expected

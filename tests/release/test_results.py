@@ -61,7 +61,9 @@ def test_stored_results_open_whole_in_report(paused, puzzledrop, uploads):
         document = json.loads(body)
         stored |= {each["source"]["name"]: each for each in document.get("members", [document])}
 
-    report = ("report", "--endpoint-url", paused.url)
+    report = ["report", "--endpoint-url", paused.url]
+    if uploads == "gone":
+        report.append("--deleted")
     as_json = puzzledrop(*report, "--json")
     printed = [json.loads(line) for line in as_json.stdout.splitlines()]
     by_name = {document["source"]["name"]: document for document in printed}

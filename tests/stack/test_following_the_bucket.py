@@ -32,12 +32,12 @@ def test_deleting_the_rejected_uploads_turns_a_batch_green(paused, report):
     assert len(paused.result_keys()) == 3
 
 
-def test_deleted_shows_them_and_marks_them(paused, report):
+def test_deleted_shows_them_with_no_time_of_upload(paused, report):
     paused.solve("a.in", SUSHI)
     solve_and_delete(paused, "b.in", b"Hello")
     run = report("--deleted", "--json")
-    notes = [json.loads(line)["notes"] for line in run.stdout.splitlines()]
-    assert notes == [[], ["Its upload has been deleted."]]
+    sources = [json.loads(line)["source"] for line in run.stdout.splitlines()]
+    assert {each["key"]: "uploaded_at" in each for each in sources} == {"a.in": True, "b.in": False}
     assert run.exit_code == 1
 
 

@@ -20,7 +20,6 @@ from solver.judging import Case, is_clutter, judge_case
 from solver.results import Archive, Document, NoResult, Report, Skipped
 
 NEXT_STEP = "See `puzzledrop status`, or run `backfill`."
-_GONE = "Its upload has been deleted."
 
 
 def stored_reports(
@@ -111,9 +110,7 @@ def _of_an_upload(key: StoredKey, found: Document | Lack, named_as: NamedAs | No
 def _of_a_deleted_upload(key: StoredKey, document: Document, is_named_as_puzzle: bool) -> Report:
     if not is_named_as_puzzle and not loose_files.holds_a_puzzle(document):
         return _skipping(key.name, "a deleted file that held no puzzle")
-    report = Report.of(document)
-    marked = [replace(result, notes=(*result.notes, _GONE)) for result in report.results]
-    return replace(report, results=tuple(marked))
+    return Report.of(document)
 
 
 def _judged(document: Document, named_as: NamedAs | None) -> Report:
