@@ -1,6 +1,7 @@
 """What the sweep remembers of single keys. A note lasts only while each pass still needs it."""
 
 import hashlib
+from collections import deque
 from enum import StrEnum
 
 from puzzledrop.store import Pair
@@ -20,7 +21,7 @@ class Memory:
     def __init__(self, times: dict[str, float], unmet: list[str]) -> None:
         self.times = dict(times)
         self.unmet = set(unmet)  # the notes that this pass has not needed so far
-        self._watched = sum(1 for name in times if name.endswith(Note.DELETED))
+        self._watched = deque(name for name in times if name.endswith(Note.DELETED))  # oldest first
 
     def written_at(self, note: Note, fingerprint: str) -> float | None:
         return self.times.get(fingerprint + note)
@@ -30,7 +31,7 @@ class Memory:
 
     def has_room(self, share: float = 1) -> bool:
         """Says whether the notes of tries take less than this share of their room."""
-        return len(self.times) - self._watched < share * MOST_REMEMBERED
+        return len(self.times) - len(self._watched) < share * MOST_REMEMBERED
 
     def note_first_try(self, fingerprint: str, now: float) -> None:
         self.times[fingerprint + Note.TRIED_ONCE] = now
@@ -41,9 +42,12 @@ class Memory:
 
     def note_deletion(self, fingerprint: str, now: float) -> None:
         """These have room of their own, so that they never keep an upload from the queue."""
-        if self._watched < MOST_REMEMBERED:
-            self.times[fingerprint + Note.DELETED] = now
-            self._watched += 1
+        if len(self._watched) >= MOST_REMEMBERED:  # the oldest is the least likely to come back
+            oldest = self._watched.popleft()
+            del self.times[oldest]
+            self.unmet.discard(oldest)
+        self.times[fingerprint + Note.DELETED] = now
+        self._watched.append(fingerprint + Note.DELETED)
 
     def end_pass(self) -> None:
         self.times = {name: time for name, time in self.times.items() if name not in self.unmet}

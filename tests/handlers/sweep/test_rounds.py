@@ -226,6 +226,26 @@ def test_a_lost_undelete_of_an_upload_that_never_had_a_result_is_found(aws):
     assert aws.run(5) == ["a", "a"]
 
 
+def test_old_deletions_make_room_for_a_new_one(aws, with_room_for_two):
+    for key in "cbda":
+        aws.upload(key, aws.now + 1)
+        aws.upload(key, aws.now + 2, is_delete_marker=True)
+        aws.run(2)
+    assert len(aws.state["queued"]) == 2
+
+    for key in "ad":
+        del aws.versions[key][0]
+    assert aws.run() == ["a", "d"]
+
+
+@pytest.mark.parametrize("began_before", [3 * HOUR, 30 * DAY])
+def test_a_lost_overwrite_is_found_however_early_it_is_dated(aws, began_before):
+    aws.answered("a")
+    aws.run(5)
+    aws.upload("a", aws.now - began_before)
+    assert aws.run() == ["a"]
+
+
 @pytest.mark.parametrize("key", ["0", "17", "39"])
 def test_each_result_has_its_spot_check_while_the_bucket_grows(aws, monkeypatch, key):
     monkeypatch.setattr(spot_checks, "SPOT_CHECKS", 4)
