@@ -10,6 +10,7 @@ from moto.s3.responses import S3Response
 from puzzledrop.local.emulator.s3.checksums import Checksum, known_algorithm
 from puzzledrop.local.emulator.s3.conditions import check_source, check_target
 from puzzledrop.local.emulator.s3.multipart import algorithm_of, upload_of
+from puzzledrop.local.emulator.s3.refusals import check_tags_and_grants
 from puzzledrop.local.emulator.s3.replies import Reply, bad_request, xml_reply
 
 _motos_copy_object = S3Response.copy_object
@@ -19,8 +20,9 @@ _motos_upload_part_copy = S3Response.upload_part_copy
 def copy_object(response: S3Response) -> Reply:
     source = _source_of(response)
     check_target(response)
-    response._tagging_from_headers(response.headers)  # moto would refuse them after the copy
-    response._acl_from_headers(response.headers)
+    check_tags_and_grants(response)
+    tagger = response.backend.tagger
+    tags = tagger.get_tag_dict_for_resource(source.arn)  # the copy may replace its source
     algorithm = response.headers.get("x-amz-checksum-algorithm") or source.checksum_algorithm
     algorithm = algorithm and known_algorithm(algorithm)
     _, headers, _ = _motos_copy_object(response)
@@ -28,6 +30,8 @@ def copy_object(response: S3Response) -> Reply:
 
     copy: Any = response.backend.get_object(response.bucket_name, response.parse_key_name())
     copy.multipart = None  # it is one piece, however its source came
+    if response.headers.get("x-amz-tagging-directive") != "REPLACE":
+        tagger.tag_resource(copy.arn, tagger.convert_dict_to_tags_input(tags))
     fields = _fields_of(copy)
     if algorithm:
         checksum = Checksum.of_body(algorithm, copy.value)

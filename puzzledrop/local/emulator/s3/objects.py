@@ -18,6 +18,7 @@ from puzzledrop.local.emulator.s3.multipart import (
     described_parts,
     upload_of,
 )
+from puzzledrop.local.emulator.s3.refusals import check_is_plain, check_tags_and_grants
 from puzzledrop.local.emulator.s3.replies import Reply, bad_request, xml_reply
 from puzzledrop.local.emulator.versions import read_body
 
@@ -27,6 +28,8 @@ _motos_key_response = S3Response._key_response
 _motos_bucket_response = S3Response._bucket_response
 _motos_post = S3Response._key_response_post
 _motos_put_object = S3Response.put_object
+_motos_delete_object = S3Response.delete_object
+_motos_delete_bucket = S3Response.delete_bucket
 _motos_upload_part = S3Response.upload_part
 _motos_get_object = S3Response.get_object
 _motos_head_object = S3Response.head_object
@@ -48,6 +51,7 @@ def bucket_response(response: S3Response, *more: Any) -> Any:
 def post_object(response: S3Response, *more: Any) -> Any:
     motos_reply: Any = partial(_motos_post, response, *more)
     if "uploads" in response.querystring:
+        check_tags_and_grants(response)
         return begin_upload(response, motos_reply)
     if "uploadId" in response.querystring:
         return complete_upload(response, motos_reply)
@@ -57,9 +61,21 @@ def post_object(response: S3Response, *more: Any) -> Any:
 def put_object(response: S3Response) -> Reply:
     if "uploadId" in response.querystring or "partNumber" in response.querystring:
         raise bad_request("InvalidArgument", "A part needs both an uploadId and a partNumber.")
+    check_is_plain(response)
+    check_tags_and_grants(response)
     check_target(response)
     status, headers, body = _motos_put_object(response)
     return status, headers | _checksum_headers(response), body
+
+
+def delete_object(response: S3Response) -> Reply:
+    check_is_plain(response)
+    return _motos_delete_object(response)
+
+
+def delete_bucket(response: S3Response) -> Reply:
+    check_is_plain(response)
+    return _motos_delete_bucket(response)
 
 
 def upload_part(response: S3Response) -> Any:

@@ -34,6 +34,8 @@ def patched_s3() -> Iterator[None]:
             upload_part_copy=copies.upload_part_copy,
             put_object=objects.put_object,
             put_object_acl=objects.put_object_acl,
+            delete_object=objects.delete_object,
+            delete_bucket=objects.delete_bucket,
             upload_part=objects.upload_part,
             get_object=objects.get_object,
             head_object=objects.head_object,

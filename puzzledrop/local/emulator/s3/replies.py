@@ -17,6 +17,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _REFUSALS: dict[type[Exception], tuple[int, str]] = {
     ExpatError: (400, "MalformedXML"),
     ParseError: (400, "MalformedXML"),
+    AssertionError: (400, "InvalidArgument"),
     ValueError: (400, "InvalidArgument"),
     OverflowError: (400, "InvalidArgument"),
     LookupError: (400, "InvalidRequest"),

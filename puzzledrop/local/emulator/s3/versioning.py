@@ -102,17 +102,16 @@ def _add_delete_marker(bucket: Any, key: str) -> FakeDeleteMarker:
     marker = FakeDeleteMarker(named)
     if not bucket.is_versioned:
         marker._version_id = _NULL
-    forget_tags(_add(bucket, marker))
+    _add(bucket, marker)
     return marker
 
 
-def _add(bucket: Any, stored: Any) -> list[Any]:
-    """Gives what the new version replaced."""
+def _add(bucket: Any, stored: Any) -> None:
     replaced = _with_id(bucket, stored.name, _NULL) if stored.version_id == _NULL else []
     bucket.keys.add(stored)
     bucket.keys.remove(stored.name, replaced)
+    forget_tags(replaced)
     note_change(bucket.name, stored.name, added=[stored], removed=replaced)
-    return replaced
 
 
 def _with_id(bucket: Any, key: str, version_id: str) -> list[Any]:

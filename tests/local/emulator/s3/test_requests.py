@@ -124,3 +124,50 @@ def test_a_part_is_copied_only_from_a_range_that_exists(s3, wanted, code):
     upload = B | {"UploadId": s3.create_multipart_upload(**B)["UploadId"]}
     with refused(code):
         s3.upload_part_copy(**upload, PartNumber=1, CopySource=A, CopySourceRange=wanted)
+
+
+@pytest.mark.parametrize(
+    ("bad", "code"),
+    [
+        ({"Tagging": "aws:a=1"}, "InvalidTag"),
+        ({"Tagging": "a" * 129 + "=1"}, "InvalidTag"),
+        ({"Tagging": "&".join(f"{number}=1" for number in range(11))}, "BadRequest"),
+        ({"ACL": "unknown"}, "InvalidArgument"),
+    ],
+)
+def test_a_write_with_bad_tags_or_grants_replaces_nothing(s3, bad, code):
+    s3.put_object(**A, Body=b"old")
+    s3.put_object(**B, Body=b"new")
+    with refused(code):
+        s3.put_object(**A, Body=b"new", **bad)
+    with refused(code):
+        s3.copy_object(**A, CopySource=B, TaggingDirective="REPLACE", **bad)
+    with refused(code):
+        s3.create_multipart_upload(**A, **bad)
+    assert s3.get_object(**A)["Body"].read() == b"old"
+
+
+def test_an_unknown_call_is_not_taken_for_a_write_or_a_delete(paused, s3):
+    version = paused.upload("a", b"a")
+    s3.create_bucket(Bucket="empty")
+    with refused("InvalidRequest"):
+        s3.delete_bucket_metrics_configuration(Bucket="empty", Id="any")
+    for method, query in [
+        ("PUT", "renameObject"),
+        ("DELETE", "annotation&annotationName=a"),
+        ("DELETE", "versionId="),
+    ]:
+        reply = requests.request(method, f"{paused.url}/puzzles/a?{query}", timeout=30)
+        assert reply.status_code == 400, query
+    assert s3.head_object(**A)["VersionId"] == version
+    assert s3.list_objects_v2(Bucket="empty")["KeyCount"] == 0
+
+
+def test_a_copy_has_the_tags_of_its_source_and_no_others(s3):
+    source = {"Bucket": "results", "Key": "why?not"}
+    target = {"Bucket": "results", "Key": "target"}
+    s3.put_object(**source, Tagging="new=1")
+    s3.put_object(**target, Tagging="old=1")
+    s3.copy_object(**source, CopySource=source, MetadataDirective="REPLACE")
+    s3.copy_object(**target, CopySource=source)
+    assert s3.get_object_tagging(**target)["TagSet"] == [{"Key": "new", "Value": "1"}]
