@@ -28,6 +28,8 @@ _SNAKE = (ROOT / "examples/snake-sample.in").read_bytes()
 _RESULT = uploads.encode_result(
     uploads.judge_upload(Source("KEY", None, "puzzles", "KEY", "1"), _SNAKE), ""
 ).body
+_COUNTS = {"ApproximateNumberOfMessages": "0", "ApproximateNumberOfMessagesNotVisible": "0"}
+_EMPTY_QUEUE = json.dumps({"QueueUrl": "uploads", "Attributes": _COUNTS}).encode()
 
 
 @dataclass(frozen=True)
@@ -150,7 +152,7 @@ def _serve(listener: socket.socket, bucket: _Bucket) -> None:
 def _reply(method: str, target: str, bucket: _Bucket) -> tuple[int, bytes]:
     path, query = urlsplit(target).path, parse_qs(urlsplit(target).query, True)
     if method != "get":
-        return (404, b"") if method == "head" else (200, b'{"QueueUrl": "uploads"}')
+        return (404, b"") if method == "head" else (200, _EMPTY_QUEUE)
     if path.endswith(".json"):
         return 200, _RESULT.replace(b"KEY", path.removeprefix("/results/")[:-5].encode())
     start = int(query.get("key-marker", query.get("continuation-token", ["0"]))[0])

@@ -1,11 +1,21 @@
 """Waits until every upload below a prefix has its result, whichever tool has dropped them."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from puzzledrop.console import Console
 from puzzledrop.errors import ResultTimeout
+from puzzledrop.operate import queues
 from puzzledrop.operate.dead_letters import DEAD_LETTER, DeadLetterWatch
-from puzzledrop.stack import Deadline, Stack, TimeIsUp, WatchedBatch, within
+from puzzledrop.stack import (
+    Deadline,
+    Stack,
+    TimeIsUp,
+    WatchedBatch,
+    ask_deployed_solver,
+    unless_denied,
+    within,
+)
 from solver.results import NoResult, Report
 
 _MOST_NAMED = 10
@@ -54,11 +64,16 @@ def await_batch(stack: Stack, prefix: str, deadline: Deadline, console: Console)
     with console.meter("Waiting for results") as show:
         try:
             for look, _ in enumerate(deadline.polls()):
+                was_busy = within(deadline, partial(_is_a_busy_serve, stack))
                 has_changed = batch.list_again(deadline)
                 if not look and not batch.uploads and deadline.seconds_to_wait():
                     console.warn(f"{nothing_there} yet. Waiting for one.")
                 for _ in batch.read_new_results(deadline):
                     show(len(batch.uploads) - len(batch.awaited), len(batch.uploads))
+                if not was_busy:
+                    batch.expect_types_of(None)
+                elif not has_changed or not batch.awaited:  # the wait may be about to end
+                    batch.expect_types_of(within(deadline, partial(_coming_version, stack)))
                 show(len(batch.uploads) - len(batch.awaited), len(batch.uploads))
 
                 dead = frozenset()
@@ -74,6 +89,20 @@ def await_batch(stack: Stack, prefix: str, deadline: Deadline, console: Console)
         raise ResultTimeout(f"{nothing_there} after {deadline.timeout:g} s.")
     late = {key: why for key, why in batch.awaited.items() if key not in dead}
     return Awaited(batch, late, dead)
+
+
+def _is_a_busy_serve(stack: Stack) -> bool:
+    """After a puzzle type has changed, `serve` starts with all its uploads in its queue."""
+    if stack.name:
+        return False
+    depth = unless_denied(partial(queues.depth, stack, stack.queue_url))
+    return bool(depth and depth.total)
+
+
+def _coming_version(stack: Stack) -> str | None:
+    """While a type is left out, `serve` keeps the results that it has."""
+    deployed = ask_deployed_solver(stack)
+    return deployed.version if deployed and not deployed.left_out else None
 
 
 def some_of(keys: list[str]) -> str:

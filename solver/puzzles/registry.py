@@ -65,7 +65,11 @@ def version() -> str:
 
 def has_our_types(other_version: str) -> bool:
     """Says whether that version has the added types that are installed here, and no others."""
-    return other_version.partition("+")[2] == version().partition("+")[2]
+    return have_same_types(other_version, version())
+
+
+def have_same_types(one_version: str, other_version: str) -> bool:
+    return one_version.partition("+")[2] == other_version.partition("+")[2]
 
 
 def find(name: str) -> PuzzleType | None:

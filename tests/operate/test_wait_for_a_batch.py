@@ -123,6 +123,34 @@ def test_it_may_start_before_the_first_upload(paused, client, between_polls):
     assert [result.answer for result in client.wait_all("", 30)] == ["sushi"]
 
 
+@pytest.fixture
+def outdated(paused):
+    """The result of `a.in` is wrong, and from when a type was installed that has changed since."""
+    paused.solve("a.in", SUSHI)
+    paused.drain()
+    place = {"Bucket": "results", "Key": "a.in.json"}
+    stored = paused.s3.get_object(**place)
+    version = stored["Metadata"]["solver-version"] + "+0123456789ab"
+    document = json.load(stored["Body"]) | {"solver_version": version, "answer": "cykel"}
+    metadata = stored["Metadata"] | {"solver-version": version}
+    paused.s3.put_object(**place, Body=json.dumps(document), Metadata=metadata)
+
+
+def test_it_waits_while_serve_solves_again_for_a_changed_type(
+    paused, client, outdated, between_polls
+):
+    message = message_for(Upload("puzzles", "a.in"))
+    paused.stack.sqs.send_message(QueueUrl=paused.stack.queue_url, MessageBody=message)
+    between_polls(lambda: None, lambda: None, paused.drain)
+    assert [result.answer for result in client.wait_all("", 30)] == ["sushi"]
+
+
+def test_it_does_not_wait_for_a_result_that_serve_keeps(paused, client, outdated, between_polls):
+    paused.upload("other.in", SUSHI)
+    between_polls(lambda: None, paused.drain)
+    assert [result.answer for result in client.wait_all("a", 30)] == ["cykel"]
+
+
 def test_it_does_not_wait_for_a_clash(paused, client):
     paused.s3.put_object(Bucket="results", Key="a.json", Body=b"{}")
     paused.upload("a", SUSHI)

@@ -8,6 +8,7 @@ from puzzledrop.stack.stored.result_reader import Lack, ResultReader, Why
 from puzzledrop.stack.stored.stored_keys import Listing, StoredKey, list_keys
 from puzzledrop.stack.stored.stored_results import NEXT_STEP, reports_on
 from puzzledrop.store import ListedUpload
+from solver.puzzles import registry
 from solver.results import Document, Report
 
 
@@ -16,6 +17,7 @@ class WatchedBatch:
         self._stack = stack
         self._listing = Listing(prefix, [], [])
         self._results = ResultReader(stack)
+        self._coming_version: str | None = None
         self.uploads: dict[str, ListedUpload] = {}
         self.awaited: dict[str, str] = {}  # why, for each upload whose result may yet come
 
@@ -28,6 +30,13 @@ class WatchedBatch:
         for key in self._listing.keys:
             self._note(key, self._results.known(key))
         return self._listing.keys != earlier.keys
+
+    def expect_types_of(self, solver_version: str | None) -> None:
+        """Awaits each result that other added types have made, until it is called with None."""
+        self._coming_version = solver_version
+        for key in self._listing.keys:
+            if known := self._results.known(key):
+                self._note(key, known)
 
     def read_new_results(self, deadline: Deadline) -> Iterator[None]:
         """Yields after each one."""
@@ -46,9 +55,15 @@ class WatchedBatch:
             return
         if found is None:
             self.awaited[key.name] = "the time ran out before its result was read."
+        elif not isinstance(found, Lack) and self._is_to_be_replaced(found):
+            self.awaited[key.name] = "its result is from before the puzzle types changed."
         elif not isinstance(found, Lack) or not found.is_worth_a_wait:
             self.awaited.pop(key.name, None)
         elif found.why is Why.UNANSWERED:
             self.awaited[key.name] = f"{found.reason}. {NEXT_STEP}"
         else:
             self.awaited[key.name] = found.reason
+
+    def _is_to_be_replaced(self, document: Document) -> bool:
+        coming = self._coming_version
+        return coming is not None and not registry.have_same_types(document.solver_version, coming)
