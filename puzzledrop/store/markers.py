@@ -5,18 +5,15 @@ like a file in a listing. So the function stores `MARKED_AS_A_FOLDER` as its res
 waits for it.
 """
 
-import re
-
+from solver.files import is_named_as_marker
 from solver.results import Error
 
 MARKED_AS_A_FOLDER = Error("empty", "The object is an empty marker of a folder, and no file.")
 
-_NAME = re.compile(r"|_[^.]*|.*_\$folder\$", re.DOTALL)  # week1/, _SUCCESS, week1_$folder$
 _CONTENT_TYPES = ("application/x-directory", "httpd/unix-directory")
 
 
 def is_marker(key: str, size: int | None, content_type: str = "") -> bool:
     if size:
         return False
-    has_its_name = _NAME.fullmatch(key.rpartition("/")[2]) is not None
-    return has_its_name or content_type.lower().startswith(_CONTENT_TYPES)
+    return is_named_as_marker(key) or content_type.lower().startswith(_CONTENT_TYPES)

@@ -15,6 +15,7 @@ from solver.results import Error, Skipped
 
 ARCHIVE_ENDING = r"\.(?:zip|tar|tgz|7z|rar|tbz2?|txz|tar\.(?:gz|bz2|xz|zst|lz|z))"
 _ARCHIVE_ENDING = re.compile(f"(?i){ARCHIVE_ENDING}$")
+_MARKER = re.compile(r"|_[^.]*|.*_\$folder\$", re.DOTALL)  # week1/, _SUCCESS, week1_$folder$
 _LONGEST_STEM = 1021
 _DETECTED = TypeChoice()
 
@@ -115,6 +116,11 @@ def common_folder(paths: list[str]) -> str:
 def folders_around(path: str) -> tuple[str, ...]:
     """Gives the names that may be a type's. An archive counts as a folder, without its ending."""
     return tuple(_ARCHIVE_ENDING.sub("", name) for name in path.split("/")[:-1])
+
+
+def is_named_as_marker(path: str) -> bool:
+    """Tools mark a folder, or the end of a job, with an empty file of such a name."""
+    return _MARKER.fullmatch(path.rpartition("/")[2]) is not None
 
 
 def is_named_as_archive(path: str) -> bool:

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import TypeVar
 
-from solver.files import Entry, File, common_folder
+from solver.files import Entry, File, common_folder, is_named_as_marker
 from solver.judging.answers import A_PROGRAM, is_a_program
 from solver.judging.pairing import matching, roles, unpaired
 from solver.judging.pairing.cases import Batch, Case
@@ -30,7 +30,7 @@ def pair_batch(paths: Mapping[Entry, str]) -> Batch:
 
     The batch's root is the folder that holds all the paths, and nothing above it counts.
     """
-    names = below_root(paths)
+    names = below_root({_unless_a_marker(entry): path for entry, path in paths.items()})
     role_of = roles.sort_out({file: name for file, name in names.items() if isinstance(file, File)})
     puzzles = {}
     others: dict[Entry, str] = {}
@@ -89,6 +89,13 @@ def left_over(file: File, reason: str) -> Skipped:
         reason = f"it reads as an answer. {NAMING_ADVICE}, with .out at the end, or remove it"
         return Skipped(file.path, reason, unchecked=True)
     return Skipped(file.path, reason)
+
+
+def _unless_a_marker(entry: Entry) -> Entry:
+    is_empty = isinstance(entry, File) and not entry.size and not entry.always_judged
+    if is_empty and is_named_as_marker(entry.name):
+        return Skipped(entry.path, "an empty marker")
+    return entry
 
 
 def _is_harmless(entry: Entry) -> bool:

@@ -61,6 +61,11 @@ def test_which_files_put_a_right_answer_in_doubt(solve, hand_in, name, data, is_
     assert solve({}, *(f"class/ann/{each}" for each in ("1.in", *own))) == expected
 
 
+@pytest.mark.parametrize("name", ["_SUCCESS", "week1_$folder$"])
+def test_an_empty_marker_is_skipped_in_a_folder_as_in_a_bucket(solve, name):
+    assert solve({"w/1.in": SUSHI, f"w/{name}": b""}, "w") == ("solved", 0)
+
+
 def test_a_file_that_should_have_been_a_puzzle_is_still_rejected(solve):
     assert solve({"w/1.in": SUSHI, "w/day7.txt": b"Please log in"}, "w") == ("solved", 1)
 
