@@ -38,6 +38,7 @@ def published_secret(port: int, warn: Callable[[str], None]) -> Iterator[str]:
     """
     secret = owners_secret.from_environment() or secrets.token_hex(24)
     path = owners_secret.file_for(port)
+    is_folder_new = not path.parent.exists()
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.unlink(missing_ok=True)
@@ -53,6 +54,8 @@ def published_secret(port: int, warn: Callable[[str], None]) -> Iterator[str]:
     finally:
         with suppress(OSError):
             path.unlink()
+            if is_folder_new:
+                path.parent.rmdir()  # which fails if it holds anything else by now
 
 
 def guarded(s3: WSGIApplication, alias: str) -> WSGIApplication:

@@ -94,7 +94,7 @@ def submit(live, puzzledrop, stored):
     return run
 
 
-@random_cases(24)
+@pytest.mark.parametrize("cases", [2, pytest.param(24, marks=pytest.mark.slow)])
 def test_random_batches(live, puzzledrop, submit, stored, tmp_path, monkeypatch, cases):
     client = Client(endpoint_url=live.url)
     for seed in range(cases):
