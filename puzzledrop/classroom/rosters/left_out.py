@@ -22,8 +22,7 @@ class Reason:
 def rows_of_no_pupil(table: Table) -> dict[Row, Reason]:
     reasons = {row: _above_the_header(row, table) for row in table.titles}
     header = [cell.casefold() for cell in table.header if cell]
-    is_above_a_pupil = False
-    for row in reversed(table.rows):
+    for row in table.rows:
         if [cell.casefold() for cell in row.filled] == header:
             reasons[row] = Reason("it repeats the header")
         elif len(row.filled) > 1 and all(map(meaning, row.filled)):
@@ -33,11 +32,8 @@ def rows_of_no_pupil(table: Table) -> dict[Row, Reason]:
         elif row.label.casefold() in _ABOUT_ASSIGNMENTS:
             reasons[row] = Reason("it describes assignments")
         elif _is_a_total(row, table):
-            may_be_a_pupil = is_above_a_pupil and roster_headers.is_also_a_name(row.label)
-            remedy = "add an initial to the name" if may_be_a_pupil else ""
+            remedy = "add an initial to the name" if _may_be_a_name(row, table) else ""
             reasons[row] = Reason("it is a row of totals", remedy)
-        else:
-            is_above_a_pupil = True
     return reasons
 
 
@@ -68,8 +64,17 @@ def _is_a_total(row: Row, table: Table) -> bool:
         return True
     if not roster_headers.is_total(row.label) or roster_headers.is_also_a_name(row.label):
         return False
-    title = dict(zip(row.cells, table.header, strict=False)).get(row.label, "")
-    return meaning(title) in (*NAMES, Meaning.ID)
+    return _column_of_label(row, table) in (*NAMES, Meaning.ID)
+
+
+def _may_be_a_name(total: Row, table: Table) -> bool:
+    if any(map(str.isdigit, total.label)) or _column_of_label(total, table) is Meaning.ID:
+        return False
+    return roster_headers.is_also_a_name(total.label)
+
+
+def _column_of_label(row: Row, table: Table) -> Meaning | None:
+    return meaning(dict(zip(row.cells, table.header, strict=False)).get(row.label, ""))
 
 
 def _above_the_header(row: Row, table: Table) -> Reason:

@@ -43,6 +43,9 @@ def match_people(people: Sequence[Person], known: Sequence[Person]) -> Matches:
             if not found:
                 continue
             doubt = _doubt(people[here], [known[there] for there in found], claims[found[0]])
+            if not doubt and fits is _is_same:
+                others = [known[there] for there in sorted(alike[here])]
+                doubt = _crossed(people[here], known[found[0]], others)
             if doubt:
                 doubts.append(doubt)
                 del alike[here]
@@ -119,6 +122,20 @@ def _doubt(person: Person, candidates: Sequence[Person], claims_on_first: int) -
             f"{who} may or may not be {whom}, whose id had another header. "
             "Give the roster the earlier column of ids too."
         )
+    return None
+
+
+def _crossed(person: Person, match: Person, others: Sequence[Person]) -> str | None:
+    """When namesakes are renumbered, only their addresses can show it."""
+    address = person.ids.get("email")
+    if address in (None, match.ids.get("email")):
+        return None
+    for other in others:
+        if _name(other) == _name(person) and other.ids.get("email") == address:
+            return (
+                f"{describe_person(person)} has the address of {describe_person(other)}. If the "
+                "ids have changed, give the column of addresses as --id-column."
+            )
     return None
 
 

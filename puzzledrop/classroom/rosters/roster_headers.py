@@ -77,9 +77,10 @@ _OTHER_TOPICS = """
 _TOTALS = """
     total totals subtotal average averages avg median students pupils summe gesamt insgesamt
     anzahl durchschnitt mittelwert moyenne totaux somme promedio totale totaal gemiddelde totalt
-    antal medelvarde yhteensa razem итого всего 合计 总计 合計 平均 합계"""
-_TOTALS_OR_NAMES = "count sum mean summa suma media"
-_BESIDE_A_TOTAL = "grand class overall number no of in all score grade points"
+    maximum minimum highest lowest gesamtergebnis klassendurchschnitt medelvarde yhteensa razem
+    итого всего 合计 总计 合計 平均 합계"""
+_TOTALS_OR_NAMES = "count sum mean summa suma media antal"
+_BESIDE_A_TOTAL = "grand class overall number no of in all score grade points enrolled"
 _ENDINGS = ("name", "namen", "namn", "naam", "navn", "姓名", "氏名")
 
 

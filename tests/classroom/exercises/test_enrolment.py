@@ -109,6 +109,11 @@ def test_a_latecomer_of_the_same_name_is_a_pupil_of_their_own(coach):
         ("name,id\nAnn,7B01\nBo,7B02", "name,id\nAl,7B01\nAnn,7B02", "Ann (7B02) has the id"),
         ("name,email\nAnn Lee,lee@x.se", "name,email\nBo Lee,lee@x.se", "add --yes, or first"),
         ("name,email\nAnn,lee@x.se", "name,id,email\nBo,7,lee@x.se", "--rename OLD NEW"),
+        (
+            "name,id,email\nAnn,1,a@x.se\nAnn,2,b@x.se",
+            "name,id,email\nAnn,1,b@x.se\nAnn,2,a@x.se",
+            "Ann (1) has the address of Ann (2)",
+        ),
         ("name,id\nAnn,1\nAnn,2", "Ann", "Ann may be Ann (1) or Ann (2)"),
         ("Ann", "name,id\nAnn,1\nAnn,2", "Several rows may be Ann"),
     ],

@@ -123,7 +123,8 @@ def test_canvas_keeps_what_its_import_needs_and_names_the_rows_left_out():
     "top", ["Ann\nBob", "name\nAnn\nBob", "name,id\nAnn,1\nBob,2", "id,name\n1,Ann\n2,Bob"]
 )
 @pytest.mark.parametrize(
-    "last", ["Total,6", "Total: 6", "Average", "Sum,6", "GESAMT (6)", "6 pupils", "7,Class average"]
+    "last",
+    ["Total,6", "Total: 6", "Average", "Sum: 6", "GESAMT (6)", "6 pupils", "7,Class average"],
 )
 def test_a_row_of_totals_is_left_out_and_named(top, last):
     roster = read(f"{top}\n{last}")
@@ -134,7 +135,7 @@ def test_a_row_of_totals_is_left_out_and_named(top, last):
 
 def test_a_pupil_whose_name_has_a_word_for_a_total_stays():
     assert names(read("name\nMean Sok\nCount Basie")) == ["Mean Sok", "Count Basie"]
-    assert names(read("last name,first name\nSum,Amy")) == ["Amy Sum"]
+    assert names(read("last name,first name\nSum,Amy\nAntal,Eva")) == ["Amy Sum", "Eva Antal"]
     assert names(read("last name,first name,id\nDate,Kei,7")) == ["Kei Date"]
     assert names(read("group,name\nPupils,Ann\nAverage,Bob")) == ["Ann", "Bob"]
 
@@ -144,14 +145,21 @@ def test_an_average_may_be_a_letter():
 
 
 @pytest.mark.parametrize(
-    "roster", ["name,id\nAnn,1\nBob,-", "name\nMean\nBob", "Ann,1\nname,id\nBob,2"]
+    "roster",
+    [
+        "name,id\nAnn,1\nBob,-",
+        "name\nMean\nBob",
+        "Ann\nBob\nSuma",
+        "id,name\n1,Ann\n2,Antal",
+        "Ann,1\nname,id\nBob,2",
+    ],
 )
 def test_a_row_that_may_be_a_pupil_gets_a_remedy(roster):
     assert read(roster).may_lack_a_pupil
     assert "If it is a pupil" in read(roster).remarks[0]
 
 
-@pytest.mark.parametrize("roster", [EXPORTS / "canvas.csv", "Class,7b\nname,id\nAnn,1"])
+@pytest.mark.parametrize("roster", [EXPORTS / "canvas.csv", "Class,7b\nid,name\n1,Ann\nSum,1"])
 @pytest.mark.parametrize("id_column", [None, "id"])
 def test_titles_and_the_rows_that_canvas_adds_need_no_remedy(roster, id_column):
     assert not read(roster, id_column=id_column).may_lack_a_pupil
