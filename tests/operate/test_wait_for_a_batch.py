@@ -111,6 +111,8 @@ def test_a_prefix_with_no_upload_is_no_success(paused, operate, client):
     paused.solve("week/a.in", SUSHI)
     paused.s3.delete_object(Bucket="puzzles", Key="week/a.in")
     paused.upload("week/_SUCCESS", b"")
+    paused.s3.put_object(Bucket="puzzles", Key="week/b", ContentType="application/x-directory")
+    paused.drain()
     run = operate("wait", "--prefix=week/", "--timeout=0")
     assert "There is no upload below 'week/'" in run.stderr
     assert run.exit_code == 2

@@ -3,10 +3,10 @@
 from enum import IntEnum
 
 from puzzledrop.local.emulator import MOTO_LOCK, DirectBucket, ReceivedMessage
-from puzzledrop.store import Upload, parse_message
+from puzzledrop.store import TYPE_METADATA, Upload, parse_message
 from solver import Confidence, PuzzleError
 from solver.files import File, is_archive, may_be_packed, unpack_archive
-from solver.files.limits import MAX_PUZZLE_BYTES
+from solver.files.limits import MAX_PACKED_BYTES, MAX_PUZZLE_BYTES
 from solver.judging import Role, role_by_name
 from solver.puzzles import confidence_in, read_puzzle_text, registry
 
@@ -28,15 +28,20 @@ def work_in(message: ReceivedMessage) -> Work:
 def _work_in_upload(upload: Upload) -> Work:
     with MOTO_LOCK:
         version = DirectBucket(upload.bucket).current(upload.key)
-        if not version:
+        if not version or version.size > MAX_PACKED_BYTES:  # that is refused unread
             return Work.QUICK
         try:
             data = version.read()
         except OSError:
             return Work.LONG
+        named = version.headers.get(f"x-amz-meta-{TYPE_METADATA}", "")
     if is_archive(data):
-        return _work_in_archive(data)
-    return Work.OF_AN_ADDED_TYPE if _may_reach_an_added_type(data) else Work.QUICK
+        work = _work_in_archive(data)
+    else:
+        work = Work.OF_AN_ADDED_TYPE if _may_reach_an_added_type(data) else Work.QUICK
+    names = f"{upload.key} {named}".lower().replace("-", "_")
+    may_name_an_added_type = any(kind.name in names for kind in registry.added())
+    return max(work, Work.OF_AN_ADDED_TYPE) if may_name_an_added_type else work
 
 
 def _work_in_archive(archive: bytes) -> Work:

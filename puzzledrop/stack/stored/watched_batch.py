@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from puzzledrop.console import SILENT, Console
 from puzzledrop.stack.access import Deadline, Stack, in_order, within
+from puzzledrop.stack.stored.loose_files import is_of_a_marker
 from puzzledrop.stack.stored.result_reader import Lack, ResultReader, Why
 from puzzledrop.stack.stored.stored_keys import Listing, StoredKey, list_keys
 from puzzledrop.stack.stored.stored_results import NEXT_STEP, reports_on
@@ -53,7 +54,10 @@ class WatchedBatch:
     def _note(self, key: StoredKey, found: Document | Lack | None) -> None:
         if not key.upload:
             return
-        if found is None:
+        if found and is_of_a_marker(found):
+            self.uploads.pop(key.name, None)
+            self.awaited.pop(key.name, None)
+        elif found is None:
             self.awaited[key.name] = "the time ran out before its result was read."
         elif not isinstance(found, Lack) and self._is_to_be_replaced(found):
             self.awaited[key.name] = "its result is from before the puzzle types changed."

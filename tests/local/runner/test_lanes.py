@@ -52,11 +52,12 @@ def test_long_work_holds_up_neither_a_small_zip_nor_a_file_that_is_too_large(liv
         assert eventually(lambda: live.result("small"), 30)["summary"]["solved"] == 1
 
 
-def test_files_of_an_added_type_hold_up_no_built_in_puzzle(packages, live):
+@pytest.mark.parametrize(("folder", "data"), [("", MAZE), ("maze/", SUSHI)], ids=["seen", "named"])
+def test_files_of_an_added_type_hold_up_no_built_in_puzzle(packages, live, folder, data):
     packages.install("maze", MAZE_MODULE)
     with stalling(live):
         for number in range(MORE_THAN_ALL_LANES):
-            live.upload(f"slow-{number}", MAZE)
+            live.upload(f"{folder}slow-{number}", data)
         live.upload("map", SUSHI)
         live.upload("zip", as_zip({"a.in": SUSHI, "a.ans": b"sushi"}))
         assert eventually(lambda: live.result("map"), 30)["answer"] == "sushi"
