@@ -29,6 +29,12 @@ class Pupil:
         other_ids = {kind: value for kind, value in pupil.ids.items() if kind not in ids}
         return replace(pupil, ids={**ids, **other_ids}, columns={**pupil.columns, **columns})
 
+    def without_id(self, kind: str) -> "Pupil":
+        """Empties its cell too, lest a grade be imported under it. An address may be a family's."""
+        ids = {other: value for other, value in self.ids.items() if other != kind}
+        emptied = {title: "" for title in self.columns if title.casefold() == kind != "email"}
+        return replace(self, ids=ids, columns={**self.columns, **emptied})
+
 
 @dataclass(frozen=True)
 class Roster:

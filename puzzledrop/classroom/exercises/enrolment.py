@@ -1,6 +1,7 @@
 """Changes who takes part in an exercise. Nothing here deletes a pupil's try."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -13,6 +14,7 @@ from puzzledrop.classroom.links import Invitation
 from puzzledrop.classroom.pupil_inputs import PupilInput
 from puzzledrop.classroom.rosters import (
     RosterEntry,
+    comparable,
     describe_person,
     has_id,
     is_known_as,
@@ -68,17 +70,19 @@ def enrol(
     mark = secrets.token_hex(4)
     pupils = []
     for place, entry in enumerate(entries):
+        ids = {**entry.ids, **entry.new_ids}
         if place in places:
             known = roster.pupils[places[place]]
-            pupil = known.updated(entry.name, entry.ids, entry.columns)
+            pupil = known.updated(entry.name, ids, entry.columns)
         else:
-            pupil = Pupil(entry.name, secrets.token_hex(8), (), entry.ids, entry.columns)
+            pupil = Pupil(entry.name, secrets.token_hex(8), (), ids, entry.columns)
         pupils.append(replace(pupil, rosters=(*pupil.rosters, mark)))
 
     invite = partial(_invite, exercise, roster, page_url, links.expiry_after(days))
     invited = list(console.progress("Making inputs", in_order(invite, pupils), len(pupils)))
     present = [each.pupil for each in invited]
-    exercise.write_roster(replace(roster.with_pupils(present), page_url=page_url))
+    after = _without_old_ids(roster.with_pupils(present), present, entries)
+    exercise.write_roster(replace(after, page_url=page_url))
 
     for remark in _changes(exercise, roster, present) + _dead_links(roster, page_url):
         console.warn(remark)
@@ -141,6 +145,24 @@ def _without_links(exercise: Exercise, roster: Roster, names_or_ids: Sequence[st
     for pupil in pupils:
         exercise.end_links(pupil)
     return roster.with_pupils([replace(pupil, link_keys=()) for pupil in pupils])
+
+
+def _without_old_ids(
+    roster: Roster, present: Sequence[Pupil], entries: Sequence[RosterEntry]
+) -> Roster:
+    """Leaves each new id only with the pupil whose row has it, or with nobody if several do."""
+    owners = defaultdict(set)
+    for pupil, entry in zip(present, entries, strict=True):
+        for value in entry.new_ids.values():
+            owners[comparable(value)].add(pupil.id)
+
+    def cleared(pupil: Pupil) -> Pupil:
+        for kind, value in pupil.ids.items():
+            if not value or owners[comparable(value)] - {pupil.id}:
+                pupil = pupil.without_id(kind)
+        return pupil
+
+    return roster.with_pupils([cleared(pupil) for pupil in roster.pupils])
 
 
 def _is_double(pupil: Pupil, other: Pupil, name_or_id: str) -> bool:

@@ -1,6 +1,7 @@
 """Reads a class's roster as a school exports it, and tells who is who."""
 
 from puzzledrop.classroom.rosters.name_matching import (
+    comparable,
     describe_person,
     has_id,
     is_known_as,
@@ -13,6 +14,7 @@ from puzzledrop.classroom.rosters.roster_table import tidied_cell
 __all__ = [
     "RosterEntry",
     "checked_name",
+    "comparable",
     "describe_person",
     "has_id",
     "is_known_as",

@@ -1,7 +1,7 @@
 """Reads a class's pupils from a list of names, or from a CSV as a school's system exports it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from puzzledrop.classroom.rosters import left_out, name_matching, roster_columns, roster_table
 from puzzledrop.classroom.rosters.roster_columns import IdColumn
@@ -22,6 +22,7 @@ class RosterEntry:
     name: str
     ids: Mapping[str, str]  # the decisive one first, keyed "email" or by the casefolded header
     columns: Mapping[str, str]  # the identifying cells by header, for mail merge and grade import
+    new_ids: Mapping[str, str] = field(default_factory=dict)  # if only names count. May be blank
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,12 @@ def read_roster(
     described = roster_columns.described_columns(table)
     passed_on = sorted({*names, *described, *(each.index for each in offered_ids)})
     entries = tuple(_entry(table, row, names, ids, passed_on) for row in table.rows)
+    if is_by_name:
+        unused = [column for column in offered_ids if column.index not in names]
+        entries = tuple(
+            replace(entry, new_ids=_id_values(row, unused))
+            for row, entry in zip(table.rows, entries, strict=True)
+        )
     _refuse_namesakes(table.rows, entries)
     remarks = (*left_out.remarks(omitted), *_columns_used(table, names, ids))
     return RosterFile(entries, remarks, any(reason.remedy for reason in omitted.values()))
@@ -126,14 +133,19 @@ def _entry(
         raise CommandError(f"Line {row.line} of the roster has no name.")
     if len(name) > _LONGEST_CELL:
         raise CommandError(f"The name on line {row.line} is over {_LONGEST_CELL} characters.")
-    values = {column.key: column.value(row) for column in ids if column.value(row)}
-    if any(len(value) > _LONGEST_CELL for value in values.values()):
-        raise CommandError(f"An id on line {row.line} is over {_LONGEST_CELL} characters.")
+    values = {kind: value for kind, value in _id_values(row, ids).items() if value}
     columns: dict[str, str] = {}
     if table.header:
         for column in passed_on:
             columns.setdefault(table.header[column], row.cell(column))
     return RosterEntry(name, values, columns)
+
+
+def _id_values(row: Row, ids: Sequence[IdColumn]) -> dict[str, str]:
+    values = {column.key: column.value(row) for column in ids}
+    if any(len(value) > _LONGEST_CELL for value in values.values()):
+        raise CommandError(f"An id on line {row.line} is over {_LONGEST_CELL} characters.")
+    return values
 
 
 def _refuse_namesakes(rows: Sequence[Row], entries: Sequence[RosterEntry]) -> None:

@@ -156,6 +156,35 @@ def test_the_remedy_gives_a_sibling_a_record_of_their_own(coach):
     assert grades(coach) == [("Ann", 3), ("Bo", 0)]
 
 
+@pytest.mark.parametrize("header", ["id", "student id"])
+def test_a_renumbered_class_has_its_new_ids_after_the_remedy(coach, header):
+    ann, bo, cy = coach.enrol("name,id\nAnn,7B01\nBo,7B02\nCy,7B03").values()
+    solve(ann)
+    renumbered = f"name,{header}\nAl,7B01\nAnn,7B02\nBo,7B03"
+    coach.enrol(renumbered, "--id-column=name")
+    assert [row["ids"] for row in coach.board()] == [
+        {header: "7B02"},
+        {header: "7B03"},
+        {},
+        {header: "7B01"},
+    ]
+    coach.run("board", "w1", "--csv=grades.csv")
+    assert sheet("grades.csv")[2]["id"] == ""
+
+    assert coach.exercise(renumbered).exit_code == 0
+    assert grades(coach) == [("Ann", 3), ("Bo", 0), ("Cy", 0), ("Al", 0)]
+    coach.run("exercise", "w1", "--revoke=7B02")
+    assert [pupil.ask("link").status_code for pupil in (ann, bo, cy)] == [401, 200, 200]
+
+
+def test_a_shared_or_emptied_cell_names_nobody_after_the_remedy(coach):
+    coach.enrol("name,email\nAnn,lee@x.se\nCy,cy@x.se")
+    coach.enrol("name,email\nAnn,lee@x.se\nBo,lee@x.se\nCy,", "--id-column=name")
+    assert [row["ids"] for row in coach.board()] == [{}, {}, {}]
+    coach.run("board", "w1", "--csv=grades.csv")
+    assert [row["email"] for row in sheet("grades.csv")] == ["lee@x.se", "", "lee@x.se"]
+
+
 def test_it_says_how_many_are_new_and_who_was_known(coach):
     coach.enrol("Emma\nBob")
     said = coach.exercise("Emma\nCy\nDi").stderr
@@ -190,13 +219,22 @@ def test_no_pupils_tries_ever_show_under_another_name(coach, wait, cases):
         random = Random(seed)
         name_by_try = {}
         for _ in range(5):
-            for name, pupil in coach.enrol(random_roster(random), name=f"s{seed}").items():
+            roster = random_roster(random)
+            options = random.choice([[], ["--id-column=name"]])
+            enrolled = coach.enrol(roster, *options, name=f"s{seed}")
+            for name, pupil in enrolled.items():
                 guess = str(100_000 + len(name_by_try))
                 if pupil.check(guess).ok:  # one who has tried already must pause
                     name_by_try[guess] = name.casefold()
-            rows = map(json.loads, coach.run("board", f"s{seed}", "--json").stdout.splitlines())
+            lines = coach.run("board", f"s{seed}", "--json").stdout.splitlines()
+            rows = [json.loads(line) for line in lines]
             shown = {row["parts"][0]["last_wrong"]: row["name"].casefold() for row in rows}
             assert shown == name_by_try, seed
+            if options and enrolled:
+                for name, *ids in csv.reader(roster.splitlines()[1:]):
+                    for each in ids:
+                        owners = [row["name"] for row in rows if each in row["ids"].values()]
+                        assert owners == [name], seed
 
 
 def test_renaming_keeps_the_record_and_the_link(coach):
