@@ -46,10 +46,17 @@ def read_roster(
     required_ids = offered_ids if id_column is None else offered_ids[:1]
     omitted |= left_out.rows_with_no_id(table, required_ids)
     table = table.without(omitted)
-    if not 0 < len(table.rows) <= MOST_PUPILS:
-        raise _wrong_size(len(table.rows))
+    if not table.rows:
+        raise _no_pupils(omitted)
 
     names = roster_columns.name_columns(table, name_columns)
+    omitted |= left_out.rows_with_an_odd_name(table, names)
+    table = table.without(omitted)
+    if not table.rows:
+        raise _no_pupils(omitted)
+    if len(table.rows) > MOST_PUPILS:
+        raise _wrong_size(len(table.rows))
+
     is_by_name = id_column is not None and offered_ids[0].index in names
     ids = [] if is_by_name else _telling_apart(table, offered_ids)
     described = roster_columns.described_columns(table)
@@ -93,6 +100,10 @@ def _text(data: bytes) -> str:
 
 def _wrong_size(count: int) -> CommandError:
     return CommandError(f"A roster has 1 to {MOST_PUPILS} names, and this has {count}.")
+
+
+def _no_pupils(omitted: Mapping[Row, left_out.Reason]) -> CommandError:
+    return CommandError(" ".join([str(_wrong_size(0)), *left_out.remarks(omitted)[:1]]))
 
 
 def _telling_apart(table: Table, ids: Sequence[IdColumn]) -> list[IdColumn]:

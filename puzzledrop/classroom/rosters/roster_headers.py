@@ -81,6 +81,8 @@ _TOTALS = """
     итого всего 合计 总计 合計 平均 합계"""
 _TOTALS_OR_NAMES = "count sum mean summa suma media antal"
 _BESIDE_A_TOTAL = "grand class overall number no of in all score grade points enrolled"
+_MEASURES = "class overall number score points std stdev deviation variance"
+_TITLES = "roster list liste lista klassenliste date year term students pupils"
 _ENDINGS = ("name", "namen", "namn", "naam", "navn", "姓名", "氏名")
 
 
@@ -123,12 +125,24 @@ def is_total(text: str) -> bool:
 
 
 def is_also_a_name(total: str) -> bool:
-    return _letters(total) <= set(_TOTALS_OR_NAMES.split())
+    return _letters(total) <= {*_TOTALS_OR_NAMES.split(), "grand", "in", "no"}
 
 
-def is_a_label(text: str) -> bool:
-    return (
-        has_header_word(text) or is_other_topic(text) or text.endswith(":") or _key(text) == "date"
+def may_be_a_total(name: str) -> bool:
+    """Says whether the name has a figure after a colon, or a word for a total among others."""
+    if re.search(r"[:=] ?\d", name) or _letters(name) & set(_words(f"{_TOTALS} {_MEASURES}")):
+        return True
+    # `Mean Sok` is written as a name, and `Mean mark` is not.
+    first, *others = name.split()
+    return is_total(first) and not all(word[0].isupper() for word in others)
+
+
+def is_a_title(text: str) -> bool:
+    """Says whether the text is such as `Class 7b`, with no word that could be a name."""
+    words = [word for word in _words(text) if not re.search(r"\d", word)]
+    return bool(words) and all(
+        meaning(word) is Meaning.GROUP or is_other_topic(word) or word in _TITLES.split()
+        for word in words
     )
 
 

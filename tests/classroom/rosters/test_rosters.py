@@ -80,6 +80,7 @@ def test_a_roster_is_read_as_it_was_saved(roster, expected):
         ("Ann\nÅsa".encode("cp1252"), "Line 2 of the roster is not in UTF-8"),
         ("name\n", "this has 0"),
         ("", "this has 0"),
+        ("name\nTotal boys", "this has 0.*Line 2.*add an initial"),
         (EXPORTS / "excel-1252.csv", 'Windows-1252.*"CSV UTF-8"'),
         ("Name;Taufname\nErle;Anna", '"Name", "Taufname".*--name-column'),
         ("Last name,Email\nLee,a@x.org", "--name-column"),
@@ -133,6 +134,35 @@ def test_a_row_of_totals_is_left_out_and_named(top, last):
     assert not roster.may_lack_a_pupil
 
 
+@pytest.mark.parametrize("form", ["Ann\nBob\n{}", "name,id\nAnn,1\nBob,2\n{},3"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Total boys",
+        "Girls total",
+        "Average mark",
+        "Mean mark",
+        "Class size: 3",
+        "Absent: 2",
+        "Std dev",
+        "12",
+        "%",
+        "Sum In",
+        "Suma 2",
+    ],
+)
+def test_a_name_that_reads_like_a_total_is_left_out_until_it_has_an_initial(form, name):
+    roster = read(form.format(name))
+    assert names(roster) == ["Ann", "Bob"]
+    assert "add an initial" in roster.remarks[0]
+    assert roster.may_lack_a_pupil
+    assert names(read(form.format(f"{name} K."))) == ["Ann", "Bob", f"{name} K."]
+
+
+def test_a_class_may_go_by_numbers():
+    assert names(read("name\n11\n12")) == ["11", "12"]
+
+
 def test_a_pupil_whose_name_has_a_word_for_a_total_stays():
     assert names(read("name\nMean Sok\nCount Basie")) == ["Mean Sok", "Count Basie"]
     assert names(read("last name,first name\nSum,Amy\nAntal,Eva")) == ["Amy Sum", "Eva Antal"]
@@ -152,6 +182,12 @@ def test_an_average_may_be_a_letter():
         "Ann\nBob\nSuma",
         "id,name\n1,Ann\n2,Antal",
         "Ann,1\nname,id\nBob,2",
+        "Ann,\nname,id\nBob,2",
+        "Amy House,1\nname,id\nBob,2",
+        "Pupil 1,1\nname,id\nPupil 2,2",
+        "last name,first name,email\nDate,Ken,\nLee,Ann,a@x.org",
+        "last name,first name\nSomme,Jean\nLee,Ann",
+        "name,role\nNimi,Student\nAnn Lee,Student",
     ],
 )
 def test_a_row_that_may_be_a_pupil_gets_a_remedy(roster):
@@ -159,7 +195,15 @@ def test_a_row_that_may_be_a_pupil_gets_a_remedy(roster):
     assert "If it is a pupil" in read(roster).remarks[0]
 
 
-@pytest.mark.parametrize("roster", [EXPORTS / "canvas.csv", "Class,7b\nid,name\n1,Ann\nSum,1"])
+@pytest.mark.parametrize(
+    "roster",
+    [
+        EXPORTS / "canvas.csv",
+        "Class,7b\nid,name\n1,Ann\nSum,1",
+        "Teacher: Jo Roe\nid,name\n1,Ann",
+        "last name,first name,id,Quiz\nDate,,,5 Jan\nPoints,,,10\nLee,Ann,1,7",
+    ],
+)
 @pytest.mark.parametrize("id_column", [None, "id"])
 def test_titles_and_the_rows_that_canvas_adds_need_no_remedy(roster, id_column):
     assert not read(roster, id_column=id_column).may_lack_a_pupil
