@@ -2,7 +2,6 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict
 
 import click
 
@@ -82,7 +81,7 @@ def _show(board: Board, outputs: Outputs, watch: bool) -> None:
 
 def _as_fields(row: BoardRow, board: Board) -> dict[str, object]:
     who = {"name": row.pupil.name, "ids": row.pupil.ids}
-    by_exercise = {name: asdict(standing) for name, standing in row.standings.items()}
+    by_exercise = {name: standing.fields for name, standing in row.standings.items()}
     if board.only_exercise:
         return {**who, **by_exercise[board.only_exercise]}
     return {**who, "parts_solved": row.parts_solved, "tries": row.tries, "exercises": by_exercise}

@@ -1,7 +1,6 @@
 """The two spreadsheets of a class, its links and its grades. Both pass on the roster's columns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 
 from puzzledrop.classroom.exercises.enrolment import Invited
 from puzzledrop.classroom.exercises.standings import Board, BoardRow, Part, Standing
@@ -50,7 +49,7 @@ def _cells(standing: Standing, exercise: str, board: Board) -> dict[str, object]
     cells: dict[str, object] = {}
     if board.only_exercise:
         for number, part in enumerate(standing.parts, 1):
-            for field, value in asdict(part).items():
+            for field, value in part.fields.items():
                 cells[f"part{number}_{field}"] = value
         return cells
 

@@ -1,7 +1,7 @@
 """How far each pupil has come, in one exercise or in several."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
 from puzzledrop.classroom import tries
@@ -17,13 +17,19 @@ from solver.puzzles import registry
 
 @dataclass(frozen=True)
 class Part:
-    """One pupil's work on one part. The fields' names are in the JSON and the CSV."""
+    """One pupil's work on one part."""
 
     verdict: str = ""  # correct or wrong, if it has been tried
     tries: int = 0
     time: str = ""  # of its latest try. A part that is right takes no more
     last_wrong: str = ""
     answer: str = ""  # only if the right answers were asked for
+    tolerance: float | None = None  # with which the answer is compared
+
+    @property
+    def fields(self) -> dict[str, object]:
+        """Gives what the JSON and the CSV say, under their names."""
+        return {name: value for name, value in asdict(self).items() if name != "tolerance"}
 
     @property
     def tries_in_words(self) -> str:
@@ -42,18 +48,23 @@ class Part:
         said = self.last_wrong.split()
         if len(said) == 1:
             return f"{self.answer}, but said {self.last_wrong}"
-        cases = tries.wrong_cases(self.last_wrong, self.answer)
+        cases = tries.wrong_cases(self.last_wrong, self.answer, self.tolerance)
         mistakes = [f"case {case} said {said[case - 1]}" for case in cases]
         return f"{self.answer}, but {some_of(mistakes, 3)}"
 
 
 @dataclass(frozen=True)
 class Standing:
-    """One pupil's work on one exercise. The fields' names are in the JSON."""
+    """One pupil's work on one exercise."""
 
     solved: tuple[int, ...]  # the numbers of the parts
     tries: int
     parts: tuple[Part, ...]
+
+    @property
+    def fields(self) -> dict[str, object]:
+        """Gives what the JSON says, under its names."""
+        return {**asdict(self), "parts": [part.fields for part in self.parts]}
 
 
 @dataclass(frozen=True)
@@ -106,9 +117,11 @@ def _watch_one(exercise: Exercise, show_answers: bool) -> Iterator[Board]:
         if (pupil.id, record) not in known:
             history = exercise.history(pupil) if record else []
             answers = ("",) * len(part_numbers)
+            tolerance = None
             if show_answers:
+                tolerance = registry.named(roster.puzzle).tolerance
                 answers = exercise.right_answers(pupil, roster.puzzle)
-            known[pupil.id, record] = _standing(history, answers)
+            known[pupil.id, record] = _standing(history, answers, tolerance)
         return BoardRow(pupil, {exercise.name: known[pupil.id, record]})
 
     while True:
@@ -134,10 +147,10 @@ def _joined(board: Board, later: Board) -> Board:
     return Board({**board.part_numbers, **later.part_numbers}, tuple(rows))
 
 
-def _standing(history: Sequence[Try], answers: Sequence[str]) -> Standing:
+def _standing(history: Sequence[Try], answers: Sequence[str], tolerance: float | None) -> Standing:
     parts = []
     for number, answer in enumerate(answers, 1):
-        parts.append(replace(_part(number, history), answer=answer))
+        parts.append(replace(_part(number, history), answer=answer, tolerance=tolerance))
     solved = tuple(number for number, part in enumerate(parts, 1) if part.verdict == "correct")
     return Standing(solved, len(history), tuple(parts))
 

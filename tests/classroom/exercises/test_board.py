@@ -12,6 +12,7 @@ from puzzledrop.classroom.pupil_inputs import PupilInput
 from puzzledrop.stack.stored import buckets
 from puzzledrop.text import width
 from tests.support.page.classroom import answers_to, sheet
+from tests.support.puzzles.contest import NUMBERS, problem
 
 
 @pytest.mark.parametrize("names", [["w1"], ["w1", "w2"]])
@@ -30,6 +31,16 @@ def test_right_answers_appear_only_when_asked_for(coach, monkeypatch, names):
     assert answers_by_format() == [set()] * 4
     assert answers_by_format("--show-answers") == [{"70001", "70002", "70003"}] * 4
     assert "part 2: 70002, but said 5" in coach.run("board", *names, "--show-answers").stdout
+
+
+def test_a_case_within_the_types_tolerance_is_no_mistake(packages, coach, monkeypatch):
+    monkeypatch.setattr(PupilInput, "answers", lambda *_: ("3.333333 2.5",))
+    fields = f"tolerance=1e-4, cases_in_an_exercise=2, random_case=lambda rng: {NUMBERS!r}"
+    packages.install("mean", problem("mean", fields))
+    coach.enrol("Ann", puzzle="mean")["Ann"].check("3.3333 9")
+    shown = coach.run("board", "w1", "--show-answers", "--csv=b.csv").stdout
+    assert "3.333333 2.5, but case 2 said 9" in shown
+    assert "tolerance" not in str([coach.board("--show-answers"), sheet("b.csv")])
 
 
 @pytest.mark.parametrize("count", [1, 4])
