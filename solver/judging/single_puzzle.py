@@ -44,7 +44,7 @@ def not_reached(file: File, upload: Source) -> Rejected:
     return Rejected(_source_of(file, upload), NOT_REACHED)
 
 
-def _source_of(file: File, upload: Source = _NOWHERE) -> Source:
+def _source_of(file: File, upload: Source) -> Source:
     return Source(
         name=file.name,
         archive=file.archive or upload.name or None,
