@@ -92,10 +92,10 @@ def is_a_program(file: File) -> bool:
     return start.startswith(_STARTS_OF_PROGRAMS) and b"\0" in start
 
 
-def is_only_a_labelled_answer(text: str) -> bool:
-    """Says whether it is a word for "answer" and one more token, as `Answer: 7` is."""
-    label, *rest = text.split()
-    return len(rest) == 1 and _WORD_FOR_ANSWER.fullmatch(label.rstrip(":=")) is not None
+def is_one_plain_answer(text: str) -> bool:
+    """Says whether it is one value, alone or after a word for "answer", as in `Answer: 7`."""
+    *label, _ = re.split(r"(?:[-=]>|[\s:=])+", text.strip())
+    return not label or _WORD_FOR_ANSWER.fullmatch(" ".join(label)) is not None
 
 
 def _is_given_as_the_answer(line: Line) -> bool:

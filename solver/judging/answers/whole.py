@@ -7,7 +7,7 @@ from itertools import islice, zip_longest
 from solver import NotOffered, PuzzleError
 from solver.files import File, limits
 from solver.judging.answers.grading import Judgement, can_be_checked, is_within, judge_answer
-from solver.judging.answers.reading import is_only_a_labelled_answer, plain_answer
+from solver.judging.answers.reading import is_one_plain_answer, plain_answer
 from solver.puzzles import AnswerForm
 from solver.reading import decode_text, without_surrogates
 
@@ -46,7 +46,7 @@ def _as_one_value(text: str, form: AnswerForm, right: str) -> Judgement | None:
     found = judge_answer(plain, form, [right])
     if found.verdict != "correct":
         return None
-    if len(plain.split()) == 1 or is_only_a_labelled_answer(plain):
+    if is_one_plain_answer(plain):
         return found
     return Judgement("unchecked", reason="It has the right value, but more besides.")
 

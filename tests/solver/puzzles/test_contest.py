@@ -213,6 +213,8 @@ def test_a_tie_is_ambiguous_and_says_how_to_choose(packages):
         ("largest", b"Answer: 5", "correct", ""),
         ("largest", b"5.0", "correct", ""),
         ("largest", b"NO: 5", "unchecked", "more besides"),
+        ("largest", b"NO:5", "unchecked", "more besides"),
+        ("largest", b"Answer=5", "correct", ""),
         ("largest", b"5 5", "wrong", "past the answer's end"),
         ("largest", b"IMPOSSIBLE", "wrong", "Line 1"),
         ("totals", b"4 05 10", "wrong", "Line 1"),
