@@ -13,7 +13,7 @@ from typing import Any, NoReturn, Self
 from puzzledrop.console import SILENT
 from puzzledrop.errors import InputError, ResultTimeout, StackError
 from puzzledrop.local import target_or_new_stack
-from puzzledrop.operate import await_batch, some_of
+from puzzledrop.operate import await_batch, await_keys, some_of
 from puzzledrop.stack import (
     CONNECT_SECONDS,
     Clash,
@@ -27,7 +27,6 @@ from puzzledrop.stack import (
     solve_inputs,
     stored_reports,
     upload_input,
-    wait_for_result,
 )
 from puzzledrop.store import Freshness
 from solver.results import Document, NoResult, Report, Result
@@ -75,7 +74,8 @@ class Client:
         target = Target(stack, endpoint_url, region, profile)
         self._is_gone = threading.Event()
         with ExitStack() as exits:
-            reachable = exits.enter_context(target_or_new_stack(target))
+            await_stack = exits.enter_context(target_or_new_stack(target))
+            reachable = await_stack()
             if reachable is not target:
                 exits.callback(self._is_gone.set)
             with connect(reachable, session, _deadline(timeout), reachable is target) as connected:
@@ -121,7 +121,7 @@ class Client:
     def wait(self, key: str, timeout: float = TIMEOUT) -> Document:
         """Gives the result of this key's current upload, and never of an older one."""
         with self._explained():
-            found = wait_for_result(self._stack, key, _deadline(timeout))
+            (found,) = await_keys(self._stack, [key], _deadline(timeout))
         if isinstance(found, Clash):
             raise StackError(found.reason)
         if isinstance(found, NoResult):

@@ -38,8 +38,9 @@ def submit_command(
     With neither --stack nor --endpoint-url, this starts a stack in memory and never reaches AWS.
     """
     outputs.check()
-    found = gather_inputs(paths, answers, hand_in, outputs.files, part, puzzle)
-    with target_or_new_stack(target) as reachable:
+    with target_or_new_stack(target) as await_stack:
+        found = gather_inputs(paths, answers, hand_in, outputs.files, part, puzzle)
+        reachable = await_stack()
         deadline = Deadline.after(timeout)
         with connect(reachable, deadline=deadline, may_return=reachable is target) as stack:
             check_type_name(stack, puzzle, deadline)

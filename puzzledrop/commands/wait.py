@@ -1,16 +1,15 @@
 import sys
 from collections.abc import Iterable
-from functools import partial
 
 import click
 
 from puzzledrop.commands import options
 from puzzledrop.commands.help import described_command
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.operate import await_batch
+from puzzledrop.operate import await_batch, await_keys
 from puzzledrop.report import Outputs, deliver_reports
-from puzzledrop.stack import Deadline, Stack, Target, connect, in_order, wait_for_result
-from solver.results import NoResult, Report
+from puzzledrop.stack import Deadline, Target, connect
+from solver.results import Document, NoResult, Report
 
 
 @described_command(
@@ -36,15 +35,14 @@ def wait_command(
     with connect(target, deadline=deadline) as stack:
         reports: Iterable[Report]
         if prefix is None:
-            reports = in_order(partial(_await_report, stack, deadline), keys)
+            reports = map(_report_on, keys, await_keys(stack, keys, deadline))
         else:
             reports = await_batch(stack, prefix, deadline, TERMINAL).reports(deadline, TERMINAL)
         exit_status = deliver_reports(reports, outputs, may_be_bare=bool(keys), console=TERMINAL)
     sys.exit(exit_status)
 
 
-def _await_report(stack: Stack, deadline: Deadline, key: str) -> Report:
-    found = wait_for_result(stack, key, deadline)
+def _report_on(key: str, found: Document | NoResult) -> Report:
     if isinstance(found, NoResult):
         # It goes by the key as it was typed, which may lack the stack's prefix.
         return Report(no_result=(NoResult(key, found.reason),))

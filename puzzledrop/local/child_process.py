@@ -3,8 +3,9 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from puzzledrop.errors import StackError
 from puzzledrop.local.runner import dummy_environment
@@ -12,21 +13,15 @@ from puzzledrop.stack import Target, local_stack
 
 
 @contextmanager
-def target_or_new_stack(target: Target) -> Iterator[Target]:
-    """Yields the target itself or, if it is empty, a new stack in memory."""
-    if target != Target():
-        yield target
-    else:
-        with _running() as url:
-            yield Target(endpoint_url=url)
+def target_or_new_stack(target: Target) -> Iterator[Callable[[], Target]]:
+    """Starts a stack in memory if the target is empty, and yields a call that awaits the stack.
 
-
-@contextmanager
-def _running() -> Iterator[str]:
-    """Starts a stack in memory, and yields its address.
-
-    It shares our standard error, where a puzzle type's traceback is written.
+    The caller can work while that stack loads. It shares our standard error, where a puzzle
+    type's traceback is written.
     """
+    if target != Target():
+        yield lambda: target
+        return
     with subprocess.Popen(
         [sys.executable, "-P", "-m", "puzzledrop.local"],
         stdin=subprocess.PIPE,
@@ -36,16 +31,20 @@ def _running() -> Iterator[str]:
         start_new_session=True,  # Ctrl-C is for the caller
     ) as process:
         try:
-            # boto3 loads here while moto loads there.
-            local_stack.local_clients("http://127.0.0.1")("s3")
-            assert process.stdout
-            line = process.stdout.readline().strip()
-            if not line.startswith("http://"):
-                cause = line or f"its process ended with status {process.wait()}"
-                raise StackError(f"The stack in memory did not start: {cause}")
-            yield line
+            yield partial(_await_address, process)
         finally:
             process.kill()
+
+
+def _await_address(process: subprocess.Popen[str]) -> Target:
+    # boto3 loads here while moto loads there.
+    local_stack.local_clients("http://127.0.0.1")("s3")
+    assert process.stdout
+    line = process.stdout.readline().strip()
+    if not line.startswith("http://"):
+        cause = line or f"its process ended with status {process.wait()}"
+        raise StackError(f"The stack in memory did not start: {cause}")
+    return Target(endpoint_url=line)
 
 
 def _environment() -> dict[str, str]:

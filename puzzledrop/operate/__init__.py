@@ -1,6 +1,6 @@
 """Running a stack: its status, waiting for a batch, backfill, dead letters and notifications."""
 
-from puzzledrop.operate.awaiting import await_batch, some_of
+from puzzledrop.operate.awaiting import await_batch, await_keys, some_of
 from puzzledrop.operate.backfilling import backfill_results
 from puzzledrop.operate.dead_letters import redrive_dead_letters
 from puzzledrop.operate.forcing import plan_solving_again, solve_again
@@ -10,6 +10,7 @@ from puzzledrop.operate.stack_status import print_status, print_status_json, rea
 __all__ = [
     "attach_notifications",
     "await_batch",
+    "await_keys",
     "backfill_results",
     "plan_solving_again",
     "print_status",

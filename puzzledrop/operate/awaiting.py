@@ -1,5 +1,7 @@
-"""Waits until every upload below a prefix has its result, whichever tool has dropped them."""
+"""Waits until some keys, or all below a prefix, have their results, whichever tool dropped them."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,15 +10,19 @@ from puzzledrop.errors import ResultTimeout
 from puzzledrop.operate import queues
 from puzzledrop.operate.dead_letters import DEAD_LETTER, DeadLetterWatch
 from puzzledrop.stack import (
+    OF_OTHER_TYPES,
     Deadline,
     Stack,
     TimeIsUp,
     WatchedBatch,
     ask_deployed_solver,
+    in_order,
     unless_denied,
+    wait_for_result,
     within,
 )
-from solver.results import NoResult, Report
+from solver.puzzles import registry
+from solver.results import Document, NoResult, Report
 
 _MOST_NAMED = 10
 
@@ -91,6 +97,33 @@ def await_batch(stack: Stack, prefix: str, deadline: Deadline, console: Console)
     return Awaited(batch, late, dead)
 
 
+def await_keys(
+    stack: Stack, keys: Iterable[str], deadline: Deadline
+) -> Iterator[Document | NoResult]:
+    """Gives each key's result, in order, or why it had none at the deadline."""
+    coming = None
+    with suppress(TimeIsUp):  # each key will say so
+        if within(deadline, partial(_is_a_busy_serve, stack)):
+            coming = within(deadline, partial(_coming_version, stack))
+    return in_order(partial(_await_key, stack, coming, deadline), keys)
+
+
+def _await_key(
+    stack: Stack, coming: str | None, deadline: Deadline, key: str
+) -> Document | NoResult:
+    """Passes over a result of other types than the coming ones, until `serve` has no work left."""
+    with suppress(TimeIsUp):
+        for _ in deadline.polls():
+            found = wait_for_result(stack, key, deadline)
+            if coming is None or isinstance(found, NoResult):
+                return found
+            if registry.have_same_types(found.solver_version, coming):
+                return found
+            if not within(deadline, partial(_is_a_busy_serve, stack)):
+                return wait_for_result(stack, key, deadline)
+    return NoResult(stack.below_prefix(key), OF_OTHER_TYPES)
+
+
 def _is_a_busy_serve(stack: Stack) -> bool:
     """After a puzzle type has changed, `serve` starts with all its uploads in its queue."""
     if stack.name:
@@ -100,7 +133,9 @@ def _is_a_busy_serve(stack: Stack) -> bool:
 
 
 def _coming_version(stack: Stack) -> str | None:
-    """While a type is left out, `serve` keeps the results that it has."""
+    """With its trigger off, or while a type is left out, `serve` keeps the results that it has."""
+    if not any(map(queues.is_on, queues.triggers(stack))):
+        return None
     deployed = ask_deployed_solver(stack)
     return deployed.version if deployed and not deployed.left_out else None
 

@@ -6,7 +6,7 @@ from functools import partial
 from botocore.exceptions import BotoCoreError, ClientError
 
 import solver
-from puzzledrop.operate import notifications, sweep_status
+from puzzledrop.operate import notifications, queues, sweep_status
 from puzzledrop.operate.findings import Check, Finding
 from puzzledrop.operate.stack_resources import disabled_rule, resource_names
 from puzzledrop.stack import Stack, ask_deployed_solver, buckets, in_order
@@ -120,10 +120,8 @@ def _examine_listeners(stack: Stack) -> Finding:
 
 
 def _examine_trigger(stack: Stack) -> Finding:
-    paginator = stack.client("lambda").get_paginator("list_event_source_mappings")
-    mappings = paginator.paginate(FunctionName=stack.function).search("EventSourceMappings")
-    ours = [mapping for mapping in mappings if stack.is_its_queue(mapping["EventSourceArn"])]
-    if any(mapping["State"] in ("Enabled", "Updating") for mapping in ours):
+    ours = queues.triggers(stack)
+    if any(map(queues.is_on, ours)):
         return _TRIGGER.ok("The trigger is on.")
 
     if not stack.name:

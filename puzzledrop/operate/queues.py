@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from puzzledrop.stack import Stack
 from puzzledrop.store import SQS_BATCH, Sent, send_messages
@@ -34,6 +34,17 @@ def depth(stack: Stack, url: str) -> Depth:
         waiting=int(counts["ApproximateNumberOfMessages"]) + delayed,
         in_flight=int(counts["ApproximateNumberOfMessagesNotVisible"]),
     )
+
+
+def triggers(stack: Stack) -> list[dict[str, Any]]:
+    """Lists the event source mappings from the queue to the solver."""
+    paginator = stack.client("lambda").get_paginator("list_event_source_mappings")
+    mappings = paginator.paginate(FunctionName=stack.function).search("EventSourceMappings")
+    return [mapping for mapping in mappings if stack.is_its_queue(mapping["EventSourceArn"])]
+
+
+def is_on(trigger: dict[str, Any]) -> bool:
+    return trigger["State"] in ("Enabled", "Updating")
 
 
 def send(stack: Stack, bodies: Sequence[str]) -> Sent:

@@ -14,6 +14,7 @@ from .access import owners_secret as owners_secret
 from .access import require_type as require_type
 from .access import unless_denied as unless_denied
 from .access import within as within
+from .stored import OF_OTHER_TYPES as OF_OTHER_TYPES
 from .stored import Clash as Clash
 from .stored import WatchedBatch as WatchedBatch
 from .stored import buckets as buckets

@@ -8,7 +8,7 @@ import pytest
 
 from puzzledrop import Client, ResultTimeout
 from puzzledrop.commands.terminal import TERMINAL
-from puzzledrop.operate import dead_letters
+from puzzledrop.operate import dead_letters, queues
 from puzzledrop.store import Upload, message_for
 from tests.support.puzzles.generators import zip_of
 from tests.support.samples import CYCLE, SAMURAI, SUSHI, TYPO
@@ -126,8 +126,9 @@ def test_it_may_start_before_the_first_upload(paused, client, between_polls):
 
 
 @pytest.fixture
-def outdated(paused):
+def outdated(paused, monkeypatch):
     """The result of `a.in` is wrong, and from when a type was installed that has changed since."""
+    monkeypatch.setattr(queues, "is_on", lambda trigger: True)  # the test does its work
     paused.solve("a.in", SUSHI)
     paused.drain()
     place = {"Bucket": "results", "Key": "a.in.json"}
@@ -151,6 +152,27 @@ def test_it_does_not_wait_for_a_result_that_serve_keeps(paused, client, outdated
     paused.upload("other.in", SUSHI)
     between_polls(lambda: None, paused.drain)
     assert [result.answer for result in client.wait_all("a", 30)] == ["cykel"]
+
+
+def test_a_wait_for_one_key_gives_the_changed_types_result_too(
+    paused, client, operate, outdated, between_polls
+):
+    message = message_for(Upload("puzzles", "a.in"))
+    paused.stack.sqs.send_message(QueueUrl=paused.stack.queue_url, MessageBody=message)
+    run = operate("wait", "a.in", "--timeout=0")
+    assert "from before the puzzle types changed" in run.stderr
+    assert run.exit_code == 2
+
+    between_polls(lambda: None, paused.drain)
+    assert client.wait("a.in", 30).answer == "sushi"
+
+
+def test_a_wait_for_one_key_takes_a_result_that_serve_keeps(
+    paused, client, outdated, between_polls
+):
+    paused.upload("other.in", SUSHI)
+    between_polls(paused.drain)
+    assert client.wait("a.in", 30).answer == "cykel"
 
 
 def test_it_does_not_wait_for_a_clash(paused, client):

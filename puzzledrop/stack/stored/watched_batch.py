@@ -12,6 +12,8 @@ from puzzledrop.store import ListedUpload
 from solver.puzzles import registry
 from solver.results import Document, Report
 
+OF_OTHER_TYPES = "its result is from before the puzzle types changed."
+
 
 class WatchedBatch:
     def __init__(self, stack: Stack, prefix: str) -> None:
@@ -60,7 +62,7 @@ class WatchedBatch:
         elif found is None:
             self.awaited[key.name] = "the time ran out before its result was read."
         elif not isinstance(found, Lack) and self._is_to_be_replaced(found):
-            self.awaited[key.name] = "its result is from before the puzzle types changed."
+            self.awaited[key.name] = OF_OTHER_TYPES
         elif not isinstance(found, Lack) or not found.is_worth_a_wait:
             self.awaited.pop(key.name, None)
         elif found.why is Why.UNANSWERED:
