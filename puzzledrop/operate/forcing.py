@@ -38,6 +38,8 @@ def plan_solving_again(stack: Stack, prefix: str, console: Console) -> ToSolveAg
     _require_a_function_that_can(stack)
     prefix = stack.below_prefix(prefix)
     found = list(console.progress("Checking uploads", buckets.compared(stack, prefix)))
+    if not found:
+        raise CommandError(f"There is no upload below {prefix!r}.")
     archived = [item for item in found if item.upload.is_archived and not item.is_unanswered]
     is_restored = restored_among(stack, archived)
 

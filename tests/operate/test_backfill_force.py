@@ -47,6 +47,13 @@ def test_it_does_not_wait_for_an_upload_that_is_deleted(paused, operate, rewritt
     assert operate("backfill", "--force", "--timeout=30").stdout.endswith("Rewrote 2 results.\n")
 
 
+def test_a_prefix_with_no_upload_is_no_success(paused, operate):
+    paused.solve("week-1/a.in", SUSHI)
+    run = operate("backfill", "--force", "--prefix=weak-1/")
+    assert "There is no upload below 'weak-1/'" in run.stderr
+    assert run.exit_code == 2
+
+
 def test_it_leaves_a_foreign_object_alone(paused, operate):
     paused.s3.put_object(Bucket="results", Key="a.json", Body=b"{}")
     paused.upload("a", SUSHI)
