@@ -1,12 +1,14 @@
 """Finds the one file that a path names, even if the path leads into an archive."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from puzzledrop.batch import disk
 from puzzledrop.batch.disk import Contents
 from puzzledrop.errors import CommandError
 from puzzledrop.text import printable
-from solver.files import File
+from solver.files import File, folders_around
+from solver.puzzles import TypeChoice
 
 
 def find_file(path: str) -> File:
@@ -54,5 +56,6 @@ def _file_inside(parent: str, path: str) -> File | None:
 def _file_called(contents: Contents, names: set[str]) -> File | None:
     for entry in contents.entries:
         if isinstance(entry, File) and (entry.path in names or printable(entry.path) in names):
-            return entry
+            folders = folders_around(contents.path_from_root(entry))
+            return replace(entry, choice=TypeChoice(folders=folders))
     return None

@@ -3,7 +3,7 @@
 import shutil
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import BinaryIO
 
 from puzzledrop.console import Console
@@ -13,6 +13,7 @@ from puzzledrop.text import printable
 from solver import PuzzleError, solve
 from solver.files import File
 from solver.pictures import Picture
+from solver.puzzles import attempt_puzzle
 
 Write = Callable[[str], None]
 
@@ -40,6 +41,8 @@ def show_puzzle(request: ShowRequest, outputs: ShowOutputs) -> bool:
     data = b""
     try:
         data = request.file.read_as_puzzle()
+        attempt = attempt_puzzle(data, request.puzzle_type, request.file.choice.folders)
+        request = replace(request, puzzle_type=attempt.puzzle_type.name)
         if request.trace:
             _print_trace(request, data, outputs.console)
         elif request.compare:

@@ -178,6 +178,13 @@ def test_each_optional_field_turns_on_its_feature(packages, puzzledrop):
     assert "1 of 2 cases passed" in run.stdout
 
 
+@pytest.mark.parametrize("path", ["lane/1.in", "all.zip/lane/1.in"])
+def test_show_takes_the_type_that_a_folder_names(packages, puzzledrop, tmp_path, path):
+    packages.install("lane", changed(LANE_MODULE, "confidence=None"))
+    write(tmp_path, {"lane/1.in": b"..", "all.zip": as_zip({"lane/1.in": b".."})})
+    assert "(<)(<)" in puzzledrop("show", path).stdout
+
+
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
