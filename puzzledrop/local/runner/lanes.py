@@ -8,7 +8,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 
 import psutil
@@ -89,9 +89,14 @@ class _Lanes:
 
     def _start(self, count: int, step: Callable[[], None]) -> list[threading.Thread]:
         def repeat() -> None:
-            with suppress(CancelledError):
-                while not self._stopping.is_set():
+            while not self._stopping.is_set():
+                try:
                     step()
+                except CancelledError:
+                    return
+                except Exception as error:  # with a lane gone, uploads would wait in silence
+                    self._poller.warn(f"A batch was not delivered, and stays queued: {error!r}")
+                    self._stopping.wait(_PAUSE)
 
         threads = [threading.Thread(target=repeat, daemon=True) for _ in range(count)]
         for thread in threads:

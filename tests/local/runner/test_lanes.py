@@ -64,6 +64,19 @@ def test_files_of_an_added_type_hold_up_no_built_in_puzzle(packages, live, folde
         assert eventually(lambda: live.result("zip"), 30)["summary"]["solved"] == 1
 
 
+def test_a_fault_in_a_lane_does_not_end_it(quick_renewals, live, capsys):
+    def fail_once(receive=live.poller.receive):
+        live.poller.receive = receive
+        raise OSError("no more files")
+
+    live.poller.receive = fail_once
+    live.upload("map", SUSHI)
+    assert eventually(lambda: live.result("map"), 10)["answer"] == "sushi"
+    live.upload("next", SUSHI)
+    assert eventually(lambda: live.result("next"), 10)["answer"] == "sushi"
+    assert "no more files" in capsys.readouterr().err
+
+
 @pytest.fixture
 def quick_renewals(monkeypatch):
     monkeypatch.setattr(lanes, "SECONDS_BETWEEN_RENEWALS", 1)
