@@ -82,7 +82,7 @@ def _sort(written: str, value: str, parts: int) -> Line:
     return (
         _as_bare(written, line, value)
         or _as_numbered(written, line, value, parts)
-        or _as_labelled(written, line, value)
+        or _as_labelled(written, line, value, parts)
         or _as_heading(written, line, value, parts)
         or Line(written, Form.OTHER)
     )
@@ -120,9 +120,13 @@ def _as_numbered(written: str, line: str, value: str, parts: int) -> Line | None
     return Line(written, Form.NUMBERED, tuple(values), tuple(numbers), labels[0])
 
 
-def _as_labelled(written: str, line: str, value: str) -> Line | None:
+def _as_labelled(written: str, line: str, value: str, parts: int) -> Line | None:
     found = re.fullmatch(r"(?P<label>.*?)(?:[-=]>|[:=])(?P<rest>[^:=]*)", line)
-    if not found or not _is_a_label(found["label"], value) or numbers_in(found["label"]):
+    if not found or not _is_a_label(found["label"], value):
+        return None
+    # Where there are no parts, a lone letter numbers none, as in a map's `B: samuraj`.
+    is_only_a_name = parts == 1 and found["label"].strip().casefold() in _BY_LETTERS
+    if numbers_in(found["label"]) and not is_only_a_name:
         return None
     bare = _as_bare(written, found["rest"].strip(), value)
     if bare and len(bare.values) == 1:
@@ -171,8 +175,7 @@ def numbers_in(label: str) -> list[int | None]:
 def _spelled_in(label: str) -> list[int | None]:
     words = re.findall(r"[^\W_]+", label.casefold())
     numbers: list[int | None] = [_BY_WORD[word] for word in words if word in _BY_WORD]
-    is_a_phrase = len(words) > 1 and not _SIGN.search(label)
-    if is_a_phrase and words[-1] in _BY_LETTERS:
+    if words and words[-1] in _BY_LETTERS and not _SIGN.search(label):
         numbers.append(_BY_LETTERS[words[-1]])
     if len(words) <= _LONGEST_SPELLED_LABEL:
         return numbers

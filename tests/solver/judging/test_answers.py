@@ -10,7 +10,7 @@ from solver import PuzzleError
 from tests.support.files.hard_uploads import ANSWERS
 from tests.support.files.judging import judge
 from tests.support.files.packers import as_zip
-from tests.support.samples import CASES, EXAMPLES, SNAKE, SUSHI, write
+from tests.support.samples import CASES, EXAMPLES, SAMURAI, SNAKE, SUSHI, write
 
 HARD = json.loads((CASES / "answers.json").read_bytes())
 PUZZLES = {"snake": (EXAMPLES / "snake-full-size.in").read_bytes(), "map": SUSHI}  # 238, 16, 1248
@@ -48,6 +48,13 @@ def test_answers_as_people_write_them():
     assert verdicts(SNAKE, [text for text, _ in ANSWERS]) == dict(ANSWERS)
 
 
+def test_a_letter_numbers_no_part_of_a_map():
+    assert verdicts(SAMURAI, ["B: samuraj", "B: sushi"]) == {
+        "B: samuraj": "correct",
+        "B: sushi": "wrong",
+    }
+
+
 def test_numbered_parts_in_any_language_and_order_get_a_true_verdict():
     rng = random.Random(32)
     expected = {}
@@ -72,6 +79,11 @@ def test_numbered_parts_in_any_language_and_order_get_a_true_verdict():
         ("Teil eins: 238\nTeil zwei: 16", "correct"),
         ("第二部分：16", "correct"),
         ("Part B: 17", "wrong"),
+        ("A: 238\nB: 16\nC: 1248", "correct"),
+        ("I) 238\nII) 17", "wrong"),
+        ("A: 250", "wrong"),
+        ("B: 16", "correct"),
+        ("B: 238", "unchecked"),
         ("२३८", "correct"),
         ("16", "unchecked"),
         ("16\n1248", "unchecked"),
