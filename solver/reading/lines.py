@@ -10,6 +10,7 @@ from posixpath import commonprefix
 
 from solver.model import PuzzleError
 from solver.reading import characters, line_kinds
+from solver.reading.decoding import without_surrogates
 
 _MOST_NOTES_OF_A_KIND = 5
 _LONGEST_QUOTE = 60
@@ -105,9 +106,10 @@ class Lines:
             if found != expected and not self.lost_a_comment[index]:  # that has its own note
                 offset = min(len(commonprefix([found, expected])), len(found) - 1)
                 line, column = self._place(index, self._written[index].index(found) + offset + 1)
+                character = without_surrogates(found[offset])
                 note = (
                     f"Line {line}, column {column}: The file was tidied, starting with this "
-                    f"{found[offset]!r}. If that is a typo, the answer may be wrong."
+                    f"{character!r}. If that is a typo, the answer may be wrong."
                 )
                 return [*self.tidying_notes, note]
         return list(self.tidying_notes)

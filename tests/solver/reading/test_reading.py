@@ -144,6 +144,7 @@ def test_a_legacy_encoding_gives_the_same_answer_and_notes_that_can_be_stored(te
     solution = solve(text.encode(encoding))
     assert solution.details == solve(">>^^\n\n1,0\n").details
     assert "Skipped line 1" in " ".join(solution.notes).encode().decode()
+    assert "\\udc" not in " ".join(solution.notes)
 
 
 @pytest.mark.parametrize(
