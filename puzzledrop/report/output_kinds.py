@@ -1,6 +1,7 @@
 """What each option writes, and how such a file starts in every release.
 
-If an output gets another start, its pattern must go on matching the old one too.
+If an output gets another start, its pattern must go on matching the old one too. A sheet's pattern
+covers its whole header, so that a column which someone has added makes the file theirs.
 """
 
 import re
@@ -26,11 +27,12 @@ _PAGE = (
 
 RESULTS = Kind(
     "an earlier table of results",
-    _SHEET + rb'"name","archive","status","puzzle","answer","parts","expected","verdict",',
+    _SHEET + rb'"name","archive","status","puzzle","answer","parts","expected","verdict",'
+    rb'"code","message","line","column","notes"(?:,"hand_in")?(?:,"remark","uploaded_at")?\r?\n',
 )
 GRADES = Kind(
     "an earlier grade sheet",
-    _SHEET + rb'(?:%b)?"name","parts_solved","tries",' % _CANVAS_COLUMNS,
+    _SHEET + rb'(?:%b)?"name","parts_solved","tries"(?:,(?:"[^"]*")+)+\r?\n' % _CANVAS_COLUMNS,
 )
 LINKS = Kind("empty", rb"\Z")  # earlier links could not be shown again
 REPORT = Kind("an earlier report", _PAGE + rb'<ul id="totals"')

@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import sys
+from functools import partial
 from pathlib import Path
 
 from puzzledrop.errors import CommandError
@@ -49,11 +50,13 @@ def write_output(path: Path, text: str) -> None:
 def _replace_atomically(path: Path, data: bytes) -> None:
     temporary = _temporary_beside(path)
     try:
-        with temporary.open("xb") as file:
+        holds_links = _LINK.search(data, endpos=_BYTES_TO_RECOGNISE_A_FILE) is not None
+        mode = 0o600 if holds_links else 0o666  # a link is all that its holder needs
+        with open(temporary, "xb", opener=partial(os.open, mode=mode)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if path.exists():
+        if path.exists() and not holds_links:
             temporary.chmod(path.stat().st_mode)
         temporary.replace(path.resolve())
     finally:

@@ -109,6 +109,23 @@ def test_of_every_releases_outputs_an_option_replaces_only_its_own(write_to, sub
                     assert_refused(run, path, content)
 
 
+@pytest.mark.parametrize("line", ["solve a.in --csv", "board w1 {stack} --csv"])
+def test_a_sheet_to_which_a_column_was_added_is_kept(write_to, line):
+    sheet = Path("sheet.csv")
+    write_to(line, sheet)
+    content = sheet.read_bytes().replace(b"\r\n", b",mark\r\n")
+    sheet.write_bytes(content)
+    assert_refused(write_to(line, sheet), sheet, content)
+
+
+@posix_only
+def test_only_its_owner_can_read_a_file_of_links(write_to):
+    links = Path("links.csv")
+    links.touch(0o644)
+    write_to("exercise w1 pet_snake --roster class.txt {stack} --csv", links)
+    assert links.stat().st_mode & 0o777 == 0o600
+
+
 def test_a_grade_sheet_to_which_links_were_added_is_kept(write_to):
     grades = Path("grades.csv")
     write_to("board w1 {stack} --csv", grades)
