@@ -17,10 +17,10 @@ import pytest
 import requests
 
 from puzzledrop.local import address_warnings
-from puzzledrop.local.storage import locations
+from puzzledrop.local.storage import locations, open_data_folder
 from tests.support.page.classroom import Coach
 from tests.support.page.visitor import Visitor
-from tests.support.samples import SNAKE, SUSHI, snake_that_eats, write
+from tests.support.samples import SNAKE, SUSHI, posix_only, snake_that_eats, write
 from tests.support.stack.driver import eventually
 from tests.support.stack.serving import serve
 
@@ -104,6 +104,15 @@ def test_a_plain_serve_keeps_its_class_in_the_users_data_folder(puzzledrop, tmp_
     assert folder.name == f"port-{port}"
     if sys.platform != "win32":
         assert folder.stat().st_mode & 0o777 == 0o700
+
+
+@posix_only
+def test_in_a_folder_that_others_can_enter_they_can_read_no_data(tmp_path):
+    bodies = tmp_path / "puzzledrop-bodies"
+    bodies.mkdir(0o755)
+    with open_data_folder(tmp_path, pytest.fail):
+        assert bodies.stat().st_mode & 0o777 == 0o700
+        assert (tmp_path / "puzzledrop.sqlite").stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it closes a POSIX terminal")

@@ -10,7 +10,7 @@ not deleted, and no body's number is ever used again.
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -239,12 +239,20 @@ def open_data_folder(
             stored = Bodies(path / bodies.FOLDER_NAME, is_durable)
             stored.folder.mkdir(mode=0o700, exist_ok=True)
             database = _database(exits, path / sqlite_file.FILE_NAME, stored, warn)
+            _keep_private(stored.folder, *path.glob(f"{sqlite_file.FILE_NAME}*"))
             if not is_durable:
                 database.execute("PRAGMA synchronous = OFF")
             folder = DataFolder(path, database, stored, warn)
         except (sqlite3.Error, OSError) as error:
             raise CommandError(f"Cannot use the data folder {path}: {_cause(error)}.") from error
         yield folder
+
+
+def _keep_private(*paths: Path) -> None:
+    """The folder around them may be open to others, as a restored backup is."""
+    for path in paths:
+        with suppress(OSError):  # some file systems have no permissions
+            path.chmod(path.stat().st_mode & 0o700)
 
 
 def _cause(error: Exception) -> str:
