@@ -32,6 +32,12 @@ _QUEUE = DirectQueue(local_stack.LOCAL_NAMES["UploadQueue"])
 _PUZZLES = f"/{local_stack.LOCAL_NAMES['PuzzleBucket']}"
 _RESULTS = f"/{local_stack.LOCAL_NAMES['ResultsBucket']}/"
 _ANYONE = "AWS4-HMAC-SHA256 Credential=local/20260101/us-east-1/s3/aws4_request"
+# To an address such as 0.0.0.0, a browser's GET looks like any client's. So the reply tells it to
+# hand the object to no other page, and to run no script in it.
+_NO_USE_TO_A_WEB_PAGE = {
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Content-Security-Policy": "sandbox",
+}
 _NO_SUCH_SERVICE = (
     "<ErrorResponse><Error><Code>InvalidAction</Code>"
     "<Message>puzzledrop serves only S3 and SQS.</Message></Error></ErrorResponse>"
@@ -206,6 +212,7 @@ def _stored_a_result(environ: WSGIEnvironment, response: Response) -> bool:
 
 
 def _send(response: Response, start_response: StartResponse) -> Iterable[bytes]:
+    response.headers.update(_NO_USE_TO_A_WEB_PAGE)
     start_response(
         response.status, [(CasePreservingHeader(name), value) for name, value in response.headers]
     )

@@ -58,6 +58,26 @@ def test_a_web_page_can_neither_read_nor_write(paused, headers):
     assert request(paused, "GET", "/puzzles", {}).read().count(b"<Key>") == 1
 
 
+@pytest.mark.slow
+def test_a_browser_that_is_not_recognised_runs_no_object(live, browser):
+    for key, body, kind in (
+        ("a.js", "window.ran = true", "text/javascript"),
+        ("a.html", "<p>Hello</p><script>window.ran = true</script>", "text/html"),
+    ):
+        live.s3.put_object(Bucket="results", Key=key, Body=body, ContentType=kind)
+    # As with 0.0.0.0, a browser sends no Sec-Fetch-Site to this name.
+    results = live.url.replace("127.0.0.1", "host.docker.internal") + "/results"
+    page = browser.new_page()
+
+    page.goto(f"{results}/a.html")
+    assert page.inner_text("p") == "Hello"
+    assert page.evaluate("window.ran") is None
+
+    page.goto(f"{live.url}/results")  # the refusal stands in for another site's page
+    page.set_content(f'<script src="{results}/a.js"></script>')
+    assert page.evaluate("window.ran") is None
+
+
 def test_an_unsigned_request_reaches_the_queue(paused):
     headers = {"X-Amz-Target": "AmazonSQS.ListQueues", "Content-Type": "application/x-amz-json-1.0"}
     assert b"dead-letters" in request(paused, "POST", "/", headers, "{}").read()

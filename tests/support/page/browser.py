@@ -13,5 +13,6 @@ needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium o
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        rules = "MAP host.docker.internal 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        offline = [f"--host-resolver-rules={rules}"]
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=offline)
