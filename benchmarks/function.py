@@ -55,14 +55,14 @@ def _requests(stack: Stack, snake: bytes) -> Iterator[Row]:
         methods.append(request.method)
 
     clients.s3().meta.events.register("before-send", count)
-    for what, data in (
-        ("upload", snake),
-        ("archive", generators.zip_of({"1.in": snake, "2": snake})),
+    for what, data, goal in (
+        ("upload", snake, "GET, PUT"),
+        ("archive", generators.zip_of({"1.in": snake, "2": snake}), "GET, HEAD, PUT"),
     ):
         methods.clear()
         handler(_upload(stack, [data]), None)
-        reached = methods == ["GET", "PUT"]
-        yield Row(f"S3 requests for a new {what}", ", ".join(methods), "", "GET, PUT", reached)
+        made = ", ".join(methods)
+        yield Row(f"S3 requests for a new {what}", made, "", goal, made == goal)
     clients.s3().meta.events.unregister("before-send", count)
 
 

@@ -159,5 +159,10 @@ def _timed(work: Callable[[], object]) -> float:
 
 
 def _megabytes(server: Any, field: str = "VmHWM") -> int:
-    status = Path(f"/proc/{server.pid}/status").read_text()
-    return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) * 1024 // 10**6
+    """Adds up `serve` and the workers that it has now."""
+    parent = psutil.Process(server.pid)
+    kibibytes = 0
+    for process in (parent, *parent.children(recursive=True)):
+        status = Path(f"/proc/{process.pid}/status").read_text()
+        kibibytes += sum(map(int, re.findall(rf"{field}:\s*(\d+)", status)))
+    return kibibytes * 1024 // 10**6
