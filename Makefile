@@ -50,7 +50,7 @@ sam-invoke: .venv/installed .venv-sam/installed
 	@PATH="$(SAM_BIN):$$PATH" $(BIN)/python -m infra.sam_local "$(FILE)"
 
 docs: .venv/installed
-	$(BIN)/python -m infra.option_reference > docs/options.md
+	$(BIN)/python -m infra.option_reference > docs/reference/options.md
 
 examples: .venv/installed
 	made=$$(mktemp -d) && trap 'rm -r "$$made"' EXIT && \
@@ -63,8 +63,8 @@ examples: .venv/installed
 
 pictures: .venv/installed-dev
 	$(BIN)/python -m infra.screenshot
-	$(BIN)/puzzledrop show examples/map-loop.in --svg docs/treasure-map.svg
-	$(BIN)/puzzledrop show examples/snake-sample.in --part 2 --svg docs/pet-snake.svg
+	$(BIN)/puzzledrop show examples/map-loop.in --svg docs/reference/treasure-map.svg
+	$(BIN)/puzzledrop show examples/snake-sample.in --part 2 --svg docs/reference/pet-snake.svg
 
 # Needs uv. Keeps the pins that still fit; delete a file to renew all of its pins.
 COMPILE := uv pip compile --quiet --universal --no-header --no-annotate

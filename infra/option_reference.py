@@ -1,4 +1,4 @@
-"""Prints `docs/options.md`, which is made from the commands' own help."""
+"""Prints `docs/reference/options.md`, which is made from the commands' own help."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`make pictures`: the README's screenshot of the drop page. Needs chromium on PATH."""
+"""`make pictures`: the manual's screenshot of the drop page. Needs chromium on PATH."""
 
 import shutil
 from pathlib import Path
@@ -18,4 +18,4 @@ with start_stack() as local, sync_playwright() as playwright:
     page.get_by_label("Your answer").fill("7 7 24")
     page.set_input_files("#files", ROOT / "examples/snake-sample.in")
     page.get_by_role("slider").fill("17")
-    page.locator(".drop").screenshot(path=ROOT / "docs/drop-page.png")
+    page.locator(".drop").screenshot(path=ROOT / "docs/add-ons/drop-page.png")

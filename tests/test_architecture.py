@@ -11,7 +11,7 @@ from tests.support.samples import EXAMPLES, ROOT, SUSHI, write
 
 PACKAGES = [ROOT / name for name in ("handlers", "solver", "puzzledrop")]
 FOLDERS = sorted({path.parent for package in PACKAGES for path in package.rglob("*.py")})
-MANUAL = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/reference/architecture.md").read_text(encoding="utf-8")
 
 
 def loaded_by(program):

@@ -73,5 +73,5 @@ def test_the_examples_that_start_a_stack_work(puzzledrop):
 
 
 def test_the_option_reference_is_current():
-    written = (ROOT / "docs/options.md").read_text(encoding="utf-8")
+    written = (ROOT / "docs/reference/options.md").read_text(encoding="utf-8")
     assert written == option_reference.page(), "Run `make docs`."

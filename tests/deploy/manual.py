@@ -29,4 +29,5 @@ def row_names(page):
 
 
 def _text(page):
-    return (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    (path,) = ROOT.glob(f"docs/*/{page}.md")
+    return path.read_text(encoding="utf-8")

@@ -161,7 +161,7 @@ def test_the_lint_passes_the_template_and_catches_what_only_shows_after_the_tran
 
 
 def test_every_deploy_that_saves_its_settings_names_its_region():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*/*.md")]
     lines = [line for page in pages for line in page.read_text("utf-8").splitlines()]
     saving = [line for line in lines if line.startswith("sam deploy") and "--save-params" in line]
     assert saving

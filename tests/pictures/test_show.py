@@ -144,7 +144,7 @@ def test_the_largest_maps_svg_has_a_legend_and_a_bounded_size(svg_of):
 )
 def test_the_readmes_pictures_are_current(puzzledrop, tmp_path, name, arguments):
     puzzledrop("show", EXAMPLES / arguments[0], *arguments[1:], "--svg=out.svg")
-    committed = EXAMPLES.parent / f"docs/{name}.svg"
+    committed = EXAMPLES.parent / f"docs/reference/{name}.svg"
     assert (tmp_path / "out.svg").read_text("utf-8") == committed.read_text("utf-8"), (
         "run `make pictures`"
     )

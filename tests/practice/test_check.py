@@ -116,7 +116,7 @@ def test_the_saved_case_replaces_no_file(puzzledrop, tmp_path):
 
 @posix_only
 def test_the_manual_leads_from_a_wrong_answer_to_the_very_move(tmp_path):
-    manual = (ROOT / "docs/debugging.md").read_text("utf-8")
+    manual = (ROOT / "docs/add-ons/practice.md").read_text("utf-8")
     (tmp_path / "snake.py").write_text(re.search(r"(?s)```python\n(.*?)```", manual)[1])
     steps = re.findall(r"(?s)```sh\n(.*?)```\s+```text\n(.*?)```", manual)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

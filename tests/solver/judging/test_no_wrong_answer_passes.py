@@ -59,7 +59,7 @@ def test_an_export_gives_each_pupil_their_row(check, name, zipped):
     ],
 )
 def test_the_manuals_patterns(check, source, layout, people):
-    manual = (ROOT / "docs/hand-ins.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/add-ons/hand-ins.md").read_text(encoding="utf-8")
     pattern = re.search(rf"\| {source}.*`'(.*)'` \|", manual)[1]
     people = people.split()
     run = check(two_pupils(*(layout.format(who=who) for who in people)), pattern)

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from tests.support.samples import PENGUIN_PACKAGE, ROOT
 
-SHORT_WAY = ROOT / "docs/own-puzzle.md"
-FEATURES = ROOT / "docs/puzzle-features.md"
+SHORT_WAY = ROOT / "docs/guides/own-puzzle.md"
+FEATURES = ROOT / "docs/guides/puzzle-features.md"
 
 
 @dataclass(frozen=True)
