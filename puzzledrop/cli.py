@@ -21,15 +21,11 @@ _CORE = "puzzledrop.commands"
 _PRACTICE = "puzzledrop.practice"
 _CLASSROOM = "puzzledrop.classroom"
 _GROUPS = {
-    "Solve puzzles, and debug your own solution": {
-        "solve": _CORE,
-        "show": _CORE,
-        "generate": _PRACTICE,
-        "check": _PRACTICE,
-    },
     "Drop files into a bucket": {"submit": _CORE, "serve": _CORE, "wait": _CORE, "report": _CORE},
-    "Teach a class": {"exercise": _CLASSROOM, "board": _CLASSROOM, "invite": _CLASSROOM},
+    "Solve without a bucket": {"solve": _CORE, "show": _CORE},
     "Run a stack": {"status": _CORE, "backfill": _CORE, "redrive": _CORE, "attach": _CORE},
+    "Debug your own solution": {"check": _PRACTICE, "generate": _PRACTICE},
+    "Teach a class": {"exercise": _CLASSROOM, "board": _CLASSROOM, "invite": _CLASSROOM},
 }
 _FOLDERS = {name: folder for group in _GROUPS.values() for name, folder in group.items()}
 _EPILOG = """`puzzledrop COMMAND --help` has each command's options and examples.
