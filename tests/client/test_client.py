@@ -11,9 +11,9 @@ import pytest
 from botocore.awsrequest import AWSResponse
 
 from puzzledrop import Client, InputError, PuzzledropError, ResultTimeout, StackError
-from tests.deploy import manual
+from tests.support import manual
 from tests.support.puzzles.generators import zip_of
-from tests.support.samples import CYCLE, README_EXAMPLE, SNAKE, SUSHI, TYPO, snake_that_eats
+from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO, snake_that_eats
 
 WATCHED = """
 import logging, os, signal, sys
@@ -31,23 +31,16 @@ def client(live):
     return Client(endpoint_url=live.url)
 
 
-def test_the_readmes_example_prints_its_result_and_changes_no_setting():
-    run = subprocess.run(
-        [sys.executable, "-c", WATCHED.format(README_EXAMPLE)], capture_output=True, text=True
-    )
+def test_the_first_example_prints_its_result_and_changes_no_setting():
+    program = WATCHED.format(manual.block("programs", "client.solve"))
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (run.stdout, run.stderr) == ("solved sushi\n", "")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "example",
-    [
-        README_EXAMPLE,
-        manual.block("programs", "client.map"),
-        manual.block("programs", "client.upload"),
-    ],
-)
-def test_the_examples_pass_mypy_and_run(example):
+@pytest.mark.parametrize("call", ["client.solve", "client.map", "client.upload"])
+def test_the_examples_pass_mypy_and_run(call):
+    example = manual.block("programs", call)
     subprocess.run(
         [sys.executable, "-m", "mypy", "--config-file=", "--strict", "-c", example], check=True
     )

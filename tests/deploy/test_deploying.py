@@ -9,8 +9,8 @@ import pytest
 
 from puzzledrop.classroom import links
 from puzzledrop.store import Upload, message_for
-from tests.deploy import manual
 from tests.deploy.account import Stack
+from tests.support import manual
 from tests.support.samples import CYCLE, ROOT, SAMURAI, SNAKE, SUSHI
 from tests.support.stack.driver import eventually
 from tests.support.tables import answers_in
@@ -32,7 +32,7 @@ def test_a_changed_parameter_is_kept_without_being_saved(admin):
     config = admin.checkout / "samconfig.toml"
     as_cloned = config.read_text()
     admin.run("sam deploy --parameter-overrides MemorySize=2048")
-    admin.run(manual.block("parameters", "AlarmEmail="))
+    admin.run(manual.block("deploy", "AlarmEmail="))
     admin.run("sam deploy")
     parameters = Stack(admin).parameters
     assert parameters["MemorySize"] == "2048"
@@ -46,7 +46,7 @@ def test_after_a_guided_deploy_a_changed_parameter_is_kept(admin):
     before = Stack(admin)
     assert "DropPageUrl" not in before.outputs
 
-    admin.run(manual.block("parameters", "--save-params"))
+    admin.run(manual.block("deploy", "--save-params"))
     admin.run("sam deploy")
     after = Stack(admin)
     assert after.parameters == before.parameters | {"AlarmEmail": "you@example.com"}
@@ -69,7 +69,7 @@ def test_with_a_profile_in_another_region_there_stays_one_stack(admin):
         )
 
     user.run("sam deploy --profile north")
-    change = manual.block("parameters", "--save-params", REGION="eu-north-1").strip()
+    change = manual.block("deploy", "--save-params", REGION="eu-north-1").strip()
     user.run(f"{change} --profile north && sam deploy")
     assert (emails("eu-north-1"), emails("us-east-1")) == (["you@example.com"], [])
     user.run(change.replace("AlarmEmail=you@example.com", """'AlarmEmail=""'"""))
@@ -106,8 +106,8 @@ def test_going_back_to_kept_buckets(admin):
 def test_the_commands_for_a_batch_job_can_be_pasted(admin, prefix):
     admin.run(f"""sam deploy --parameter-overrides 'PuzzlePrefix="{prefix}"'""")
     stack, iam = Stack(admin), admin.client("iam")
-    variables = manual.block("batch-job", "from_stack()", YOUR_BUCKET="reports")
-    admin.run(variables + manual.block("batch-job", "create-role"))
+    variables = manual.block("existing-bucket", "from_stack()", YOUR_BUCKET="reports")
+    admin.run(variables + manual.block("existing-bucket", "create-role"))
     role = iam.get_role(RoleName="puzzledrop-job")["Role"]
     policy = iam.get_role_policy(RoleName="puzzledrop-job", PolicyName="job")["PolicyDocument"]
     iam.delete_role_policy(RoleName="puzzledrop-job", PolicyName="job")
@@ -116,7 +116,9 @@ def test_the_commands_for_a_batch_job_can_be_pasted(admin, prefix):
     resources = [statement["Resource"] for statement in policy["Statement"]]
     assert resources == [function, bucket, "arn:aws:s3:::reports/*"]
 
-    arguments = arguments_of_the_job(admin, variables + manual.block("batch-job", "create-job"))
+    arguments = arguments_of_the_job(
+        admin, variables + manual.block("existing-bucket", "create-job")
+    )
     after = dict(pairwise(arguments))
     assert after["--region"] == "us-east-1"
     assert after["--role-arn"] == role["Arn"]

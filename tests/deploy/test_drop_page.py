@@ -8,9 +8,9 @@ from botocore.exceptions import ClientError
 from playwright.sync_api import expect
 
 from puzzledrop.practice.generated import GeneratedCase
-from tests.deploy import manual
 from tests.deploy.account import Stack
 from tests.deploy.pages import PATIENCE, await_state, drop, link_in
+from tests.support import manual
 from tests.support.puzzles.generators import zip_of
 from tests.support.samples import CYCLE, SNAKE, SUSHI, TYPO
 
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.deploy
 
 
 def test_a_link_lets_a_visitor_drop_files_until_it_is_revoked(admin, page):
-    deploy, invite = manual.block("parameters", "DropPage=on").splitlines()
+    deploy, invite = manual.block("drop-page", "DropPage=on").splitlines()
     admin.run("sam deploy")
     admin.run(deploy)
     stack = Stack(admin)
@@ -38,6 +38,8 @@ def test_a_link_lets_a_visitor_drop_files_until_it_is_revoked(admin, page):
     report = "puzzledrop report --stack puzzledrop --prefix drops/class-7b/ --json 2>/dev/null"
     documents = map(json.loads, stack.operator.run(report, status=1).splitlines())
     assert {each.get("answer") for each in documents} == {"7", "cykel", None}
+
+    assert "RequestId" in stack.operator.run(manual.block("drop-page", "DropLogGroupName"))
 
     assert_names_are_hidden_from_submitters(stack)
     assert_the_client_works_for_a_submitter(stack)
@@ -121,9 +123,9 @@ def test_an_existing_bucket_needs_the_manuals_cors_rule(admin, page):
     drop(page, {"early.in": CYCLE})
     await_state(page, "early.in", "failed")
 
-    rule = manual.block("existing-bucket", "CORSRules")
+    rule = manual.block("drop-page", "CORSRules")
     (admin.checkout / "cors.json").write_text(rule)
-    admin.run(manual.block("existing-bucket", "put-bucket-cors", PUZZLE_BUCKET=bucket))
+    admin.run(manual.block("drop-page", "put-bucket-cors", PUZZLE_BUCKET=bucket))
     assert "lambda-url" in admin.run(f"aws s3api get-bucket-cors --bucket {bucket}")
     drop(page, {"later.in": SUSHI})
     expect(await_state(page, "later.in", "solved").locator(".answer")).to_contain_text("sushi")

@@ -7,8 +7,8 @@ import pytest
 from botocore.exceptions import ClientError
 
 from puzzledrop.store import Upload, message_for
-from tests.deploy import manual
 from tests.deploy.account import Stack
+from tests.support import manual
 from tests.support.samples import CYCLE, SAMURAI, SNAKE, SUSHI
 from tests.support.stack.driver import eventually
 

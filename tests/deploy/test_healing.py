@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.deploy import manual
 from tests.deploy.account import Stack
+from tests.support import manual
 from tests.support.samples import CYCLE, SAMURAI, SUSHI
 from tests.support.stack.driver import eventually
 

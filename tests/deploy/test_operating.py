@@ -9,8 +9,8 @@ from functools import partial
 import pytest
 from botocore.exceptions import ClientError
 
-from tests.deploy import manual
 from tests.deploy.account import Stack
+from tests.support import manual
 from tests.support.samples import CYCLE, EXAMPLES, SAMURAI, SNAKE, SUSHI, TYPO
 from tests.support.stack.driver import eventually
 
@@ -51,11 +51,9 @@ def test_the_aws_cli_alone_gets_a_first_result(stack):
     assert json.loads(output[output.index("{") :])["answer"] == "cykel"
 
 
-def test_a_submitter_can_wait_for_a_batch_as_the_readme_shows(stack):
-    commands, table = manual.session_in_the_readme("aws s3 sync")
-    sync, wait = commands
-    names = ",".join(re.findall(r"week-1/(\S+)", table))
-    stack.submitter.run(f"mkdir week-1 && cp examples/{{{names}}} week-1")
+def test_a_submitter_can_wait_for_a_batch_as_the_guide_shows(stack):
+    (sync, wait), table = manual.session("batch", "puzzledrop wait")
+    stack.submitter.run("mkdir week-1 && cp examples/{map-loop,snake-sample}.in week-1")
     stack.submitter.run(sync.replace("s3://puzzles/", f"s3://{stack.puzzles}/"))
     assert stack.submitter.run(f"{wait} --stack puzzledrop") == table
 
@@ -156,12 +154,12 @@ print(*(result.answer for result in Client(stack="puzzledrop").results()))
 def test_a_policy_is_attached_and_detached_as_the_manual_says(stack):
     ann = stack.admin.as_new_user("ann").client("s3")
     upload = partial(ann.put_object, Bucket=stack.puzzles, Key="ann.in", Body=CYCLE)
-    attach = manual.block("permissions", "attach-user-policy", USER_NAME="ann")
+    attach = manual.block("deploy", "attach-user-policy", USER_NAME="ann")
     stack.admin.run(attach)
     upload()
     stack.await_answer("ann.in", "cykel")
 
-    detach = manual.block("permissions", "detach-user-policy", USER_NAME="ann")
+    detach = manual.block("deploy", "detach-user-policy", USER_NAME="ann")
     assert '"ann"' in stack.admin.run(attach + detach)
     with pytest.raises(ClientError, match="AccessDenied"):
         upload()

@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from hungry_penguin import PUZZLE
-from tests.deploy import manual
 from tests.deploy.account import Stack
 from tests.deploy.pages import await_state, drop, link_in
+from tests.support import manual
 from tests.support.puzzles import authors_page
 from tests.support.puzzles.packages import UNRULY_MODULE, changed
 from tests.support.samples import PENGUIN_PACKAGE, SUSHI

@@ -10,9 +10,9 @@ import pytest
 from playwright.sync_api import expect
 
 from puzzledrop.practice.generated import GeneratedCase
-from tests.deploy import manual
 from tests.deploy.account import Stack
 from tests.deploy.pages import PATIENCE, await_state, drop, link_in
+from tests.support import manual
 from tests.support.samples import CYCLE, ROOT, SNAKE, SUSHI
 
 pytestmark = pytest.mark.deploy

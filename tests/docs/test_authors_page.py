@@ -9,16 +9,14 @@ from tests.support.samples import PENGUIN_PACKAGE
 
 
 def test_the_pages_files_add_up_to_the_example(tmp_path):
-    for block in authors_page.blocks(authors_page.FEATURES):
+    for block in authors_page.blocks(authors_page.PENGUIN):
         if block.file:
             authors_page.save(block, tmp_path)
     authors_page.assert_is_the_example(tmp_path)
 
 
 def test_the_page_has_a_row_for_every_field():
-    page = "".join(
-        each.read_text("utf-8") for each in (authors_page.SHORT_WAY, authors_page.FEATURES)
-    )
+    page = authors_page.SHORT_WAY + authors_page.PENGUIN
     for field in dataclasses.fields(solver.PuzzleType):
         assert f"\n| `{field.name}` |" in page
 

@@ -9,7 +9,7 @@ import pytest
 from botocore.validate import validate_parameters
 
 from handlers.app import handler
-from tests.deploy import manual
+from tests.support import manual
 from tests.support.puzzles.generators import zip_of
 from tests.support.samples import CYCLE, SUSHI, TYPO
 from tests.support.stack.driver import error_reply, watching_s3
@@ -62,7 +62,7 @@ def test_the_manuals_job_fits_botocores_model(prefix):
         puzzle_bucket=puzzles report_bucket=reports
     """
     print_arguments = r"""aws() { printf '%s\0' "$@"; }"""
-    script = "\n".join([variables, print_arguments, manual.block("batch-job", "create-job")])
+    script = "\n".join([variables, print_arguments, manual.block("existing-bucket", "create-job")])
     words = subprocess.check_output(["bash", "-euc", script], text=True).split("\0")[:-1]
     assert words[:4] == ["s3control", "create-job", "--region", "eu-north-1"]
     del words[:4]

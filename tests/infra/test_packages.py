@@ -16,12 +16,12 @@ from playwright.sync_api import expect
 
 from infra import find_python
 from infra.sam_local import environment, run
-from tests.support import users_project
+from tests.support import manual, users_project
 from tests.support.page.browser import needs_chromium
 from tests.support.page.visitor import Visitor
 from tests.support.puzzles import authors_page
 from tests.support.puzzles.generators import zip_of
-from tests.support.samples import EXAMPLES, JUDGE_DATA, README_EXAMPLE, README_TEST, ROOT, SNAKE
+from tests.support.samples import EXAMPLES, JUDGE_DATA, ROOT, SNAKE
 from tests.support.stack import events
 from tests.support.stack.driver import INVOKE, eventually
 from tests.support.stack.serving import serve
@@ -170,10 +170,8 @@ def test_a_plain_install_works_from_any_folder(tmp_path, installed, install):
     assert [json.loads(line)["verdict"] for line in lines] == ["correct"] * len(inputs)
     assert '"header":["move","x","y",' in (tmp_path / "r.html").read_text(encoding="utf-8")
 
-    assert (
-        subprocess.check_output([program[0], "-c", README_EXAMPLE], cwd=tmp_path)
-        == b"solved sushi\n"
-    )
+    example = manual.block("programs", "client.solve")
+    assert subprocess.check_output([program[0], "-c", example], cwd=tmp_path) == b"solved sushi\n"
 
     with serve(program=program, cwd=tmp_path) as server:
         visitor = Visitor(server.link)
@@ -224,7 +222,7 @@ def test_the_short_way_leads_from_an_empty_folder_to_a_verdict(author):
 
 @needs_chromium
 def test_the_authors_page_leads_from_an_empty_folder_to_an_exercise(author, browser):
-    *steps, exercise = authors_page.blocks(authors_page.FEATURES, until="puzzledrop exercise")
+    *steps, exercise = authors_page.blocks(authors_page.PENGUIN, until="puzzledrop exercise")
     for step in steps:
         author.follow(step)
     authors_page.assert_is_the_example(author.folder)
@@ -256,8 +254,14 @@ def users_pytest(installed):
 
 @pytest.mark.parametrize("init", [{}, {"handlers/__init__.py": ""}], ids=["plain", "with-init"])
 def test_the_manuals_tests_with_the_fixture_pass_in_a_new_project(tmp_path, users_pytest, init):
-    files = users_project.AS_IN_THE_MANUAL | init | {"test_readme.py": README_TEST}
+    readmes = {"test_readme.py": manual.block("README", "puzzle_stack")}
+    files = users_project.AS_IN_THE_MANUAL | init | readmes
     assert "2 passed in" in users_project.run_tests(tmp_path, files, users_pytest)
+
+
+def test_the_readmes_plain_test_passes_in_a_new_project(tmp_path, users_pytest):
+    files = {"test_plain.py": manual.block("README", "@mock_aws")}
+    assert "1 passed in" in users_project.run_tests(tmp_path, files, users_pytest)
 
 
 def test_a_hundred_tests_with_the_fixture_pass(tmp_path, users_pytest):

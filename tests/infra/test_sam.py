@@ -11,6 +11,7 @@ import pytest
 from infra import sam_local
 from puzzledrop.stack.access.local_stack import served_at
 from puzzledrop.stack.stored import buckets
+from tests.support import manual
 from tests.support.samples import CYCLE, ROOT, SNAKE
 from tests.support.schema import checked
 from tests.support.stack.driver import eventually
@@ -30,12 +31,17 @@ def _children_hear_ctrl_c():
     signal.signal(signal.SIGINT, before)
 
 
-@pytest.mark.parametrize("name", PUZZLES)
-def test_local_invoke_with_a_generated_event(tmp_path, name):
-    data, puzzle, answer = PUZZLES[name]
-    (tmp_path / name).write_bytes(data)
-    document = checked(json.loads(sam_local.invoke(tmp_path / name)))
-    assert (document["puzzle"], document["answer"]) == (puzzle, answer)
+def test_the_readmes_command_prints_the_result():
+    printed = sam_local.run("bash", "-ec", manual.block("README", "make sam-invoke"))
+    document = checked(json.loads(printed[printed.index("{") : printed.rindex("}") + 1]))
+    assert (document["puzzle"], document["answer"]) == ("pet_snake", "7")
+
+
+def test_local_invoke_with_a_key_that_its_event_escapes(tmp_path):
+    file = tmp_path / "my map+1.txt"
+    file.write_bytes(CYCLE)
+    document = checked(json.loads(sam_local.invoke(file)))
+    assert (document["puzzle"], document["answer"]) == ("treasure_map", "cykel")
 
 
 def test_an_upload_to_serve_triggers_the_function_in_its_container(tmp_path):

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 from moto.s3.models import s3_backends
 
-from tests.deploy import manual
+from tests.support import manual
 from tests.support.samples import CYCLE, SUSHI, TYPO
 from tests.support.stack.intercepting import record_keys
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from pathlib import Path
 
 import pytest
@@ -12,8 +11,6 @@ EXAMPLES = ROOT / "examples"
 PENGUIN_PACKAGE = EXAMPLES / "hungry-penguin"
 CASES = ROOT / "tests/cases"
 EXPECTED = json.loads((CASES / "expected.json").read_bytes())
-README = (ROOT / "README.md").read_text(encoding="utf-8")
-README_TEST, README_EXAMPLE = re.findall(r"(?s)```python\n(.*?)```", README)
 
 SNAKE = (EXAMPLES / "snake-sample.in").read_bytes()  # 7, 7 and 18
 SUSHI = b"2\n3\n>>v\nB<A\n"

@@ -5,7 +5,7 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
-from tests.deploy import manual
+from tests.support import manual
 from tests.support.samples import write
 
 MANUALS_TEST = manual.block("testing", "def test_an_order_is_solved")

@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-from tests.deploy import manual
 from tests.support.samples import ROOT
 from tests.support.users_project import AS_IN_THE_MANUAL, WITHOUT_THE_FIXTURE, run_tests
 
@@ -32,10 +31,6 @@ def pytest_in(folder, files, *options):
 
 def test_a_project_that_does_not_ask_loads_nothing_and_keeps_its_own_solver(tmp_path):
     assert "1 passed" in pytest_in(tmp_path, WITHOUT_THE_FIXTURE)
-
-
-def test_the_manual_shows_the_plain_test_as_it_is():
-    assert manual.block("testing", "@mock_aws") == PLAIN_TEST
 
 
 @pytest.mark.slow

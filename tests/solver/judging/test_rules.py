@@ -1,4 +1,4 @@
-"""The rules of docs/reference/answers.md that say which files are answers, and what a pairing may prove."""
+"""The manual's rules that say which files are answers, and what a pairing may prove."""
 
 import json
 

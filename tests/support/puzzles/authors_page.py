@@ -9,10 +9,15 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.support.samples import PENGUIN_PACKAGE, ROOT
+from tests.support import manual
+from tests.support.samples import PENGUIN_PACKAGE
 
-SHORT_WAY = ROOT / "docs/guides/own-puzzle.md"
-FEATURES = ROOT / "docs/guides/puzzle-features.md"
+SHORT_WAY = manual.text("own-puzzle")
+PENGUIN = (
+    manual.text("puzzle-features")
+    + manual.text("practice").partition("## Hard cases for your own puzzle")[2]
+    + manual.text("class").partition("## An exercise on your own puzzle")[2]
+)
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,7 @@ class Block:
 def blocks(page, until=None):
     pattern = r"(?ms)(?:`([^`\s]+)`:\n\n)?^```(\w+)\n(.*?)^```"
     found = []
-    for fields in re.findall(pattern, page.read_text(encoding="utf-8")):
+    for fields in re.findall(pattern, page):
         found.append(Block(*fields))
         if until and until in found[-1].text:
             break
