@@ -63,7 +63,9 @@ def docker_network() -> Iterator[Network]:
         yield Network(name, gateway)
     finally:
         for container in run("docker", "ps", "--quiet", "--filter", f"network={name}").split():
-            run("docker", "rm", "--force", container)
+            # Either is refused if SAM is removing it too, but `stop` still waits for its end.
+            for action in (("stop", "-t", "0"), ("rm",)):
+                subprocess.run(["docker", *action, container], capture_output=True, check=False)
         run("docker", "network", "rm", name)
 
 

@@ -1,6 +1,7 @@
 """The built function in a container, under the real SAM CLI. SAM_IMAGE chooses the image."""
 
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -71,6 +72,16 @@ def test_without_a_local_endpoint_it_refuses_to_run():
     # No function is named either: samconfig.toml chooses the solver.
     command = ("sam", "local", "invoke", "--event", "-", *sam_local.image_options())
     assert "would reach real AWS" in sam_local.run(*command, stdin='{"Records": []}')
+
+
+@pytest.mark.skipif("SAM_IMAGE" not in os.environ, reason="needs an image that is already here")
+def test_the_network_is_removed_even_while_sam_removes_its_containers():
+    with sam_local.docker_network() as network:
+        start = ("docker", "run", "--detach", f"--network={network.name}", "--entrypoint=sleep")
+        containers = [sam_local.run(*start, os.environ["SAM_IMAGE"], "60") for _ in range(4)]
+        removal = subprocess.Popen(["docker", "rm", "--force", *containers])
+    removal.wait()
+    assert network.name not in sam_local.run("docker", "network", "ls")
 
 
 def free_port():
