@@ -11,7 +11,13 @@ from solver.puzzles.detection import (
     solve,
     solve_as,
 )
-from solver.puzzles.plugins import NoTimeLeft, fault_in_pattern, isolated, showing_bugs
+from solver.puzzles.plugins import (
+    NoTimeLeft,
+    fault_in_pattern,
+    find_entry_points,
+    isolated,
+    showing_bugs,
+)
 from solver.puzzles.puzzle_type import LARGEST_MAX_BYTES, AnswerForm, Confidence, PuzzleType, Rng
 
 __all__ = [
@@ -27,6 +33,7 @@ __all__ = [
     "bugs_as_errors",
     "confidence_in",
     "fault_in_pattern",
+    "find_entry_points",
     "isolated",
     "read_puzzle_text",
     "registry",

@@ -16,6 +16,7 @@ import psutil
 
 from puzzledrop.local.runner.environment import dummy_environment
 from puzzledrop.local.runner.function import Invoke
+from solver.puzzles import find_entry_points
 
 IDLE_SECONDS = 60.0
 _SECONDS_TO_START = 120
@@ -26,6 +27,8 @@ class Workers:
     """Starts a process whenever an invocation finds none idle, so the callers set their number.
 
     One is started at once, to load while the caller loads moto. The last one is never retired.
+    An edit to an added type replaces them all, as a deploy would. Otherwise warm ones would
+    answer with the old code, and new ones with the new.
     """
 
     def __init__(self, log_level: str = "ERROR") -> None:
@@ -39,6 +42,8 @@ class Workers:
         self._starting = 0
         self._waiting = 0
         self._closed = threading.Event()
+        self._added_code = find_entry_points()
+        self._watches_for_edits = bool(self._added_code)  # each look takes some milliseconds
         with self._changed:
             self._start_one()
         threading.Thread(target=self._retire_idle_ones, daemon=True).start()
@@ -76,12 +81,15 @@ class Workers:
     def _take(self) -> "_Worker":
         """Gives the first that is free, which is often an old one before a new one is ready."""
         with self._changed:
+            if self._watches_for_edits:
+                self._added_code = find_entry_points()
             self._waiting += 1
             try:
                 while not self._closed.is_set():
                     while self._idle:
                         worker = self._idle.pop()
-                        if not worker.has_died_since_start():
+                        is_current = worker.added_code == self._added_code
+                        if is_current and not worker.has_died_since_start():
                             return worker
                         self._end(worker)
                     if self._starting < self._waiting:
@@ -92,7 +100,7 @@ class Workers:
         raise CancelledError
 
     def _start_one(self) -> None:
-        worker = _Worker(self._environment)
+        worker = _Worker(self._environment, self._added_code)
         self._all.add(worker)
         self._starting += 1
         threading.Thread(target=self._offer_when_ready, args=(worker,), daemon=True).start()
@@ -128,7 +136,8 @@ class Workers:
 class _Worker:
     """The process of `worker_process.py`. Requests and replies are lines of JSON."""
 
-    def __init__(self, environment: dict[str, str]) -> None:
+    def __init__(self, environment: dict[str, str], added_code: object) -> None:
+        self.added_code = added_code  # as it was when this one started
         self.idle_since = 0.0
         self._was_ready = False
         self._lines: SimpleQueue[bytes] = SimpleQueue()

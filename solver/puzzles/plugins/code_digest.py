@@ -8,6 +8,7 @@ import hashlib
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from importlib.metadata import Distribution
 from importlib.util import find_spec
 from pathlib import Path
@@ -55,6 +56,7 @@ def _is_code_or_data(file: Path) -> bool:
     return not any(part == "__pycache__" or part.startswith(".") for part in file.parts)
 
 
+@lru_cache(maxsize=1024)  # a local stack looks for edits before each invocation
 def _imported_by(source: bytes) -> list[str]:
     modules = []
     with suppress(SyntaxError, ValueError):  # the import will say what is wrong

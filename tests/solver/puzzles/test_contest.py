@@ -349,6 +349,16 @@ def test_backfill_solves_again_after_an_edit(packages, paused, puzzledrop):
     assert paused.result("largest/1.in")["answer"] == "5"
 
 
+def test_a_running_stack_solves_with_the_edited_code(packages):
+    packages.install("largest", problem("largest").replace("max(", "min("))
+    with Client() as client:
+        before = client.wait(client.upload("largest/1.in", NUMBERS))
+        packages.install("largest", problem("largest"))
+        after = client.wait(client.upload("largest/2.in", NUMBERS))
+    assert (before.answer, after.answer) == ("1", "5")
+    assert after.solver_version == registry.version()
+
+
 def test_a_type_in_a_wheel_on_the_path_loads(packages, tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "zipped.whl", "w") as wheel:
         wheel.writestr("scratch_zipped.py", problem("largest"))
