@@ -10,7 +10,7 @@ wrong.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from solver.model import TIME_LIMIT, PuzzleError, Solution
@@ -144,7 +144,7 @@ def _detect(text: Text) -> Attempt:
         if best is built_in:
             best = attempts[0]
     if best:
-        return best
+        return _with_undetectable_types(best)
     raise too_large(MAX_PUZZLE_BYTES) if text.size > MAX_PUZZLE_BYTES else _unknown_puzzle(text)
 
 
@@ -198,10 +198,23 @@ def _unknown_puzzle(text: Text) -> PuzzleError:
     detectable = [kind for kind in registry.types() if kind.confidence]
     expected = " or ".join(kind.expected or f"a {kind.name}" for kind in detectable)
     message = f"{finding} Expected {expected}."
-    undetectable = [kind.name for kind in registry.types() if not kind.confidence]
-    if undetectable:
-        message += f" These types are never detected: {', '.join(undetectable)}. {_HOW_TO_NAME}"
-    return PuzzleError("unknown_puzzle", message)
+    return PuzzleError("unknown_puzzle", message + _on_undetectable_types())
+
+
+def _with_undetectable_types(attempt: Attempt) -> Attempt:
+    """A file that is only faintly like one type may well be of another, which must be named."""
+    error = attempt.outcome
+    if attempt.confidence is not Confidence.FAINT or not isinstance(error, PuzzleError):
+        return attempt
+    message = error.message + _on_undetectable_types()
+    explained = PuzzleError(error.code, message, error.line, error.column)
+    explained.__cause__ = error.__cause__
+    return replace(attempt, outcome=explained)
+
+
+def _on_undetectable_types() -> str:
+    names = ", ".join(kind.name for kind in registry.types() if not kind.confidence)
+    return f" These types are never detected: {names}. {_HOW_TO_NAME}" if names else ""
 
 
 def _is_answer(source: str) -> bool:

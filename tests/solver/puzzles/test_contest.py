@@ -191,6 +191,18 @@ def test_a_loose_answer_may_be_larger_than_any_input(packages, paused, puzzledro
     assert document["verdict"] == "correct"
 
 
+@pytest.mark.parametrize(
+    ("data", "may_be_theirs"), [("4 4\n1 2\n2 3\n", True), ("2\n3\n>>v\nB<Q\n", False)]
+)
+def test_a_file_that_is_not_clearly_built_in_is_told_how_to_name_its_type(
+    packages, data, may_be_theirs
+):
+    packages.install("largest", problem("largest"))
+    with pytest.raises(solver.PuzzleError) as raised:
+        solver.solve(data)
+    assert ("never detected: largest. Put the file" in raised.value.message) == may_be_theirs
+
+
 def test_a_tie_is_ambiguous_and_says_how_to_choose(packages):
     packages.install("largest", problem("largest", DETECTOR))
     packages.install("mean", problem("mean", DETECTOR))
