@@ -30,6 +30,8 @@ def wait_command(
     """
     if bool(keys) == (prefix is not None):
         raise click.UsageError("Give either keys or --prefix.")
+    if any(key.endswith("/") for key in keys):
+        raise click.UsageError("To wait for a folder, put --prefix before it.")
     outputs.check()
     deadline = Deadline.after(timeout)
     with connect(target, deadline=deadline) as stack:

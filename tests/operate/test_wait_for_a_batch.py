@@ -175,6 +175,22 @@ def test_a_wait_for_one_key_takes_a_result_that_serve_keeps(
     assert client.wait("a.in", 30).answer == "cykel"
 
 
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["wait", "--timeout=0", "--prefix=s3://puzzles/week/"], "Leave out s3://puzzles/"),
+        (["wait", "--timeout=0", "s3://puzzles/week/a.in"], "Leave out s3://puzzles/"),
+        (["report", "--prefix=s3://puzzles/week/"], "Leave out s3://puzzles/"),
+        (["wait", "--timeout=0", "week/"], "--prefix"),
+    ],
+    ids=str,
+)
+def test_an_address_or_a_folder_in_place_of_a_key_is_refused(operate, arguments, advice):
+    run = operate(*arguments)
+    assert advice in run.stderr
+    assert run.exit_code == 2
+
+
 def test_it_does_not_wait_for_a_clash(paused, client):
     paused.s3.put_object(Bucket="results", Key="a.json", Body=b"{}")
     paused.upload("a", SUSHI)

@@ -1,5 +1,6 @@
 """A stack's buckets, queues and settings."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -73,6 +74,8 @@ class Stack:
         """A user may write a prefix with the stack's own in front, or without."""
         if not isinstance(wanted, str) or wanted != without_surrogates(wanted):
             raise InputError(f"A key is text in UTF-8, and {wanted!a} is not.")
+        if address := re.match("s3://[^/]*/?", wanted):
+            raise InputError(f"Give a key or a prefix, and not an address. Leave out {address[0]}.")
         if f"{wanted}/" == self.prefix:
             return self.prefix
         return wanted if wanted.startswith(self.prefix) else self.prefix + wanted
