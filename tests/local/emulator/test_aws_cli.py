@@ -34,6 +34,9 @@ def test_sync_mv_and_rm_end_with_the_right_results(live, puzzledrop, tmp_path):
     with zipfile.ZipFile(folder / "large.zip", "w") as archive:
         archive.writestr("map.in", CYCLE)
         archive.writestr(".padding", os.urandom(9 << 20))
+    # S3's times are whole seconds, so a file from the second of its upload would look newer.
+    for file in folder.rglob("*"):
+        os.utime(file, (1e9, 1e9))
     expected = ["cykel", "sushi", "sushi", "sushi"]
 
     aws("sync", "up", "s3://puzzles/first/")
