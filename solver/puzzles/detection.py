@@ -179,10 +179,14 @@ def _outcome(puzzle_type: PuzzleType, text: Text) -> Solution | PuzzleError:
             answer, details, notes = puzzle_type.solve(text)
             notes = [without_surrogates(note) for note in notes]
     except PuzzleError as error:
-        fit = PuzzleError(error.code, without_surrogates(error.message), error.line, error.column)
-        fit.__cause__ = error.__cause__
-        return fit
+        return _reworded(error, without_surrogates(error.message))
     return Solution(puzzle_type.name, answer, details, notes)
+
+
+def _reworded(error: PuzzleError, message: str) -> PuzzleError:
+    reworded = PuzzleError(error.code, message, error.line, error.column)
+    reworded.__cause__ = error.__cause__
+    return reworded
 
 
 def _ambiguous(names: Sequence[str]) -> PuzzleError:
@@ -207,9 +211,7 @@ def _with_undetectable_types(attempt: Attempt) -> Attempt:
     if attempt.confidence is not Confidence.FAINT or not isinstance(error, PuzzleError):
         return attempt
     message = error.message + _on_undetectable_types()
-    explained = PuzzleError(error.code, message, error.line, error.column)
-    explained.__cause__ = error.__cause__
-    return replace(attempt, outcome=explained)
+    return replace(attempt, outcome=_reworded(error, message))
 
 
 def _on_undetectable_types() -> str:
