@@ -12,6 +12,8 @@ from solver.puzzles.detection import (
     solve_as,
 )
 from solver.puzzles.plugins import (
+    EntryPoint,
+    Failure,
     NoTimeLeft,
     fault_in_pattern,
     find_entry_points,
@@ -25,6 +27,8 @@ __all__ = [
     "AnswerForm",
     "Attempt",
     "Confidence",
+    "EntryPoint",
+    "Failure",
     "NoTimeLeft",
     "PuzzleType",
     "Rng",

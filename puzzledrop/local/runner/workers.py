@@ -16,7 +16,7 @@ import psutil
 
 from puzzledrop.local.runner.environment import dummy_environment
 from puzzledrop.local.runner.function import Invoke
-from solver.puzzles import find_entry_points
+from solver.puzzles import EntryPoint, Failure, find_entry_points
 
 IDLE_SECONDS = 60.0
 _SECONDS_TO_START = 120
@@ -43,7 +43,8 @@ class Workers:
         self._waiting = 0
         self._closed = threading.Event()
         self._added_code = find_entry_points()
-        self._watches_for_edits = bool(self._added_code)  # each look takes some milliseconds
+        # A look takes milliseconds. It is decided once, since a reinstall hides types for a while.
+        self._watches_for_edits = bool(self._added_code)
         with self._changed:
             self._start_one()
         threading.Thread(target=self._retire_idle_ones, daemon=True).start()
@@ -136,7 +137,7 @@ class Workers:
 class _Worker:
     """The process of `worker_process.py`. Requests and replies are lines of JSON."""
 
-    def __init__(self, environment: dict[str, str], added_code: object) -> None:
+    def __init__(self, environment: dict[str, str], added_code: list[EntryPoint | Failure]) -> None:
         self.added_code = added_code  # as it was when this one started
         self.idle_since = 0.0
         self._was_ready = False

@@ -57,7 +57,7 @@ def _is_code_or_data(file: Path) -> bool:
 
 
 @lru_cache(maxsize=1024)  # a local stack looks for edits before each invocation
-def _imported_by(source: bytes) -> list[str]:
+def _imported_by(source: bytes) -> tuple[str, ...]:
     modules = []
     with suppress(SyntaxError, ValueError):  # the import will say what is wrong
         for node in ast.walk(ast.parse(source)):
@@ -65,4 +65,4 @@ def _imported_by(source: bytes) -> list[str]:
                 modules += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                 modules.append(node.module)
-    return [module.partition(".")[0] for module in modules]
+    return tuple(module.partition(".")[0] for module in modules)
